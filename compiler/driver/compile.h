@@ -1,0 +1,36 @@
+/* From source to a verified program. */
+#ifndef ABG_DRIVER_COMPILE_H
+#define ABG_DRIVER_COMPILE_H
+
+#include "compiler/syntax/diagnostics.h"
+#include "runtime/ir/program.h"
+
+typedef struct {
+    const char *path;        /* a file, or the name of a bundled example */
+    const char *text;        /* if not NULL, the source itself; `path` then only names it */
+    const Setting *settings; /* values for params; the last for a name counts */
+    size_t setting_count;
+    bool has_probes;     /* compile the tests' `expect` conditions, numbered in order from 0 */
+    bool is_unoptimised; /* skip the passes over the IR */
+} CompileRequest;
+
+/* The sources, the syntax trees and the diagnostics of one run of the compiler. */
+typedef struct Compilation Compilation;
+
+/* Compiles a game. Returns NULL only without memory. The caller releases it with compilation_free(). */
+Compilation *compile(const CompileRequest *request);
+
+/* Hands over the program, to be released with program_free(). Returns NULL if there is none, and
+ * `error` then says why: an unreadable file, a wrong setting, or how many errors the diagnostics hold. */
+Program *compilation_take_program(Compilation *compilation, Error *error);
+
+/* Returns the errors and warnings, valid until compilation_free(). */
+const Diagnostics *compilation_diagnostics(const Compilation *compilation);
+
+/* Returns the tree of the file that was asked for, or NULL if it could not be read. */
+const struct Node *compilation_tree(const Compilation *compilation);
+
+/* Releases it. NULL is allowed. */
+void compilation_free(Compilation *compilation);
+
+#endif

@@ -1,0 +1,68 @@
+#include "runtime/base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool file_read(const char *path, size_t limit, Text *contents, Error *error) {
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return error_set(error, ERROR_INPUT, "cannot read %s: %s", path, strerror(errno));
+    char buffer[16384];
+    size_t total = 0;
+    size_t length = 0;
+    while (total <= limit && (length = fread(buffer, 1, sizeof buffer, file)) > 0) {
+        text_add_bytes(contents, buffer, length);
+        total += length;
+    }
+    const int cause = ferror(file) ? errno : 0;
+    fclose(file);
+    if (cause)
+        return error_set(error, ERROR_INPUT, "cannot read %s: %s", path, strerror(cause));
+    if (total > limit)
+        return error_set(error, ERROR_INPUT, "%s is longer than the limit of %zu bytes", path, limit);
+    return !contents->failed || error_out_of_memory(error);
+}
+
+/* Returns 0, or the cause of the failure. */
+static int write_to(const char *path, int flags, const char *bytes, size_t length) {
+    const int file = open(path, O_WRONLY | flags, 0666);
+    if (file < 0)
+        return errno;
+    int cause = 0;
+    while (length && !cause) {
+        const ssize_t written = write(file, bytes, length);
+        if (written < 0) {
+            cause = errno == EINTR ? 0 : errno;
+            continue;
+        }
+        bytes += written;
+        length -= (size_t)written;
+    }
+    return close(file) != 0 && !cause ? errno : cause;
+}
+
+static int replace(const char *path, const void *bytes, size_t length) {
+    Text temporary = {0};
+    text_format(&temporary, "%s.%ld.part", path, (long)getpid());
+    if (temporary.failed)
+        return ENOMEM;
+    int cause = write_to(temporary.bytes, O_CREAT | O_EXCL, bytes, length);
+    if (!cause && rename(temporary.bytes, path) != 0)
+        cause = errno;
+    if (cause && cause != EEXIST)
+        unlink(temporary.bytes);
+    text_free(&temporary);
+    return cause;
+}
+
+bool file_write(const char *path, const void *bytes, size_t length, Error *error) {
+    /* A device or a pipe is written in place: renaming would replace it. */
+    struct stat status;
+    const bool is_special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    const int cause = is_special ? write_to(path, 0, bytes, length) : replace(path, bytes, length);
+    return !cause || error_set(error, ERROR_SYSTEM, "cannot write %s: %s", path, strerror(cause));
+}

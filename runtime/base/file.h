@@ -1,0 +1,14 @@
+/* Whole files in and out. */
+#ifndef ABG_BASE_FILE_H
+#define ABG_BASE_FILE_H
+
+#include "runtime/base/text.h"
+
+/* Appends the file's bytes to `contents`. Fails, naming the path and the cause, if it cannot be
+ * read or is longer than `limit` bytes. */
+bool file_read(const char *path, size_t limit, Text *contents, Error *error);
+
+/* Writes the file whole or not at all: an existing one is kept if writing fails. */
+bool file_write(const char *path, const void *bytes, size_t length, Error *error);
+
+#endif

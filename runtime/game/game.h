@@ -1,0 +1,110 @@
+/* The game interface: all that an algorithm sees of a game, whichever engine runs it. */
+#ifndef ABG_GAME_GAME_H
+#define ABG_GAME_GAME_H
+
+#include "runtime/ir/machine.h"
+
+/* How to run any entry without native code. The engine folder supplies it. */
+typedef struct {
+    void *(*open)(const Program *program); /* NULL without memory */
+    void (*close)(void *runner);
+    int64_t (*run)(void *runner, Entry entry, Machine *machine, State *state, int64_t a, int64_t b);
+} Fallback;
+
+/* A program on an engine. It never changes, so threads share it. */
+typedef struct {
+    const Program *program;
+    const NativeCode *native; /* NULL on the interpreter */
+    const Fallback *fallback;
+} Game;
+
+/* Applies a game's rules, for one thread. A rule that goes wrong (a value out of range, a side stuck
+ * with no target) or a failed allocation leaves a fault in it. Answers are then meaningless but safe,
+ * so a search need only test referee_has_fault() once a position. */
+typedef struct {
+    const Game *game;
+    const Program *program;
+    Machine machine;
+    void *runner, *scratch;
+} Referee;
+
+/* Zero is an empty list. */
+typedef struct {
+    Move *moves;
+    size_t count, capacity;
+} MoveList;
+
+typedef enum { RESULT_ONGOING, RESULT_DRAW, RESULT_WIN } Result;
+
+typedef struct {
+    Result result;
+    int winner;     /* a side, for RESULT_WIN */
+    int64_t margin; /* the winner's, in a game that ends with a score; otherwise 0 */
+} Outcome;
+
+/* Whether the draws by repetition and by quiet turns apply. Perft and solvers set them aside. */
+typedef enum { DRAWS_SET_ASIDE, DRAWS_APPLIED } HistoryDraws;
+
+/* Returns a referee for `game`, which must outlive it, or NULL without memory. */
+Referee *referee_new(const Game *game, uint64_t seed);
+
+/* Releases it. NULL is allowed. */
+void referee_free(Referee *referee);
+
+/* Returns whether a fault has happened. */
+static inline bool referee_has_fault(const Referee *referee) {
+    return referee->machine.fault != FAULT_NONE;
+}
+
+/* Turns the fault into an error that names the rule and its line, and clears it. Returns false. */
+bool referee_take_fault(Referee *referee, Error *error);
+
+/* Overwrite `state` with the start, or with no pieces and each variable's initial value. */
+void referee_start(Referee *referee, State *state);
+void referee_blank(Referee *referee, State *state);
+
+/* Runs `settle` on a state that was set up rather than played. */
+void referee_settle(Referee *referee, State *state);
+
+/* Gives the turn to `side` in a state between turns, and settles it: the null move. */
+void referee_give_turn(Referee *referee, State *state, int side);
+
+/* Appends the legal moves, each once, and returns their number. A finished game has none. */
+size_t referee_moves(Referee *referee, const State *state, MoveList *list);
+
+/* Returns the number of legal moves, without listing them. */
+uint64_t referee_count_moves(Referee *referee, const State *state);
+
+/* Plays a legal move, which is one step of a turn. */
+void referee_apply(Referee *referee, State *state, Move move);
+
+/* Returns how the game stands. In the middle of a turn it is always going on. */
+Outcome referee_outcome(Referee *referee, const State *state, HistoryDraws draws);
+
+/* Returns a legal move, each as likely, or NO_MOVE. */
+Move referee_random_move(Referee *referee, const State *state);
+
+/* Plays random moves on `state` until the game ends or `limit` are played, and adds their number to
+ * `*played`. They are the moves that referee_random_move() would give. */
+Outcome referee_playout(Referee *referee, State *state, uint64_t limit, uint64_t *played);
+
+/* Sets `result` to where a piece goes in one step from any of `points`, alone on the board with the
+ * variables of `state`. `mode` sums REACH_CAPTURING and REACH_REVERSED. `obstacles`, which may be
+ * NULL, are added to the board's own. `result` is none of the other sets. */
+void referee_reach(Referee *referee, const State *state, int kind, int side, int mode, const Word *points,
+                   const Word *obstacles, Word *result);
+
+/* Sets `result` to the points that a piece heads for. Returns true if the file declares them, and
+ * false if they come from targets and promotions, when enemy pieces end zones too. */
+bool referee_aims(Referee *referee, const State *state, int kind, int side, Word *result);
+
+/* Appends the text of a move whose rule is written. */
+void referee_spell(Referee *referee, const State *state, Move move, Text *text);
+
+/* Returns whether the `expect` of this number holds, in a program built for its tests. */
+bool referee_probe(Referee *referee, const State *state, int64_t number);
+
+/* Releases the list's memory and leaves it empty. */
+void move_list_free(MoveList *list);
+
+#endif

@@ -1,0 +1,14 @@
+/* Moves as text: `e2-e4`, `e7-e8=Q`, `d4`, `take(2,3)`, `pass`. */
+#ifndef ABG_GAME_NOTATION_H
+#define ABG_GAME_NOTATION_H
+
+#include "runtime/game/game.h"
+
+/* Appends the text of a legal move, which no other legal move of `state` shares. */
+void notation_write(Referee *referee, const State *state, Move move, Text *text);
+
+/* Finds the legal move that `text` names. Otherwise the error says whether it is unreadable,
+ * illegal or ambiguous, and what could be played. */
+bool notation_read(Referee *referee, const State *state, const char *text, Move *move, Error *error);
+
+#endif

@@ -1,0 +1,202 @@
+/* A compiled game: its description and its code. Nothing in it changes once it is built or loaded. */
+#ifndef ABG_IR_PROGRAM_H
+#define ABG_IR_PROGRAM_H
+
+#include "runtime/base/arena.h"
+#include "runtime/ir/board.h"
+#include "runtime/ir/opcode.h"
+
+enum {
+    SIDE_COUNT = 2,
+    NO_INDEX = -1,      /* no field, no function, no kind */
+    MAX_ARRAY_RANK = 3, /* indexes of one variable */
+    MAX_BLOCK_DEPTH = 256,
+    MAX_RECURSION = 1024, /* calls of recursive functions that may be open at once */
+    MAX_STATE_SIZE = 1 << 26,
+};
+
+typedef enum {
+    DOMAIN_INT,
+    DOMAIN_BOOL,
+    DOMAIN_POINT, /* a slot, or NOWHERE */
+    DOMAIN_KIND,  /* an index into the kinds, or NO_INDEX for `nothing` */
+    DOMAIN_SIDE,
+    DOMAIN_NAMED, /* an enum, or a choice from a list: value v is labels[v], and low is 0 */
+    DOMAIN_SET,
+} DomainType;
+
+/* The values that a variable, an array's index or a move's argument may take. */
+typedef struct {
+    DomainType type;
+    int64_t low, high;         /* both included; 0 for a set */
+    const char *const *labels; /* DOMAIN_NAMED only */
+} Domain;
+
+typedef enum {
+    FIELD_MOVER,    /* the side to move */
+    FIELD_PIECES,   /* the set of one side's pieces of one kind */
+    FIELD_UNITS,    /* instead, a point for each unit; NOWHERE once it is withdrawn */
+    FIELD_VARIABLE, /* a `var` */
+    FIELD_TURN,     /* a turn under way; between turns it has the value that ENTRY_BLANK gives it */
+    FIELD_QUIET,    /* the turns counted by `draw after`; outside the state's identity */
+} FieldRole;
+
+/* A part of the state: `length` elements of `size` bytes from `offset`, which `size` divides (8 does
+ * for a set). An integer is signed, of 1, 2, 4 or 8 bytes; a set is the board's words. */
+typedef struct {
+    const char *name;
+    FieldRole role;
+    Domain domain;
+    uint32_t rank; /* a variable's elements are in row-major order of these; 0 for other fields */
+    Domain indexes[MAX_ARRAY_RANK];
+    uint32_t offset, size, length;
+    bool is_compared; /* by the repetition rule */
+} Field;
+
+typedef struct {
+    const char *name;
+    const char *letter; /* as declared; by convention the first side's is upper case */
+    int64_t value;
+    bool is_neutral;
+    bool has_reach;             /* it has a moves, captures, reaches or strikes rule */
+    int32_t fields[SIDE_COUNT]; /* PIECES or UNITS; a neutral kind has one field, given twice */
+} Kind;
+
+/* A move is a rule's index in its low RULE_BITS bits, and the rule's arguments above them. */
+typedef int64_t Move;
+enum { RULE_BITS = 10, NO_MOVE = -1 };
+
+/* The argument is domain.low plus the `bits` bits of the move from `shift` up. */
+typedef struct {
+    const char *name;
+    Domain domain;
+    uint32_t shift, bits;
+} RuleParameter;
+
+/* A piece's rule has the parameters `from` and `to`, and then `becomes` (a kind, or NO_INDEX) if the
+ * piece can change kind. In a concurrent turn a unit that stays has `from` equal to `to`. */
+typedef struct {
+    const char *name;
+    int32_t kind;    /* the piece whose rule it is, or NO_INDEX for a `move` or a `step` */
+    bool is_strike;  /* the piece stays on `from` */
+    bool is_written; /* ENTRY_SPELL gives its text */
+    uint32_t parameter_count;
+    const RuleParameter *parameters;
+} Rule;
+
+/* Words from the source, for faults and explanations. In a fault's text, `{}` stands for its value. */
+typedef struct {
+    const char *text;
+    const char *file;   /* the name alone, without folders; "" if the note has no place */
+    const char *source; /* that line of the file, trimmed */
+    uint32_t line;
+} Note;
+
+typedef struct {
+    const char *name, *value;
+} Setting;
+
+typedef struct {
+    bool holds_sets;
+    uint32_t length;
+    const Word *entries; /* `length` integers, or as many sets one after another */
+} Table;
+
+/* Takes two integers, in integer registers 0 and 1, and returns one. Other registers are written
+ * before they are read. Each cycle of calls passes through a recursive function; such a function
+ * returns 0 at once if a fault is recorded, and records FAULT_RECURSION beyond MAX_RECURSION. */
+typedef struct {
+    const char *name;
+    bool is_recursive;
+    uint32_t int_registers, set_registers;
+    uint32_t length;
+    Instruction *code;
+} Function;
+
+/* An outcome is a verdict in its low VERDICT_BITS bits, and a number that is not negative above them. */
+enum { VERDICT_ONGOING, VERDICT_DRAW, VERDICT_WIN /* plus the winning side */, VERDICT_BITS = 8 };
+
+/* Added to ENTRY_REACH's second argument; without them it is moving, forwards. */
+enum { REACH_CAPTURING = 1, REACH_REVERSED = 2 };
+enum { INPUT_POINTS, INPUT_OBSTACLES, INPUT_COUNT };
+
+/* What a game can be asked; `a` and `b` are the arguments, and a `piece` is kind * SIDE_COUNT + side.
+ * Only APPLY, PLAYOUT, BLANK, START and SETTLE leave the state changed. */
+typedef enum {
+    /* Hot entries, which native code provides. A finished game has no moves, the two draws aside. */
+    ENTRY_MOVES,       /* emits each legal move once */
+    ENTRY_COUNT,       /* returns how many there are */
+    ENTRY_APPLY,       /* plays the legal move a */
+    ENTRY_OUTCOME,     /* returns the outcome and its margin; the two history draws apply if a */
+    ENTRY_RANDOM_MOVE, /* returns a legal move, each as likely, or NO_MOVE */
+    ENTRY_PLAYOUT,     /* plays at most a such moves, remembering each turn's state, with the history
+                          draws applied; returns the verdict and the number of moves played */
+    HOT_ENTRY_COUNT,
+
+    ENTRY_BLANK = HOT_ENTRY_COUNT, /* makes a zeroed state one with no pieces and initial variables */
+    ENTRY_START,                   /* makes a zeroed state the start, settled */
+    ENTRY_SETTLE,                  /* runs `settle` on a loaded position */
+    ENTRY_SPELL,                   /* says the text of move a, whose rule is written */
+    ENTRY_WHY,   /* demands in order what move a, any value of a rule's parameters, needs in order
+                    to be legal in an unfinished game; returns 0 at the first that fails, else 1 */
+    ENTRY_REACH, /* outputs where piece a goes in one step of mode b from INPUT_POINTS, alone on a
+                    board with INPUT_OBSTACLES added to the fixed ones */
+    ENTRY_AIMS,  /* outputs the points that piece a heads for; returns 1 if they are declared by `aims
+                    at`, and 0 if derived, when enemy pieces are targets as well */
+    ENTRY_PROBE, /* returns whether the `expect` numbered a holds; only in a program built for tests */
+    ENTRY_TOTAL
+} Entry;
+
+typedef enum { TURNS_ALTERNATE, TURNS_ALTERNATE_TOGETHER, TURNS_TOGETHER } TurnOrder;
+typedef enum { REPETITION_FREE, REPETITION_DRAWS, REPETITION_FORBIDDEN } Repetition;
+
+/* A state is `state_size` bytes aligned to 8, with every byte outside a field zero. Two states are
+ * the same position if their first `identity_size` bytes are equal. Both sizes are multiples of 8. */
+typedef struct State State;
+
+typedef struct {
+    Arena arena; /* owns everything below */
+    const char *title;
+    const char *sides[SIDE_COUNT];
+    Board board;
+    TurnOrder turn_order;
+    Repetition repetition;
+    uint32_t state_size, identity_size;
+    int32_t mover_field;
+    int32_t pending_field; /* not 0 in the middle of a turn; NO_INDEX if every turn is one move */
+    int32_t quiet_field;   /* or NO_INDEX */
+
+    uint32_t setting_count, kind_count, field_count, rule_count, note_count;
+    Setting *settings; /* the params' values */
+    Kind *kinds;
+    Field *fields;
+    Rule *rules;
+    Note *notes;
+
+    uint32_t integer_count, set_count, table_count, function_count;
+    int64_t *integers;
+    Word *sets; /* one after another */
+    Table *tables;
+    Function *functions;
+    uint32_t entries[ENTRY_TOTAL]; /* a function each */
+} Program;
+
+/* Releases a program that came from malloc, with its arena. NULL is allowed. */
+void program_free(Program *program);
+
+/* Returns the set that a constant operand names. */
+static inline const Word *program_set(const Program *program, Operand constant) {
+    return program->sets + (size_t)operand_index(constant) * program->board.words;
+}
+
+/* Returns the index of the move's rule. */
+static inline uint32_t move_rule(Move move) {
+    return (uint32_t)(move & ((1 << RULE_BITS) - 1));
+}
+
+/* Returns one of the move's arguments. */
+static inline int64_t move_argument(Move move, const RuleParameter *parameter) {
+    return parameter->domain.low + (move >> parameter->shift & ((INT64_C(1) << parameter->bits) - 1));
+}
+
+#endif
