@@ -1,0 +1,15 @@
+/* Opens the GAME of a command: a source file, a compiled file or a bundled example. */
+#ifndef ABG_DRIVER_OPEN_H
+#define ABG_DRIVER_OPEN_H
+
+#include "compiler/driver/compile.h"
+#include "runtime/commands/command.h"
+
+/* Returns the request to compile the command's GAME with its -D settings. */
+CompileRequest open_request(const Command *command);
+
+/* Returns the program, to be released with program_free(), or NULL with an error. The compiler's
+ * errors, but not its warnings, go to the command's remarks and to `diagnostics` in its JSON. */
+Program *open_game(Command *command, Error *error);
+
+#endif

@@ -1,0 +1,105 @@
+/* What a verb is, and what it is given. To add one, write a file that defines `const Verb verb_NAME`
+ * and name it in verbs.def: here, or in compiler/driver if it needs source or is abg's alone. */
+#ifndef ABG_COMMANDS_COMMAND_H
+#define ABG_COMMANDS_COMMAND_H
+
+#include <jansson.h>
+
+#include "runtime/base/budget.h"
+#include "runtime/commands/options.h"
+#include "runtime/game/line.h"
+
+typedef enum {
+    STATUS_ANSWER, /* an answer */
+    STATUS_FAULT,  /* a fault in the user's file, position or move, or a check that failed */
+    STATUS_USAGE,  /* a wrong call */
+    STATUS_BUDGET, /* a budget ran out first */
+} Status;
+
+/* What the frame prepares for a verb. Each level takes the options of those before it. */
+typedef enum {
+    NEEDS_NOTHING,  /* --json, --help */
+    NEEDS_SOURCE,   /* `path`, unopened; -D */
+    NEEDS_PROGRAM,  /* `program` */
+    NEEDS_GAME,     /* `game`, `referee`, `line` at the start, `budget`; --engine, budgets, --seed */
+    NEEDS_POSITION, /* `line` at the position; --position, --record, --at, --moves, --turn, --each */
+} Needs;
+
+/* How long a verb runs, which decides the engine under `--engine auto`. */
+typedef enum {
+    PACE_BRIEF,  /* the interpreter */
+    PACE_VARIED, /* the interpreter with a short budget; if that runs out, again on native code */
+    PACE_LONG,   /* native code where there is any */
+} Pace;
+
+typedef struct Command Command;
+
+typedef struct {
+    const char *name;
+    const char *summary;  /* for the help: lower case, no full stop */
+    const char *operands; /* those after GAME, such as "MOVE" or "[FILE...]"; NULL for none */
+    size_t least_operands, most_operands;
+    Needs needs;
+    Pace pace;
+    const Option *options;  /* an OPTION_LIST of those it may take beyond its level's, or NULL */
+    const Option *required; /* an OPTION_LIST of those it must be given, or NULL */
+
+    /* Puts the answer in both `text` and `json`, and prints nothing: the frame prints one of them.
+     * On false the frame prints what is there and then the error, whose kind gives the exit status;
+     * so a verb whose budget runs out fills in what it knows and returns budget_error(). With --each
+     * it is called once a position. */
+    bool (*run)(Command *command, Error *error);
+} Verb;
+
+/* The program that the verbs run in: abg, or an executable that abg built. */
+typedef struct {
+    const char *name;         /* for usage lines and messages */
+    const Verb *const *verbs; /* its own, beside the runtime's, ending in NULL; or NULL */
+
+    /* A built executable has a `program`, perhaps `native` code, and no GAME operand. */
+    const Program *program;
+    const NativeCode *native;
+
+    /* Otherwise this opens `command->path`, for the frame to release; or returns NULL with an error. */
+    Program *(*open)(Command *command, Error *error);
+} Host;
+
+struct Command {
+    const Host *host;
+    const Verb *verb;
+    Options options;
+    const char *path;            /* the GAME operand; NULL in a built executable */
+    const char *const *operands; /* those after it */
+    size_t operand_count;
+
+    /* As far as the verb's `needs` reach, and otherwise NULL. The verb may play on the line. */
+    const Program *program;
+    const Game *game;
+    Referee *referee;
+    Line *line;
+    Budget budget; /* started just before the verb runs */
+
+    Text text;       /* the answer for a person: whole lines */
+    json_t *json;    /* the answer for a script: an object */
+    Text remarks;    /* whole lines for standard error, such as diagnostics; printed in either case */
+    Status status;   /* a verb that returns true sets STATUS_FAULT here if its check failed */
+    bool has_colour; /* `text` is going to a terminal that takes colour */
+    bool has_coloured_remarks;
+};
+
+/* Runs the call in `arguments`, as main() receives them, and returns the exit status. */
+int command_main(const Host *host, int count, char **arguments);
+
+/* Sets a key of the JSON answer and takes over `value`. If that is NULL, as after a failed
+ * allocation, the command ends with that error. */
+void command_put(Command *command, const char *key, json_t *value);
+
+/* Each returns a new JSON value, or NULL without memory. Bytes that are not UTF-8 become U+FFFD. */
+json_t *json_of_string(const char *string);
+json_t *json_of_text(const Text *text);
+json_t *json_of_point(const Board *board, Point point);
+json_t *json_of_points(const Board *board, const Word *set);
+json_t *json_of_move(Referee *referee, const State *state, Move move);
+json_t *json_of_position(Referee *referee, const State *state);
+
+#endif
