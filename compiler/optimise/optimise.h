@@ -1,0 +1,11 @@
+/* The passes over the IR. */
+#ifndef ABG_OPTIMISE_OPTIMISE_H
+#define ABG_OPTIMISE_OPTIMISE_H
+
+#include "runtime/ir/program.h"
+
+/* Rewrites a verified program to do the same with less. `scratch` and the program's arena must have
+ * `on_failure`. */
+void optimise(Program *program, Arena *scratch);
+
+#endif

@@ -1,0 +1,47 @@
+/* Errors and warnings as data, and their rendering as text. */
+#ifndef ABG_SYNTAX_DIAGNOSTICS_H
+#define ABG_SYNTAX_DIAGNOSTICS_H
+
+#include "compiler/syntax/source.h"
+#include "runtime/base/arena.h"
+#include "runtime/base/text.h"
+
+typedef enum { SEVERITY_ERROR, SEVERITY_WARNING } Severity;
+
+typedef struct {
+    Span span;
+    const char *text;
+} Label;
+
+typedef struct {
+    Severity severity;
+    int code; /* stable: 1xx syntax, 2xx names and files, 3xx types, 4xx values, 9xx warnings */
+    const char *message;
+    Span span;
+    const char *label; /* shown under the span; or NULL */
+    Label *related;    /* other places that make it a mistake */
+    uint32_t related_count;
+    const char *help; /* or NULL */
+    Span fix_span;
+    const char *fix; /* text to put in place of fix_span; or NULL */
+} Diagnostic;
+
+/* Start with `{.arena = arena}`; the arena must have `on_failure`. */
+typedef struct {
+    Arena *arena;
+    Diagnostic **items;
+    uint32_t count, error_count;
+} Diagnostics;
+
+/* Adds a diagnostic and returns it, for the caller to fill in. One with the code and span of an
+ * earlier one, or beyond the hundredth, is returned but not kept. */
+Diagnostic *diagnose(Diagnostics *diagnostics, Severity severity, int code, Span span, const char *format,
+                     ...) PRINTF_LIKE(5);
+
+/* Points at another place as well. */
+void diagnostic_relate(Diagnostics *diagnostics, Diagnostic *diagnostic, Span span, const char *text);
+
+/* Appends them in order of place, each with its source lines. */
+void diagnostics_write(const Diagnostics *diagnostics, bool has_warnings, bool has_colour, Text *text);
+
+#endif
