@@ -14,7 +14,7 @@ typedef struct {
 /* Returns what suits `stream`: colour only on a terminal, and only without NO_COLOR. */
 Screen screen_of(FILE *stream);
 
-/* Appends the picture, in whole lines. A game without a board gets its variables instead. */
+/* Appends the picture, in whole lines. A game without a board has none. */
 void picture_write(const Diagram *diagram, Screen screen, Text *text);
 
 /* Draws the picture on `stream`. Fails only without memory. */

@@ -58,8 +58,8 @@ bool diagram_is_obstacle(const Diagram *diagram, Point point);
 /* Returns a table, by slot, of each point's first label or NULL. Returns NULL without memory. */
 const Label **diagram_labels_by_point(const Diagram *diagram, Arena *arena);
 
-/* Appends the letters of the pieces on `point`. Returns their side, or NO_INDEX if there are none,
- * or they are neutral or of both sides. */
-int diagram_write_pieces(const Diagram *diagram, Point point, Text *text);
+/* Appends the letters of the pieces on `point`; in a game without pieces, the number that a variable
+ * holds for it. Returns their side, or NO_INDEX unless there are pieces and all are of one side. */
+int diagram_write_contents(const Diagram *diagram, Point point, Text *text);
 
 #endif

@@ -19,4 +19,9 @@ bool fen_read(Referee *referee, const char *text, State *state, uint64_t *earlie
 /* Appends all six fields, for a game that fits. `turns` is what line_turns() gives. */
 void fen_write(const Program *program, const State *state, uint64_t turns, Text *text);
 
+/* Returns the number of the move that `mover` is about to make, after so many turns. */
+static inline uint64_t fen_move_number(uint64_t turns, int mover) {
+    return (turns + (mover == 0)) / 2 + 1;
+}
+
 #endif
