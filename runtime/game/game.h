@@ -56,6 +56,9 @@ static inline bool referee_has_fault(const Referee *referee) {
     return referee->machine.fault != FAULT_NONE;
 }
 
+/* Records a failed allocation as the fault, unless there is one already. */
+void referee_lack_memory(Referee *referee);
+
 /* Turns the fault into an error that names the rule and its line, and clears it. Returns false. */
 bool referee_take_fault(Referee *referee, Error *error);
 
@@ -85,7 +88,7 @@ Outcome referee_outcome(Referee *referee, const State *state, HistoryDraws draws
 Move referee_random_move(Referee *referee, const State *state);
 
 /* Plays random moves on `state` until the game ends or `limit` are played, and adds their number to
- * `*played`. They are the moves that referee_random_move() would give. */
+ * `*played`. They are the moves that referee_random_move() would give. The outcome has no margin. */
 Outcome referee_playout(Referee *referee, State *state, uint64_t limit, uint64_t *played);
 
 /* Sets `result` to where a piece goes in one step from any of `points`, alone on the board with the
@@ -103,6 +106,9 @@ void referee_spell(Referee *referee, const State *state, Move move, Text *text);
 
 /* Returns whether the `expect` of this number holds, in a program built for its tests. */
 bool referee_probe(Referee *referee, const State *state, int64_t number);
+
+/* Makes room for `more` moves. Returns false without memory. */
+bool move_list_reserve(MoveList *list, size_t more);
 
 /* Releases the list's memory and leaves it empty. */
 void move_list_free(MoveList *list);

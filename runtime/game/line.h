@@ -42,4 +42,10 @@ void line_undo(Line *line);
 /* Turns the referee's fault into an error as line_play() does. Returns false. */
 bool line_take_fault(Line *line, Error *error);
 
+/* The same for a search that met the fault in the state after `count` more moves than the line has. */
+bool line_take_fault_after(Line *line, const Move *moves, size_t count, Error *error);
+
+/* Appends the moves from number `first` on, with a space between turns and a comma between steps. */
+void line_write(Line *line, size_t first, Text *text);
+
 #endif

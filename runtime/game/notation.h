@@ -11,4 +11,10 @@ void notation_write(Referee *referee, const State *state, Move move, Text *text)
  * illegal or ambiguous, and what could be played. */
 bool notation_read(Referee *referee, const State *state, const char *text, Move *move, Error *error);
 
+/* Appends the usual text of any move of the game's rules, legal or not, which others may share. */
+void notation_write_short(Referee *referee, const State *state, Move move, Text *text);
+
+/* Returns whether `text` is a way to write `move`, which need not be legal. */
+bool notation_names(Referee *referee, const State *state, Move move, const char *text);
+
 #endif

@@ -1,0 +1,117 @@
+#include "runtime/base/budget.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+static const double CHECK_INTERVAL = 0.001;
+static const double REPORT_INTERVAL = 0.25;
+
+enum { LONGEST_STRIDE = 1 << 16 };
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+void budget_start(Budget *budget) {
+    budget->activity = NULL;
+    budget->nodes = 0;
+    budget->memory = 0;
+    budget->stop = STOP_NONE;
+    budget->started = budget->checked = budget->reported = now();
+    budget->next_check = budget->stride = 1;
+}
+
+double budget_seconds(const Budget *budget) {
+    return now() - budget->started;
+}
+
+bool budget_halt(Budget *budget, Stop stop) {
+    if (budget->stop == STOP_NONE)
+        budget->stop = stop;
+    budget->next_check = 0;
+    return false;
+}
+
+/* A node takes from nanoseconds to seconds, so the stride follows the pace of the work. */
+static void schedule_check(Budget *budget, double time) {
+    if (time - budget->checked < CHECK_INTERVAL && budget->stride < LONGEST_STRIDE)
+        budget->stride *= 2;
+    else if (time - budget->checked > 4 * CHECK_INTERVAL)
+        budget->stride = budget->stride / 4 + 1;
+    budget->checked = time;
+    budget->next_check = budget->nodes + budget->stride;
+    if (budget->node_limit && budget->next_check > budget->node_limit)
+        budget->next_check = budget->node_limit + 1;
+}
+
+bool budget_check(Budget *budget) {
+    if (budget->stop != STOP_NONE)
+        return false;
+    if (budget->interrupted && *budget->interrupted)
+        return budget_halt(budget, STOP_INTERRUPT);
+    if (budget->node_limit && budget->nodes > budget->node_limit)
+        return budget_halt(budget, STOP_NODES);
+    const double time = now();
+    if (budget->time_limit > 0 && time - budget->started >= budget->time_limit)
+        return budget_halt(budget, STOP_TIME);
+    if (budget->report && time - budget->reported >= REPORT_INTERVAL) {
+        budget->reported = time;
+        budget->report(budget);
+    }
+    schedule_check(budget, time);
+    return true;
+}
+
+bool budget_reserve(Budget *budget, size_t bytes) {
+    const size_t limit = budget->memory_limit ? budget->memory_limit : SIZE_MAX;
+    if (bytes > limit - budget->memory)
+        return budget_halt(budget, STOP_MEMORY);
+    budget->memory += bytes;
+    return true;
+}
+
+void budget_release(Budget *budget, size_t bytes) {
+    budget->memory -= bytes;
+}
+
+bool budget_error(const Budget *budget, Error *error) {
+    switch (budget->stop) {
+    case STOP_TIME:
+        return error_set(error, ERROR_BUDGET, "the time ran out after %g s (see --time)", budget->time_limit);
+    case STOP_NODES:
+        return error_set(error, ERROR_BUDGET, "the %" PRIu64 " nodes ran out (see --nodes)",
+                         budget->node_limit);
+    case STOP_MEMORY:
+        return error_set(error, ERROR_BUDGET, "the memory ran out, with a budget of %zu MB (see --memory)",
+                         budget->memory_limit >> 20);
+    default: return error_set(error, ERROR_BUDGET, "interrupted");
+    }
+}
+
+/* Returns the lesser of `bytes` and the number in the file, if it has one. */
+static size_t limit_by_file(size_t bytes, const char *path) {
+    FILE *file = fopen(path, "r");
+    if (!file)
+        return bytes;
+    char digits[32];
+    const unsigned long long limit = fgets(digits, sizeof digits, file) ? strtoull(digits, NULL, 10) : 0;
+    fclose(file);
+    return limit && limit < bytes ? (size_t)limit : bytes;
+}
+
+size_t budget_safe_memory(void) {
+    const long pages = sysconf(_SC_PHYS_PAGES);
+    size_t bytes = pages > 0 ? (size_t)pages * (size_t)sysconf(_SC_PAGESIZE) : (size_t)1 << 31;
+    bytes = limit_by_file(bytes, "/sys/fs/cgroup/memory.max");
+    bytes = limit_by_file(bytes, "/sys/fs/cgroup/memory/memory.limit_in_bytes");
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < bytes)
+        bytes = limit.rlim_cur;
+    return bytes / 2;
+}

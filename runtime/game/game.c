@@ -1,0 +1,200 @@
+#include "runtime/game/game.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "runtime/game/history.h"
+#include "runtime/game/state.h"
+
+enum { FIRST_MOVE_CAPACITY = 256 };
+
+Referee *referee_new(const Game *game, uint64_t seed) {
+    Referee *referee = calloc(1, sizeof *referee);
+    if (!referee)
+        return NULL;
+    referee->game = game;
+    referee->program = game->program;
+    referee->machine.random = random_from_seed(seed);
+    referee->runner = game->fallback->open(game->program);
+    if (game->native)
+        referee->scratch = calloc(game->native->scratch_size + 1, 1);
+    if (referee->runner && (referee->scratch || !game->native))
+        return referee;
+    referee_free(referee);
+    return NULL;
+}
+
+void referee_free(Referee *referee) {
+    if (!referee)
+        return;
+    if (referee->runner)
+        referee->game->fallback->close(referee->runner);
+    free(referee->scratch);
+    free(referee);
+}
+
+/* An entry that only asks may still try moves on the state, but it puts everything back. */
+static int64_t run(Referee *referee, Entry entry, const State *state, int64_t a, int64_t b) {
+    const Game *game = referee->game;
+    if (game->native && entry < HOT_ENTRY_COUNT)
+        return game->native->entries[entry](&referee->machine, (State *)state, referee->scratch, a, b);
+    return game->fallback->run(referee->runner, entry, &referee->machine, (State *)state, a, b);
+}
+
+void referee_lack_memory(Referee *referee) {
+    if (!referee_has_fault(referee))
+        referee->machine.fault = FAULT_MEMORY;
+}
+
+static void describe_note(const Note *note, int64_t value, Error *error) {
+    error_set(error, ERROR_INPUT, "%s", "");
+    if (*note->file)
+        error_append(error, "%s:%" PRIu32 ": ", note->file, note->line);
+    const char *rest = note->text;
+    for (const char *gap = strstr(rest, "{}"); gap; gap = strstr(rest, "{}")) {
+        error_append(error, "%.*s%" PRId64, (int)(gap - rest), rest, value);
+        rest = gap + strlen("{}");
+    }
+    error_append(error, "%s", rest);
+    if (*note->source)
+        error_append(error, "\n  rule: %s", note->source);
+}
+
+bool referee_take_fault(Referee *referee, Error *error) {
+    Machine *machine = &referee->machine;
+    const int64_t note = machine->fault - FAULT_NOTE;
+    if (note >= 0 && note < referee->program->note_count)
+        describe_note(&referee->program->notes[note], machine->fault_value, error);
+    else if (machine->fault == FAULT_RECURSION)
+        error_set(error, ERROR_INPUT, "the rules look ahead more than %d steps, so a turn may never end",
+                  MAX_RECURSION);
+    else
+        error_out_of_memory(error);
+    machine->fault = FAULT_NONE;
+    machine->fault_value = 0;
+    machine->recursion = 0;
+    return false;
+}
+
+void referee_start(Referee *referee, State *state) {
+    memset(state, 0, referee->program->state_size);
+    run(referee, ENTRY_START, state, 0, 0);
+}
+
+void referee_blank(Referee *referee, State *state) {
+    memset(state, 0, referee->program->state_size);
+    run(referee, ENTRY_BLANK, state, 0, 0);
+}
+
+void referee_settle(Referee *referee, State *state) {
+    run(referee, ENTRY_SETTLE, state, 0, 0);
+}
+
+void referee_give_turn(Referee *referee, State *state, int side) {
+    const Program *program = referee->program;
+    state_put_integer(state, &program->fields[program->mover_field], 0, side);
+    referee_settle(referee, state);
+}
+
+bool move_list_reserve(MoveList *list, size_t more) {
+    if (list->moves && more <= list->capacity - list->count)
+        return true;
+    const size_t capacity = 2 * (list->count + more) + FIRST_MOVE_CAPACITY;
+    Move *moves = realloc(list->moves, capacity * sizeof *moves);
+    if (!moves)
+        return false;
+    list->moves = moves;
+    list->capacity = capacity;
+    return true;
+}
+
+size_t referee_moves(Referee *referee, const State *state, MoveList *list) {
+    Machine *machine = &referee->machine;
+    size_t count = 0;
+    do {
+        if (!move_list_reserve(list, count)) {
+            referee_lack_memory(referee);
+            return 0;
+        }
+        machine->moves = list->moves + list->count;
+        machine->move_capacity = (int64_t)(list->capacity - list->count);
+        machine->move_count = 0;
+        run(referee, ENTRY_MOVES, state, 0, 0);
+        count = (size_t)machine->move_count;
+        machine->moves = NULL;
+        machine->move_capacity = 0;
+    } while (count > list->capacity - list->count);
+    list->count += count;
+    return count;
+}
+
+uint64_t referee_count_moves(Referee *referee, const State *state) {
+    return (uint64_t)run(referee, ENTRY_COUNT, state, 0, 0);
+}
+
+void referee_apply(Referee *referee, State *state, Move move) {
+    run(referee, ENTRY_APPLY, state, move, 0);
+}
+
+static Outcome outcome_of(int64_t verdict_and_margin) {
+    const int64_t verdict = verdict_and_margin & ((1 << VERDICT_BITS) - 1);
+    if (verdict < VERDICT_WIN)
+        return (Outcome){.result = verdict == VERDICT_DRAW ? RESULT_DRAW : RESULT_ONGOING};
+    return (Outcome){RESULT_WIN, verdict != VERDICT_WIN, verdict_and_margin >> VERDICT_BITS};
+}
+
+Outcome referee_outcome(Referee *referee, const State *state, HistoryDraws draws) {
+    return outcome_of(run(referee, ENTRY_OUTCOME, state, draws == DRAWS_APPLIED, 0));
+}
+
+Move referee_random_move(Referee *referee, const State *state) {
+    return run(referee, ENTRY_RANDOM_MOVE, state, 0, 0);
+}
+
+Outcome referee_playout(Referee *referee, State *state, uint64_t limit, uint64_t *played) {
+    History *history = referee->machine.history;
+    const size_t length = history ? history_length(history) : 0;
+    const int64_t most = INT64_MAX >> VERDICT_BITS;
+    const int64_t result = run(referee, ENTRY_PLAYOUT, state, limit < most ? (int64_t)limit : most, 0);
+    if (history)
+        history_cut(history, length);
+    *played += (uint64_t)result >> VERDICT_BITS;
+    return outcome_of(result & ((1 << VERDICT_BITS) - 1));
+}
+
+static int64_t run_for_set(Referee *referee, Entry entry, const State *state, int piece, int mode,
+                           Word *result) {
+    set_clear(result, referee->program->board.words);
+    referee->machine.output = result;
+    const int64_t answer = run(referee, entry, state, piece, mode);
+    referee->machine.output = NULL;
+    return answer;
+}
+
+void referee_reach(Referee *referee, const State *state, int kind, int side, int mode, const Word *points,
+                   const Word *obstacles, Word *result) {
+    const Word **inputs = referee->machine.inputs;
+    inputs[INPUT_POINTS] = points;
+    inputs[INPUT_OBSTACLES] = obstacles;
+    run_for_set(referee, ENTRY_REACH, state, kind * SIDE_COUNT + side, mode, result);
+    inputs[INPUT_POINTS] = inputs[INPUT_OBSTACLES] = NULL;
+}
+
+bool referee_aims(Referee *referee, const State *state, int kind, int side, Word *result) {
+    return run_for_set(referee, ENTRY_AIMS, state, kind * SIDE_COUNT + side, 0, result) != 0;
+}
+
+void referee_spell(Referee *referee, const State *state, Move move, Text *text) {
+    referee->machine.said = text;
+    run(referee, ENTRY_SPELL, state, move, 0);
+    referee->machine.said = NULL;
+}
+
+bool referee_probe(Referee *referee, const State *state, int64_t number) {
+    return run(referee, ENTRY_PROBE, state, number, 0) != 0;
+}
+
+void move_list_free(MoveList *list) {
+    free(list->moves);
+    *list = (MoveList){0};
+}
