@@ -1,8 +1,20 @@
+# Builds abg. docs/building.md describes the targets and the switches.
 BUILD ?= build
 CFLAGS ?= -O2 -g
-override CFLAGS += -std=c17 -Wall -Wextra
-override CPPFLAGS += -I. -I$(BUILD) -D_POSIX_C_SOURCE=200809L -MMD -MP
+LLVM ?= auto
+SANITIZE ?=
+WERROR ?=
+INSTALL_PACKAGES ?= yes
+PYTHON ?= python3
 
-$(BUILD)/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+
+include make/build.mk
+include make/test.mk
+include make/lint.mk
+
+.PHONY: clean
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,20 @@
+#!/bin/sh
+# Prints the C table of compiler/driver/bundle.h for the files named, which come in order of path.
+set -eu
+
+echo '#include "compiler/driver/bundle.h"'
+number=0
+for path; do
+    echo "static const unsigned char text_${number}[] = {"
+    od -A n -v -t u1 "$path" | sed 's/[0-9][0-9]*/&,/g'
+    echo '0};'
+    number=$((number + 1))
+done
+
+echo 'const BundledFile bundled_files[] = {'
+number=0
+for path; do
+    echo "{\"$path\", (const char *)text_$number, sizeof text_$number - 1},"
+    number=$((number + 1))
+done
+echo '{NULL, NULL, 0}};'

@@ -1,0 +1,26 @@
+# Layout and static checks. `make tidy FILES="a.c b.c"` and `make format FILES=...` take only those.
+
+FILES ?= $(call find_files,runtime compiler tests,*.[ch])
+PYTHON_FILES := $(call find_files,tests,*.py)
+SHELL_FILES := $(wildcard make/*.sh .ci/run)
+TIDY_SOURCES := $(filter-out $(if $(PLUGIN),,$(PLUGIN_SOURCES)),$(filter %.c,$(FILES)))
+TIDY_TARGETS := $(TIDY_SOURCES:%=tidy/%)
+
+.PHONY: format lint format-check tidy script-check $(TIDY_TARGETS)
+
+format:
+	@clang-format -i $(FILES)
+
+lint: format-check script-check tidy
+
+format-check:
+	@clang-format --dry-run --Werror $(FILES)
+
+tidy: $(TIDY_TARGETS)
+
+$(TIDY_TARGETS): tidy/%: | $(GENERATED_HEADERS)
+	$(call say,TIDY) clang-tidy --quiet $* -- $(SOURCE_FLAGS) $(LLVM_CPPFLAGS) -fno-caret-diagnostics
+
+script-check:
+	shellcheck $(SHELL_FILES)
+	flake8 --max-line-length 110 tests

@@ -1,0 +1,36 @@
+# The demonstration, the tests and the benchmarks.
+
+export ABG := $(abspath $(BUILD)/abg)
+export PYTHONDONTWRITEBYTECODE := 1
+# Without this a leak in a Criterion test leaves the exit status at 0.
+export ASAN_OPTIONS ?= abort_on_error=1
+export UBSAN_OPTIONS ?= print_stacktrace=1
+
+PACKAGES = INSTALL_PACKAGES=$(INSTALL_PACKAGES) sh make/packages.sh build $(if $(filter no,$(LLVM)),,llvm)
+# Uses every core unless the caller chose a number of jobs.
+JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
+
+.PHONY: test unit-test command-test conformance quick-conformance
+
+# The work is left to a second make, which finds what the first has just installed.
+test:
+	@$(PACKAGES) test
+	@$(MAKE) $(JOBS) all $(BUILD)/unit-tests
+	@$(MAKE) -j1 unit-test command-test
+
+# It stands beside abg, where the plug-in is looked for.
+$(BUILD)/unit-tests: $(call objects_of,$(UNIT_SOURCES)) $(ARCHIVES)
+	$(call say,LINK) $(LINK) $^ -lcriterion $(LIBRARIES) -o $@
+
+unit-test: $(BUILD)/unit-tests $(if $(PLUGIN_SOURCES),$(PLUGIN))
+	$(BUILD)/unit-tests $(if $(FILTER),--filter '$(FILTER)')
+
+command-test: all
+	$(PYTHON) tests/commands/run.py
+
+conformance quick-conformance: all
+	@if [ -d ../shared/data ]; then \
+	    $(PYTHON) tests/conformance/run.py $(if $(filter quick-%,$@),--quick); \
+	else \
+	    echo "Conformance skipped: there is no ../shared/data."; \
+	fi
