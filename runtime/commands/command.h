@@ -20,7 +20,7 @@ typedef enum {
 typedef enum {
     NEEDS_NOTHING,  /* --json, --help */
     NEEDS_SOURCE,   /* `path`, unopened; -D */
-    NEEDS_PROGRAM,  /* `program` */
+    NEEDS_PROGRAM,  /* `program`; --unoptimised */
     NEEDS_GAME,     /* `game`, `referee`, `line` at the start, `budget`; --engine, budgets, --seed */
     NEEDS_POSITION, /* `line` at the position; --position, --record, --at, --moves, --turn, --each */
 } Needs;
@@ -85,6 +85,7 @@ struct Command {
     Status status;   /* a verb that returns true sets STATUS_FAULT here if its check failed */
     bool has_colour; /* `text` is going to a terminal that takes colour */
     bool has_coloured_remarks;
+    bool has_lost_memory; /* a part of `json` could not be made */
 };
 
 /* Runs the call in `arguments`, as main() receives them, and returns the exit status. */
@@ -93,6 +94,13 @@ int command_main(const Host *host, int count, char **arguments);
 /* Sets a key of the JSON answer and takes over `value`. If that is NULL, as after a failed
  * allocation, the command ends with that error. */
 void command_put(Command *command, const char *key, json_t *value);
+
+/* Adds `seconds` and `engine` to the JSON answer, and a line that says both to the text unless there
+ * is to be one line a position. `work`, which may be NULL, opens that line: "549946 nodes". */
+void command_put_effort(Command *command, const char *work);
+
+/* Appends `value` to a JSON array and takes it over, as command_put() does. */
+void command_append(Command *command, json_t *array, json_t *value);
 
 /* Each returns a new JSON value, or NULL without memory. Bytes that are not UTF-8 become U+FFFD. */
 json_t *json_of_string(const char *string);

@@ -33,6 +33,9 @@ bool options_read(Options *options, const char *verb, const bool accepted[OPTION
 /* Releases what options_read() allocated, whether or not it succeeded. */
 void options_free(Options *options);
 
+/* Checks that each -D agrees with a program that is already compiled. */
+bool options_check_settings(const Options *options, const Program *program, Error *error);
+
 /* Returns whether the option was given. */
 bool option_is_given(const Options *options, Option option);
 

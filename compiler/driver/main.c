@@ -1,0 +1,16 @@
+#include "compiler/driver/open.h"
+
+#define VERB(name) extern const Verb verb_##name;
+#include "compiler/driver/verbs.def"
+#undef VERB
+
+int main(int count, char **arguments) {
+    static const Verb *const verbs[] = {
+#define VERB(name) &verb_##name,
+#include "compiler/driver/verbs.def"
+#undef VERB
+        NULL,
+    };
+    const Host host = {.name = "abg", .verbs = verbs, .open = open_game};
+    return command_main(&host, count, arguments);
+}

@@ -1,0 +1,62 @@
+#include "compiler/driver/open.h"
+
+#include <sys/stat.h>
+
+#include "runtime/base/file.h"
+#include "runtime/ir/image.h"
+
+enum { LONGEST_IMAGE = 1 << 30 };
+
+CompileRequest open_request(const Command *command) {
+    return (CompileRequest){
+        .path = command->path,
+        .settings = command->options.settings,
+        .setting_count = command->options.setting_count,
+        .is_unoptimised = option_is_given(&command->options, OPTION_UNOPTIMISED),
+    };
+}
+
+static Program *open_source(Command *command, Error *error) {
+    const CompileRequest request = open_request(command);
+    Compilation *compilation = compile(&request);
+    if (!compilation) {
+        error_out_of_memory(error);
+        return NULL;
+    }
+    Program *program = compilation_take_program(compilation, error);
+    diagnostics_write(compilation_diagnostics(compilation), false, command->has_coloured_remarks,
+                      &command->remarks);
+    compilation_free(compilation);
+    return program;
+}
+
+static Program *open_image(const Command *command, const Text *image, Error *error) {
+    Program *program = image_read(text_string(image), image->length, error);
+    if (!program) {
+        error_prefix(error, "%s: ", command->path);
+    } else if (!options_check_settings(&command->options, program, error)) {
+        program_free(program);
+        return NULL;
+    }
+    return program;
+}
+
+static bool has_ending(const char *path, const char *ending) {
+    return strlen(path) >= strlen(ending) && strcmp(path + strlen(path) - strlen(ending), ending) == 0;
+}
+
+Program *open_game(Command *command, Error *error) {
+    /* Only a regular file can be read twice: here, to see what it is, and by the compiler. */
+    struct stat status;
+    const bool is_named_image = has_ending(command->path, ".abgc");
+    if (!is_named_image && (stat(command->path, &status) != 0 || !S_ISREG(status.st_mode)))
+        return open_source(command, error);
+    Text contents = {0};
+    Program *program = NULL;
+    if (file_read(command->path, LONGEST_IMAGE, &contents, error))
+        program = is_named_image || image_is_recognised(text_string(&contents), contents.length)
+                      ? open_image(command, &contents, error)
+                      : open_source(command, error);
+    text_free(&contents);
+    return program;
+}

@@ -1,0 +1,159 @@
+#include "runtime/commands/job.h"
+
+#include "runtime/commands/output.h"
+#include "runtime/commands/start.h"
+#include "runtime/engine/engine.h"
+
+/* How long the interpreter is tried under `--engine auto`: about what a small game takes to compile. */
+static const double TRIAL_SECONDS = 0.1;
+
+static volatile sig_atomic_t interrupted;
+
+typedef struct {
+    Command *command;
+    Game *game;
+    double trial_left; /* seconds until native code takes over; 0 once the engine is settled */
+} Job;
+
+static void note_interrupt(int signal_number) {
+    (void)signal_number;
+    interrupted = 1;
+}
+
+/* A second Ctrl-C ends the process as usual, and one that the caller ignores stays ignored. */
+static void catch_interrupt(void) {
+    struct sigaction action = {0};
+    if (sigaction(SIGINT, NULL, &action) != 0 || action.sa_handler == SIG_IGN)
+        return;
+    action = (struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+}
+
+static void close_engine(Job *job) {
+    Command *command = job->command;
+    line_free(command->line);
+    referee_free(command->referee);
+    engine_close(job->game);
+    command->line = NULL;
+    command->referee = NULL;
+    command->game = job->game = NULL;
+}
+
+static bool open_engine(Job *job, EngineChoice choice, Error *error) {
+    Command *command = job->command;
+    close_engine(job);
+    command->game = job->game = engine_open(command->program, choice, command->host->native, error);
+    if (!job->game)
+        return false;
+    command->referee = referee_new(job->game, 0);
+    if (!command->referee)
+        return error_out_of_memory(error);
+    command->line = line_new(command->referee, error);
+    return command->line != NULL;
+}
+
+static bool open_first_engine(Job *job, Error *error) {
+    const Command *command = job->command;
+    if (option_is(&command->options, OPTION_ENGINE, "interp"))
+        return open_engine(job, ENGINE_INTERPRETER, error);
+    if (option_is(&command->options, OPTION_ENGINE, "jit"))
+        return open_engine(job, ENGINE_JIT, error);
+    if (command->host->program || command->verb->pace == PACE_LONG)
+        return open_engine(job, ENGINE_BEST_SPEED, error);
+    job->trial_left = command->verb->pace == PACE_VARIED ? TRIAL_SECONDS : 0;
+    return open_engine(job, ENGINE_INTERPRETER, error);
+}
+
+static bool attempt(Command *command, const EpdLine *entry, double time_limit, Error *error) {
+    const Options *options = &command->options;
+    Budget *budget = &command->budget;
+    budget->time_limit = time_limit;
+    budget_start(budget);
+    if (command->verb->needs == NEEDS_POSITION && !start_position(command, entry, error))
+        return false;
+    command->referee->machine.random = random_from_seed((uint64_t)option_number(options, OPTION_SEED, 0));
+    budget_start(budget);
+    const bool is_done = command->verb->run(command, error);
+    output_unwatch(budget);
+    if (!referee_has_fault(command->referee))
+        return is_done;
+    output_discard(command);
+    return line_take_fault(command->line, error);
+}
+
+/* Answers for one position, moving on to native code if the interpreter's trial runs out. */
+static bool answer(Job *job, const EpdLine *entry, Error *error) {
+    Command *command = job->command;
+    const double time_limit = option_seconds(&command->options, OPTION_TIME, 0);
+    if (job->trial_left > 0 && (time_limit == 0 || time_limit > job->trial_left)) {
+        const bool is_done = attempt(command, entry, job->trial_left, error);
+        if (command->budget.stop != STOP_TIME) {
+            /* Many short jobs use up the trial too; the least bit is kept, to end it next time. */
+            const double left = job->trial_left - budget_seconds(&command->budget);
+            job->trial_left = left > 1e-9 ? left : 1e-9;
+            return is_done;
+        }
+        job->trial_left = 0;
+        output_discard(command);
+        text_free(&command->remarks);
+        if (!open_engine(job, ENGINE_BEST_SPEED, error))
+            return false;
+    }
+    return attempt(command, entry, time_limit, error);
+}
+
+static Status answer_entry(Job *job, const char *path, const EpdLine *entry) {
+    Command *command = job->command;
+    Error error = {0};
+    const bool is_done = answer(job, entry, &error);
+    if (!is_done)
+        error_prefix(&error, "%s:%zu: ", path, entry->number);
+    command_put(command, "input", json_of_string(entry->text));
+    const char *id = epd_operands(entry, "id");
+    if (id)
+        command_put(command, "id", json_of_string(id));
+    return output_deliver(command, is_done ? NULL : &error);
+}
+
+/* A line that fails does not stop the rest, and a fault outranks a budget that ran out. */
+static Status answer_each(Job *job, const char *path) {
+    Error error = {0};
+    EpdFile file = {0};
+    Status status = STATUS_ANSWER;
+    const bool is_read = epd_read_file(path, &file, &error) &&
+                         (file.count || error_set(&error, ERROR_INPUT, "%s holds no positions", path));
+    if (!is_read)
+        status = output_deliver(job->command, &error);
+    for (size_t i = 0; is_read && i < file.count; i++) {
+        const Status own = answer_entry(job, path, &file.lines[i]);
+        if (own != STATUS_ANSWER && status != STATUS_FAULT)
+            status = own;
+        if (interrupted && status == STATUS_ANSWER && i + 1 < file.count)
+            status = STATUS_BUDGET;
+        if (own == STATUS_USAGE || interrupted || output_has_failed() || !job->command->line)
+            break;
+    }
+    epd_free(&file);
+    return status;
+}
+
+Status job_run(Command *command) {
+    const Options *options = &command->options;
+    const size_t memory = (size_t)option_number(options, OPTION_MEMORY, 0) << 20;
+    command->budget = (Budget){
+        .node_limit = (uint64_t)option_number(options, OPTION_NODES, 0),
+        .memory_limit = memory ? memory : budget_safe_memory(),
+        .interrupted = &interrupted,
+    };
+    output_watch(&command->budget);
+    Job job = {.command = command};
+    Error error = {0};
+    const bool is_open = open_first_engine(&job, &error);
+    catch_interrupt();
+    const char *each = option_text(options, OPTION_EACH);
+    const Status status =
+        is_open && each ? answer_each(&job, each)
+                        : output_deliver(command, is_open && answer(&job, NULL, &error) ? NULL : &error);
+    close_engine(&job);
+    return status;
+}

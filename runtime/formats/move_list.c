@@ -1,0 +1,75 @@
+#include "runtime/formats/move_list.h"
+
+#include "runtime/formats/san.h"
+
+static const char SPACES[] = " \t\r\n";
+static const char JOINS[] = ",/";
+
+typedef struct {
+    Line *line;
+    size_t played;
+    Text word;
+    Error problem; /* of the last attempt */
+} Reader;
+
+/* Returns the length up to the first of `ends` that is outside parentheses and does not open them. */
+static size_t length_before(const char *text, size_t most, const char *ends) {
+    size_t length = 0;
+    for (int depth = 0; length < most; length++) {
+        const char *next = text + length;
+        if (depth <= 0 && strchr(ends, *next) && !(*next == ' ' && next[1] == '('))
+            break;
+        depth += (*next == '(') - (*next == ')');
+    }
+    return length;
+}
+
+/* Returns the length of the `12.` or `12...` that the text begins with, or 0. */
+static size_t number_length(const char *text) {
+    const size_t digits = strspn(text, "0123456789");
+    const size_t dots = strspn(text + digits, ".");
+    return dots ? digits + dots : 0;
+}
+
+static bool read_move(Reader *reader, const char *text, size_t length, Move *move) {
+    text_cut(&reader->word, 0);
+    text_add_bytes(&reader->word, text, length);
+    if (reader->word.failed)
+        return error_out_of_memory(&reader->problem);
+    return san_read(line_referee(reader->line), line_state(reader->line), reader->word.bytes, move,
+                    &reader->problem);
+}
+
+/* A game may write its moves with commas, slashes or dots, so the whole word is tried before a part.
+ * Returns how much of the word was used, or 0 on failure. */
+static size_t play_front(Reader *reader, const char *word, size_t length) {
+    Move move = NO_MOVE;
+    if (!read_move(reader, word, length, &move)) {
+        const size_t skipped = strchr(JOINS, *word) ? 1 : number_length(word);
+        if (skipped)
+            return skipped;
+        const size_t step = length_before(word, length, JOINS);
+        if (step == length || !read_move(reader, word, step, &move))
+            return 0;
+        length = step;
+    }
+    if (!line_play(reader->line, move, &reader->problem))
+        return 0;
+    reader->played++;
+    return length;
+}
+
+bool move_list_play(Line *line, const char *text, Error *error) {
+    Reader reader = {.line = line};
+    const char *end = text + strlen(text);
+    size_t used = 1;
+    for (text += strspn(text, SPACES); *text && used; text += strspn(text, SPACES)) {
+        used = play_front(&reader, text, length_before(text, (size_t)(end - text), SPACES));
+        text += used;
+    }
+    text_free(&reader.word);
+    if (used)
+        return true;
+    *error = reader.problem;
+    return error_prefix(error, "move %zu: ", reader.played + 1);
+}

@@ -1,0 +1,12 @@
+/* Lists of moves as people type them: `e2-e4 e7e5 Nf3`, `1. d1-d7/g7`, `take(2, 3), pass`. */
+#ifndef ABG_FORMATS_MOVE_LIST_H
+#define ABG_FORMATS_MOVE_LIST_H
+
+#include "runtime/game/line.h"
+
+/* Plays the moves on the line, each in the game's notation or in SAN. Spaces part them, and so do
+ * commas and slashes, which usually join the steps of a turn. Move numbers are passed over. On
+ * failure the line keeps the moves before the one that the error names. */
+bool move_list_play(Line *line, const char *text, Error *error);
+
+#endif
