@@ -6,6 +6,8 @@
 #include "runtime/base/arena.h"
 #include "runtime/base/text.h"
 
+enum { MAX_DIAGNOSTICS = 100 }; /* of each severity */
+
 typedef enum { SEVERITY_ERROR, SEVERITY_WARNING } Severity;
 
 typedef struct {
@@ -40,6 +42,15 @@ Diagnostic *diagnose(Diagnostics *diagnostics, Severity severity, int code, Span
 
 /* Points at another place as well. */
 void diagnostic_relate(Diagnostics *diagnostics, Diagnostic *diagnostic, Span span, const char *text);
+
+/* Offers `fix` in place of the span, which may be empty. */
+void diagnostic_fix(Diagnostic *diagnostic, Span span, const char *fix);
+
+/* Fills `sorted`, which has room for 2 * MAX_DIAGNOSTICS, in order of place. Returns how many it holds. */
+uint32_t diagnostics_sort(const Diagnostics *diagnostics, bool has_warnings, const Diagnostic **sorted);
+
+/* Appends one, with its source lines. Nothing from the source can act on a terminal. */
+void diagnostic_write(const Diagnostic *diagnostic, bool has_colour, Text *text);
 
 /* Appends them in order of place, each with its source lines. */
 void diagnostics_write(const Diagnostics *diagnostics, bool has_warnings, bool has_colour, Text *text);

@@ -22,7 +22,18 @@ typedef struct {
 /* Returns the number, from 1, of the line on which the span starts. */
 uint32_t span_line_number(Span span);
 
+/* Returns the place on that line, counted in characters from 1. */
+uint32_t span_column(Span span);
+
 /* Returns that whole line, without its line end. */
 Span span_line(Span span);
+
+/* Return the span's first byte, and how many it has. */
+static inline const char *span_bytes(Span span) {
+    return span.source->text + span.start;
+}
+static inline uint32_t span_length(Span span) {
+    return span.end - span.start;
+}
 
 #endif
