@@ -1,0 +1,191 @@
+#include "runtime/native/operation.h"
+
+#include "runtime/ir/machine.h"
+#include "runtime/native/word.h"
+
+static const Field *field_named(const Routine *routine, const Instruction *instruction) {
+    return &routine->unit->program->fields[instruction->operands[0]];
+}
+
+static Value has_element(const Routine *routine, const Instruction *instruction, Value index) {
+    return emit_compare_with(routine->emitter, LLVMIntULT, index, field_named(routine, instruction)->length);
+}
+
+/* Returns the address of the element, or of the first if there is no such element. */
+static Value element_address(const Routine *routine, const Instruction *instruction, Value index) {
+    const Field *field = field_named(routine, instruction);
+    Value address = routine_place(routine, PLACE_FIRST_FIELD + (Point)instruction->operands[0]);
+    if (field->length == 1)
+        return address;
+    return emit_element(routine->emitter, address, emit_bounded(routine->emitter, index, field->length, 0),
+                        field->size);
+}
+
+static Value load_integer(const Routine *routine, const Instruction *instruction, Value index) {
+    const Emitter *emitter = routine->emitter;
+    if (!field_named(routine, instruction)->length)
+        return emit_number(emitter, 0);
+    LLVMTypeRef type = routine_integer_type(routine, field_named(routine, instruction));
+    Value stored = emit_load(emitter, type, element_address(routine, instruction, index));
+    Value value = LLVMBuildSExtOrBitCast(emitter->builder, stored, emitter->word, "");
+    return emit_select(emitter, has_element(routine, instruction, index), value, emit_number(emitter, 0));
+}
+
+static Value load_set(const Routine *routine, const Instruction *instruction, Value index) {
+    if (!field_named(routine, instruction)->length)
+        return routine_empty_set(routine);
+    Value set = routine->unit->sets->read(routine->emitter, element_address(routine, instruction, index));
+    return emit_select(routine->emitter, has_element(routine, instruction, index), set,
+                       routine_empty_set(routine));
+}
+
+static void store(const Routine *routine, const Instruction *instruction, Value index, Value value) {
+    const Emitter *emitter = routine->emitter;
+    Label end = emit_if(emitter, has_element(routine, instruction, index));
+    Value address = element_address(routine, instruction, index);
+    if (instruction->opcode == OP_SET_STORE) {
+        routine->unit->sets->write(emitter, address, value);
+    } else {
+        LLVMTypeRef type = routine_integer_type(routine, field_named(routine, instruction));
+        emit_store(emitter, address, LLVMBuildTruncOrBitCast(emitter->builder, value, type, ""));
+    }
+    emit_end_if(emitter, end);
+}
+
+static Value row(const Routine *routine, const Instruction *instruction, Value index) {
+    return routine->unit->sets->read(routine->emitter,
+                                     routine_table_entry(routine, instruction->operands[0], index));
+}
+
+static void image(Routine *routine, const Instruction *instruction, Value result, Value set) {
+    const Emitter *emitter = routine->emitter;
+    const SetForm *sets = routine->unit->sets;
+    sets->write(emitter, result, routine_empty_set(routine));
+    const MemberLoop loop = routine_each(routine, set);
+    sets->combine(emitter, OP_UNION, result, sets->read(emitter, result),
+                  row(routine, instruction, loop.point));
+    routine_end_each(routine, &loop);
+}
+
+static void shift(const Routine *routine, const Instruction *instruction, Value result, Value set) {
+    const int64_t distance = routine->unit->program->integers[operand_index(instruction->operands[1])];
+    const int64_t width = (int64_t)routine->emitter->words * WORD_BITS;
+    if (distance <= -width || distance >= width)
+        routine->unit->sets->write(routine->emitter, result, routine_empty_set(routine));
+    else
+        routine->unit->sets->shift(routine->emitter, result, set, distance);
+}
+
+static void list_move(const Routine *routine, Value move) {
+    const Emitter *emitter = routine->emitter;
+    Value counter = routine_place(routine, PLACE_MOVE_COUNT);
+    Value count = emit_load(emitter, emitter->word, counter);
+    Value capacity = emit_load(emitter, emitter->word, MACHINE_MEMBER(routine, move_capacity));
+    Value moves = emit_load(emitter, emitter->pointer, MACHINE_MEMBER(routine, moves));
+    Label end = emit_if(emitter, emit_compare(emitter, LLVMIntSLT, count, capacity));
+    emit_store(emitter, emit_element(emitter, moves, count, sizeof(Move)), move);
+    emit_end_if(emitter, end);
+    emit_store(emitter, counter, emit_with(emitter, LLVMAdd, count, 1));
+}
+
+static void list_group(Routine *routine, Value set, Value base, Value factor) {
+    const Emitter *emitter = routine->emitter;
+    const MemberLoop loop = routine_each(routine, set);
+    list_move(routine,
+              emit_binary(emitter, LLVMAdd, base, emit_binary(emitter, LLVMMul, factor, loop.point)));
+    routine_end_each(routine, &loop);
+}
+
+/* The steps of random_below(). */
+static Value draw_below(const Routine *routine, Value bound) {
+    const Emitter *emitter = routine->emitter;
+    Value generator = routine_place(routine, PLACE_RANDOM);
+    Value product =
+        emit_with(emitter, LLVMMul, emit_load(emitter, emitter->word, generator), RANDOM_MULTIPLIER);
+    Value next = emit_with(emitter, LLVMAdd, product, RANDOM_INCREMENT);
+    emit_store(emitter, generator, next);
+    Value scaled = emit_binary(emitter, LLVMMul, emit_with(emitter, LLVMLShr, next, 32),
+                               emit_with(emitter, LLVMAnd, bound, UINT32_MAX));
+    return emit_with(emitter, LLVMLShr, scaled, 32);
+}
+
+Value operation_is_faulted(const Routine *routine) {
+    const Emitter *emitter = routine->emitter;
+    return emit_is_set(emitter, emit_load(emitter, emitter->word, MACHINE_MEMBER(routine, fault)));
+}
+
+void operation_fault(const Routine *routine, int64_t fault, Value value) {
+    const Emitter *emitter = routine->emitter;
+    Label end = emit_if(emitter, LLVMBuildNot(emitter->builder, operation_is_faulted(routine), ""));
+    emit_store(emitter, MACHINE_MEMBER(routine, fault), emit_number(emitter, fault));
+    emit_store(emitter, MACHINE_MEMBER(routine, fault_value), value);
+    emit_end_if(emitter, end);
+}
+
+/* Calls the machine's function at `member`, if there is one. `result` is NULL if it returns nothing. */
+static void ask_history(Routine *routine, Value member, Value result) {
+    const Emitter *emitter = routine->emitter;
+    LLVMTypeRef parameters[] = {emitter->pointer, emitter->pointer};
+    LLVMTypeRef returned = result ? emitter->word : LLVMVoidTypeInContext(emitter->context);
+    LLVMTypeRef type = LLVMFunctionType(returned, parameters, 2, false);
+    Value function = emit_load(emitter, LLVMPointerType(type, 0), member);
+    if (result)
+        emit_store(emitter, result, emit_number(emitter, 0));
+    Label end = emit_if(emitter, emit_is_set(emitter, function));
+    routine_flush(routine, NULL);
+    Value arguments[] = {routine->machine, routine->state};
+    Value answer = LLVMBuildCall2(emitter->builder, type, function, arguments, 2, "");
+    if (result)
+        emit_store(emitter, result, answer);
+    emit_end_if(emitter, end);
+}
+
+static Value integer_result(const Routine *routine, const Instruction *instruction, Value a, Value b,
+                            Value c) {
+    const Emitter *emitter = routine->emitter;
+    const SetForm *sets = routine->unit->sets;
+    switch (instruction->opcode) {
+    case OP_LOOKUP:
+        return emit_load(emitter, emitter->word, routine_table_entry(routine, instruction->operands[0], b));
+    case OP_COUNT: return sets->count(emitter, a);
+    case OP_ANY: return sets->any(emitter, a);
+    case OP_SET_EQUAL: return sets->equal(emitter, a, b);
+    case OP_HAS: return sets->has(emitter, a, b);
+    case OP_FIRST: return sets->first(emitter, a);
+    case OP_NTH: return sets->nth(emitter, a, b);
+    case OP_LOAD: return load_integer(routine, instruction, b);
+    case OP_RANDOM: return draw_below(routine, a);
+    case OP_FAULTED: return emit_widen(emitter, operation_is_faulted(routine));
+    default: return word_arithmetic(emitter, instruction->opcode, a, b, c);
+    }
+}
+
+void operation_emit(Routine *routine, const Instruction *instruction, Value result, const Value *operands) {
+    const Emitter *emitter = routine->emitter;
+    const SetForm *sets = routine->unit->sets;
+    Value a = operands[0];
+    Value b = operands[1];
+    Value c = operands[2];
+    switch (instruction->opcode) {
+    case OP_SET_COPY: sets->write(emitter, result, a); break;
+    case OP_UNION:
+    case OP_INTERSECT:
+    case OP_DIFFERENCE: sets->combine(emitter, instruction->opcode, result, a, b); break;
+    case OP_SHIFT: shift(routine, instruction, result, a); break;
+    case OP_SET_SELECT:
+        sets->write(emitter, result, emit_select(emitter, emit_is_set(emitter, a), b, c));
+        break;
+    case OP_SINGLE: sets->single(emitter, result, a); break;
+    case OP_ROW: sets->write(emitter, result, row(routine, instruction, b)); break;
+    case OP_IMAGE: image(routine, instruction, result, b); break;
+    case OP_SET_LOAD: sets->write(emitter, result, load_set(routine, instruction, b)); break;
+    case OP_STORE:
+    case OP_SET_STORE: store(routine, instruction, b, c); break;
+    case OP_EMIT: list_move(routine, a); break;
+    case OP_EMIT_GROUP: list_group(routine, a, b, c); break;
+    case OP_FAULT: operation_fault(routine, FAULT_NOTE + (int64_t)instruction->operands[0], b); break;
+    case OP_SEEN: ask_history(routine, MACHINE_MEMBER(routine, seen), result); break;
+    case OP_REMEMBER: ask_history(routine, MACHINE_MEMBER(routine, remember), NULL); break;
+    default: emit_store(emitter, result, integer_result(routine, instruction, a, b, c)); break;
+    }
+}

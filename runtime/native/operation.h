@@ -1,0 +1,17 @@
+/* Code for the instructions that neither branch nor call. */
+#ifndef ABG_NATIVE_OPERATION_H
+#define ABG_NATIVE_OPERATION_H
+
+#include "runtime/native/routine.h"
+
+/* Emits such an instruction, given the values of its integer and set operands and the address of its
+ * result, if it has one. */
+void operation_emit(Routine *routine, const Instruction *instruction, Value result, const Value *operands);
+
+/* Records a fault, unless one is recorded. */
+void operation_fault(const Routine *routine, int64_t fault, Value value);
+
+/* Returns the truth value of whether a fault is recorded. */
+Value operation_is_faulted(const Routine *routine);
+
+#endif

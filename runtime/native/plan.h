@@ -1,0 +1,36 @@
+/* What is decided before code is made: which functions are needed, what each touches, which to inline. */
+#ifndef ABG_NATIVE_PLAN_H
+#define ABG_NATIVE_PLAN_H
+
+#include "runtime/ir/program.h"
+
+/* A place is something that code may keep in a register: one of these two, or a field of the state. */
+enum { PLACE_RANDOM, PLACE_MOVE_COUNT, PLACE_FIRST_FIELD };
+
+/* The sets hold places, and cover the function's callees too. */
+typedef struct {
+    Word *uses;    /* read or written */
+    Word *writes;  /* written, if only within a trial */
+    Word *changes; /* may differ on return */
+    uint32_t call_sites;
+    uint64_t cost;   /* about how many instructions it has, with those inlined into it */
+    uint32_t height; /* how deeply they nest */
+    bool is_inlined;
+    bool reaches_recursion;
+} Summary;
+
+typedef struct {
+    const Program *program;
+    uint32_t place_count, place_words;
+    Summary *summaries; /* one a function; zero for those not reached */
+    uint32_t *reached;  /* callees before their callers, recursive ones aside */
+    uint32_t reached_count;
+} Plan;
+
+/* Plans the entries from `first` to `last`. `arena` owns the plan, and must have `on_failure`. */
+Plan plan_make(const Program *program, Entry first, Entry last, Arena *arena);
+
+/* Adds to `changes` the places that the block opened by `opening` may change. */
+void plan_block_changes(const Plan *plan, const Instruction *opening, Word *changes);
+
+#endif

@@ -1,0 +1,117 @@
+#include "runtime/native/word.h"
+
+/* LLVM's division rounds towards zero, and traps on some divisors. */
+static Value divide(const Emitter *emitter, Opcode opcode, Value a, Value b) {
+    Value is_defined = emit_compare_with(emitter, LLVMIntSGT, b, 0);
+    Value divisor = emit_select(emitter, is_defined, b, emit_number(emitter, 1));
+    Value sign = emit_with(emitter, LLVMAShr, a, WORD_BITS - 1);
+    Value magnitude = emit_binary(emitter, LLVMUDiv, emit_binary(emitter, LLVMXor, a, sign), divisor);
+    Value quotient = emit_binary(emitter, LLVMXor, magnitude, sign);
+    if (opcode == OP_DIVIDE)
+        return emit_select(emitter, is_defined, quotient, emit_number(emitter, 0));
+    return emit_binary(emitter, LLVMSub, a, emit_binary(emitter, LLVMMul, quotient, divisor));
+}
+
+static Value within_word(const Emitter *emitter, Value position) {
+    return emit_with(emitter, LLVMAnd, position, WORD_BITS - 1);
+}
+
+Value word_arithmetic(const Emitter *emitter, Opcode opcode, Value a, Value b, Value c) {
+    switch (opcode) {
+    case OP_ADD: return emit_binary(emitter, LLVMAdd, a, b);
+    case OP_SUBTRACT: return emit_binary(emitter, LLVMSub, a, b);
+    case OP_MULTIPLY: return emit_binary(emitter, LLVMMul, a, b);
+    case OP_DIVIDE:
+    case OP_REMAINDER: return divide(emitter, opcode, a, b);
+    case OP_MINIMUM: return emit_select(emitter, emit_compare(emitter, LLVMIntSLT, a, b), a, b);
+    case OP_MAXIMUM: return emit_select(emitter, emit_compare(emitter, LLVMIntSGT, a, b), a, b);
+    case OP_AND: return emit_binary(emitter, LLVMAnd, a, b);
+    case OP_OR: return emit_binary(emitter, LLVMOr, a, b);
+    case OP_XOR: return emit_binary(emitter, LLVMXor, a, b);
+    case OP_SHIFT_RIGHT: return emit_binary(emitter, LLVMLShr, a, within_word(emitter, b));
+    case OP_EQUAL: return emit_widen(emitter, emit_compare(emitter, LLVMIntEQ, a, b));
+    case OP_LESS: return emit_widen(emitter, emit_compare(emitter, LLVMIntSLT, a, b));
+    case OP_BELOW: return emit_widen(emitter, emit_compare(emitter, LLVMIntULT, a, b));
+    case OP_SELECT: return emit_select(emitter, emit_is_set(emitter, a), b, c);
+    default: return a;
+    }
+}
+
+Value word_count(const Emitter *emitter, Value word) {
+    return emit_intrinsic(emitter, "llvm.ctpop", emitter->word, &word, 1);
+}
+
+Value word_first(const Emitter *emitter, Value word) {
+    Value arguments[] = {word, LLVMConstNull(LLVMInt1TypeInContext(emitter->context))};
+    return emit_intrinsic(emitter, "llvm.cttz", emitter->word, arguments, 2);
+}
+
+/* A binary search by counting, without branches: the index is usually random. */
+static Value nth_by_halving(const Emitter *emitter, Value word, Value index) {
+    Value position = emit_number(emitter, 0);
+    for (int half = WORD_BITS / 2; half; half /= 2) {
+        Value rest = emit_binary(emitter, LLVMLShr, word, position);
+        Value below = word_count(emitter, emit_with(emitter, LLVMAnd, rest, (INT64_C(1) << half) - 1));
+        Value is_above = emit_compare(emitter, LLVMIntUGE, index, below);
+        index = emit_select(emitter, is_above, emit_binary(emitter, LLVMSub, index, below), index);
+        position = emit_select(emitter, is_above, emit_with(emitter, LLVMOr, position, half), position);
+    }
+    return position;
+}
+
+static Value bit_at(const Emitter *emitter, Value bit, Value position) {
+    return emit_binary(emitter, LLVMShl, bit, within_word(emitter, position));
+}
+
+Value word_nth(const Emitter *emitter, Value word, Value index) {
+    if (!emitter->has_fast_deposit)
+        return nth_by_halving(emitter, word, index);
+    Value arguments[] = {bit_at(emitter, emit_number(emitter, 1), index), word};
+    return word_first(emitter, emit_intrinsic(emitter, "llvm.x86.bmi.pdep.64", NULL, arguments, 2));
+}
+
+static Value is_within_set(const Emitter *emitter, Value position) {
+    return emit_widen(emitter,
+                      emit_compare_with(emitter, LLVMIntULT, position, (int64_t)emitter->words * WORD_BITS));
+}
+
+Value word_member(const Emitter *emitter, Value word, Value position) {
+    Value moved = emit_binary(emitter, LLVMLShr, word, within_word(emitter, position));
+    return emit_binary(emitter, LLVMAnd, moved, is_within_set(emitter, position));
+}
+
+Value word_single(const Emitter *emitter, Value position) {
+    return bit_at(emitter, is_within_set(emitter, position), position);
+}
+
+Value word_index(const Emitter *emitter, Value position) {
+    return emit_bounded(emitter, emit_with(emitter, LLVMUDiv, position, WORD_BITS), emitter->words, 0);
+}
+
+Value word_spread(const Emitter *emitter, Value word, uint32_t count) {
+    Value unset = LLVMGetUndef(LLVMVectorType(emitter->word, count));
+    Value first = LLVMBuildInsertElement(emitter->builder, unset, word, emit_number(emitter, 0), "");
+    Value zeros = LLVMConstNull(LLVMVectorType(LLVMInt32TypeInContext(emitter->context), count));
+    return LLVMBuildShuffleVector(emitter->builder, first, unset, zeros, "");
+}
+
+Value word_combine(const Emitter *emitter, Opcode opcode, Value left, Value right) {
+    if (opcode == OP_DIFFERENCE)
+        right = LLVMBuildNot(emitter->builder, right, "");
+    return emit_binary(emitter, opcode == OP_UNION ? LLVMOr : LLVMAnd, left, right);
+}
+
+static Value shift_each(const Emitter *emitter, LLVMOpcode opcode, Value words, uint32_t bits) {
+    LLVMTypeRef type = LLVMTypeOf(words);
+    Value amount = emit_number(emitter, bits);
+    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+        amount = word_spread(emitter, amount, LLVMGetVectorSize(type));
+    return emit_binary(emitter, opcode, words, amount);
+}
+
+Value word_funnel(const Emitter *emitter, Value high, Value low, uint32_t bits) {
+    if (!bits)
+        return high;
+    Value kept = shift_each(emitter, LLVMShl, high, bits);
+    return emit_binary(emitter, LLVMOr, kept, shift_each(emitter, LLVMLShr, low, WORD_BITS - bits));
+}
