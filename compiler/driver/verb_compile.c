@@ -1,20 +1,11 @@
-#include <sys/stat.h>
-
+#include "compiler/driver/destination.h"
 #include "runtime/base/file.h"
-#include "runtime/commands/command.h"
 #include "runtime/ir/image.h"
 
-static bool is_same_file(const char *left, const char *right) {
-    struct stat one;
-    struct stat other;
-    return stat(left, &one) == 0 && stat(right, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
-}
-
 static bool run(Command *command, Error *error) {
-    const char *path = option_text(&command->options, OPTION_OUTPUT);
-    if (is_same_file(path, command->path))
-        return error_set(error, ERROR_USAGE, "-o %s would overwrite the game itself", path);
+    const char *path = destination_of(command, error);
+    if (!path)
+        return false;
     Text image = {0};
     image_write(command->program, &image);
     const bool is_written =

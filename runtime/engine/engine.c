@@ -33,14 +33,24 @@ static bool compile_in_memory(Engine *engine, EngineChoice choice, Error *error)
     return engine->game.native != NULL;
 }
 
+/* A built game never loads the plug-in: the folder that it was copied to may hold anything. */
+static bool use_built(Engine *engine, EngineChoice choice, const NativeCode *built, Error *error) {
+    engine->game.native = built->entries[0] ? built : NULL;
+    return engine->game.native || choice != ENGINE_JIT ||
+           error_set(error, ERROR_INPUT,
+                     "this game was built without native code; build it again where "
+                     "the package llvm-dev is installed, or use --engine interp");
+}
+
 Game *engine_open(const Program *program, EngineChoice choice, const NativeCode *built, Error *error) {
     Engine *engine = malloc(sizeof *engine);
     if (!engine) {
         error_out_of_memory(error);
         return NULL;
     }
-    *engine = (Engine){.game = {program, choice == ENGINE_INTERPRETER ? NULL : built, &INTERPRETER}};
-    if (choice == ENGINE_INTERPRETER || built || compile_in_memory(engine, choice, error))
+    *engine = (Engine){.game = {program, NULL, &INTERPRETER}};
+    if (choice == ENGINE_INTERPRETER ||
+        (built ? use_built(engine, choice, built, error) : compile_in_memory(engine, choice, error)))
         return &engine->game;
     free(engine);
     return NULL;
