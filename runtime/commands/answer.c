@@ -72,3 +72,8 @@ json_t *json_of_position(Referee *referee, const State *state) {
     position_write(referee, state, &text);
     return take_text(&text);
 }
+
+json_t *json_of_sides(const Program *program, const uint64_t counts[SIDE_COUNT]) {
+    return json_pack("{s:I, s:I}", program->sides[0], (json_int_t)counts[0], program->sides[1],
+                     (json_int_t)counts[1]);
+}

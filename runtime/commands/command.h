@@ -109,5 +109,6 @@ json_t *json_of_point(const Board *board, Point point);
 json_t *json_of_points(const Board *board, const Word *set);
 json_t *json_of_move(Referee *referee, const State *state, Move move);
 json_t *json_of_position(Referee *referee, const State *state);
+json_t *json_of_sides(const Program *program, const uint64_t counts[SIDE_COUNT]); /* by name */
 
 #endif

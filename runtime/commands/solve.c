@@ -1,0 +1,158 @@
+#include "runtime/commands/command.h"
+
+#include <inttypes.h>
+
+#include "runtime/game/notation.h"
+#include "runtime/game/state.h"
+#include "runtime/search/solve.h"
+
+static const char *const value_names[] = {
+    [VALUE_LOSS] = "loss", [VALUE_UNKNOWN] = "unknown", [VALUE_DRAW] = "draw", [VALUE_WIN] = "win"};
+
+static bool is_decisive(Value value) {
+    return value == VALUE_WIN || value == VALUE_LOSS;
+}
+
+static void write_length(uint32_t turns, bool is_exact, Text *text) {
+    text_format(text, " in %s%" PRIu32 " %s", is_exact ? "" : "at most ", turns,
+                turns == 1 ? "ply" : "plies");
+}
+
+static void put_value(Command *command, const Solution *solution) {
+    const Program *program = command->program;
+    Text *text = &command->text;
+    const bool has_length = is_decisive(solution->value) && solution->is_shortest;
+    command_put(command, "value", json_string(value_names[solution->value]));
+    command_put(command, "proved", json_boolean(solution->is_proved));
+    command_put(command, "plies", has_length ? json_integer(solution->turns) : json_null());
+    text_format(text, "value: %s for %s", value_names[solution->value],
+                program->sides[state_mover(program, line_state(command->line))]);
+    if (solution->turns)
+        write_length(solution->turns, has_length, text);
+    if (solution->value == VALUE_UNKNOWN)
+        text_add_char(text, '\n');
+    else if (!solution->move_count)
+        text_add(text, " (the game is over)\n");
+    else if (solution->is_proved)
+        text_add(text, " (proved)\n");
+    else
+        text_add(text, " (not proved: the ban on repetition was set aside)\n");
+}
+
+static void put_best(Command *command, const Solution *solution, size_t most) {
+    const State *state = line_state(command->line);
+    json_t *best = json_array();
+    size_t count = 0;
+    for (; count < most && count < solution->move_count && solution->moves[count].value == solution->value;
+         count++) {
+        text_add(&command->text, count ? " " : "best:  ");
+        notation_write(command->referee, state, solution->moves[count].move, &command->text);
+        command_append(command, best, json_of_move(command->referee, state, solution->moves[count].move));
+    }
+    text_add(&command->text, count ? "\n" : "");
+    command_put(command, "best", best);
+}
+
+static bool put_line(Command *command, const Solution *solution, Error *error) {
+    Line *line = command->line;
+    const size_t first = line_length(line);
+    json_t *moves = json_array();
+    bool is_played = true;
+    for (size_t i = 0; is_played && i < solution->line.count; i++) {
+        command_append(command, moves,
+                       json_of_move(command->referee, line_state(line), solution->line.moves[i]));
+        is_played = line_play(line, solution->line.moves[i], error);
+    }
+    command_put(command, "line", moves);
+    if (solution->line.count && !option_is_given(&command->options, OPTION_EACH)) {
+        const bool is_over =
+            referee_outcome(command->referee, line_state(line), DRAWS_SET_ASIDE).result != RESULT_ONGOING;
+        text_add(&command->text, "line:  ");
+        line_write(line, first, &command->text);
+        text_add(&command->text, is_over ? "\n" : " ...\n");
+    }
+    while (line_length(line) > first)
+        line_undo(line);
+    return is_played;
+}
+
+static void put_every_move(Command *command, const Solution *solution, Text *text) {
+    json_t *moves = json_array();
+    Text name = {0};
+    for (size_t i = 0; i < solution->move_count; i++) {
+        const RatedMove *rated = &solution->moves[i];
+        const bool has_length = is_decisive(rated->value) && solution->is_complete;
+        text_cut(&name, 0);
+        notation_write(command->referee, line_state(command->line), rated->move, &name);
+        text_format(text, "%s  %-10s %s", i ? "" : "\n", text_string(&name), value_names[rated->value]);
+        if (is_decisive(rated->value))
+            write_length(rated->turns, has_length, text);
+        text_add_char(text, '\n');
+        command_append(command, moves,
+                       json_pack("{s:o, s:s, s:o}", "move", json_of_text(&name), "value",
+                                 value_names[rated->value], "plies",
+                                 has_length ? json_integer(rated->turns) : json_null()));
+    }
+    command_put(command, "moves", moves);
+    text_free(&name);
+}
+
+static void put_tally(Command *command, const char *key, const char *title, const Tally *tally, Text *text) {
+    const char *const *sides = command->program->sides;
+    command_put(command, key,
+                json_pack("{s:o, s:I}", "wins", json_of_sides(command->program, tally->wins), "draws",
+                          (json_int_t)tally->draws));
+    text_format(text, "%s %s wins %" PRIu64 ", %s wins %" PRIu64 ", drawn %" PRIu64 "\n", title, sides[0],
+                tally->wins[0], sides[1], tally->wins[1], tally->draws);
+}
+
+/* With one line a position, these go into the JSON only. */
+static void put_details(Command *command, const Solution *solution, bool has_every_move) {
+    Text details = {0};
+    if (has_every_move)
+        put_every_move(command, solution, &details);
+    text_add_char(&details, '\n');
+    if (solution->is_complete) {
+        put_tally(command, "in_play", "states in play: ", &solution->in_play, &details);
+        put_tally(command, "finished", "states finished:", &solution->finished, &details);
+    }
+    if (!option_is_given(&command->options, OPTION_EACH))
+        text_add(&command->text, text_string(&details));
+    command_put(command, "states", json_integer((json_int_t)solution->states));
+    command_put(command, "nodes", json_integer((json_int_t)command->budget.nodes));
+    command_put(command, "local_nodes", json_integer(0));
+    text_cut(&details, 0);
+    text_format(&details, "%" PRIu64 " states and %" PRIu64 " nodes", solution->states,
+                command->budget.nodes);
+    command_put_effort(command, text_string(&details));
+    command->text.failed |= details.failed;
+    text_free(&details);
+}
+
+static bool run(Command *command, Error *error) {
+    const Options *options = &command->options;
+    const SolveRequest request = {
+        .needs_every_state = option_is(options, OPTION_METHOD, "retrograde"),
+        .needs_every_move = option_is_given(options, OPTION_ALL),
+        .needs_shortest = option_is_given(options, OPTION_SHORTEST),
+    };
+    Solution solution;
+    bool is_done = solve_retrograde(command->line, &request, &command->budget, &solution, error);
+    if (is_done || error->kind == ERROR_BUDGET) {
+        put_value(command, &solution);
+        put_best(command, &solution, request.needs_every_move ? SIZE_MAX : 1);
+        is_done &= put_line(command, &solution, error);
+        put_details(command, &solution, request.needs_every_move);
+    }
+    solution_free(&solution);
+    return is_done;
+}
+
+const Verb verb_solve = {
+    .name = "solve",
+    .summary = "prove the position's value and find a best move",
+    .needs = NEEDS_POSITION,
+    .pace = PACE_VARIED,
+    .options = OPTION_LIST(OPTION_METHOD, OPTION_ALL, OPTION_SHORTEST),
+    .run = run,
+};

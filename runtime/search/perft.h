@@ -1,0 +1,21 @@
+/* Perft: the number of sequences of exactly so many turns. The two history draws are set aside. */
+#ifndef ABG_SEARCH_PERFT_H
+#define ABG_SEARCH_PERFT_H
+
+#include "runtime/base/budget.h"
+#include "runtime/game/line.h"
+
+typedef struct {
+    uint32_t depth; /* in turns; one that is under way is the first */
+    bool has_table; /* a position is counted once a depth; not where repetition is forbidden */
+
+    /* If not NULL, it is told each first move's count, in the order of referee_moves(). */
+    void (*divide)(void *context, Move move, uint64_t count);
+    void *context;
+} PerftRequest;
+
+/* Counts from the line's position, and leaves the line as it was. If the budget runs out it fails, and
+ * `*count` is what was counted until then. */
+bool perft(Line *line, const PerftRequest *request, Budget *budget, uint64_t *count, Error *error);
+
+#endif

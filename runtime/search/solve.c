@@ -1,0 +1,212 @@
+#include "runtime/search/solve.h"
+
+#include <stdlib.h>
+
+#include "runtime/game/state.h"
+#include "runtime/search/retrograde.h"
+
+/* The nearest states are solved first, then so many times more that little work is done twice. */
+enum { FIRST_HORIZON = 1 << 14, HORIZON_GROWTH = 32 };
+
+enum { LONGEST_DRAWN_LINE = 40, LONGEST_LINE = 1 << 16 };
+
+static RatedMove rate_state(const Graph *graph, StateNumber number, int side) {
+    if (number == NO_STATE)
+        return (RatedMove){NO_MOVE, VALUE_UNKNOWN, 0};
+    const Vertex vertex = *graph_vertex(graph, number);
+    if (vertex_is_won(vertex))
+        return (RatedMove){NO_MOVE, vertex.verdict == VERDICT_WIN + side ? VALUE_WIN : VALUE_LOSS,
+                           vertex_turns_before(vertex)};
+    const bool is_drawn = vertex.verdict == VERDICT_DRAW || graph_is_complete(graph);
+    return (RatedMove){NO_MOVE, is_drawn ? VALUE_DRAW : VALUE_UNKNOWN, 0};
+}
+
+/* Best first: the quickest win, or the slowest loss. */
+static int compare_moves(const void *left_move, const void *right_move) {
+    const RatedMove *left = left_move;
+    const RatedMove *right = right_move;
+    if (left->value != right->value)
+        return left->value > right->value ? -1 : 1;
+    if (left->turns != right->turns)
+        return (left->turns < right->turns) == (left->value == VALUE_WIN) ? -1 : 1;
+    return (left->move > right->move) - (left->move < right->move);
+}
+
+/* Returns the legal moves of the line's position, best first, for the caller to free; or NULL. */
+static RatedMove *rate_moves(Graph *graph, size_t *count) {
+    Referee *referee = line_referee(graph->line);
+    const State *state = line_state(graph->line);
+    MoveList legal = {0};
+    *count = referee_moves(referee, state, &legal);
+    RatedMove *moves = calloc(*count + 1, sizeof *moves);
+    if (moves) {
+        for (size_t i = 0; i < *count; i++) {
+            const StateNumber next = graph_follow(graph, state, legal.moves[i]);
+            moves[i] = rate_state(graph, next, state_mover(referee->program, state));
+            moves[i].move = legal.moves[i];
+        }
+        qsort(moves, *count, sizeof *moves, compare_moves);
+    } else {
+        *count = 0;
+        referee_lack_memory(referee);
+    }
+    move_list_free(&legal);
+    return moves;
+}
+
+static bool is_repeated(const Line *line, size_t first) {
+    const Program *program = line_referee(line)->program;
+    for (size_t i = first; i < line_length(line); i++)
+        if (state_equal(program, line_state_before(line, i), line_state(line)))
+            return true;
+    return false;
+}
+
+/* Returns the share of the replies that keep the draw: 0 if the game is over. */
+static double drawing_share(Graph *graph) {
+    size_t count = 0;
+    size_t drawing = 0;
+    RatedMove *replies = rate_moves(graph, &count);
+    for (size_t i = 0; i < count; i++)
+        drawing += replies[i].value == VALUE_DRAW;
+    free(replies);
+    return count ? (double)drawing / (double)count : 0;
+}
+
+/* Of the moves that draw, the most instructive leaves the other side the least room for error. */
+static bool choose_drawing_move(Graph *graph, const RatedMove *moves, size_t count, Move *choice,
+                                Error *error) {
+    double least = 2;
+    for (size_t i = 0; i < count && moves[i].value == VALUE_DRAW; i++) {
+        if (!line_play(graph->line, moves[i].move, error))
+            return false;
+        const double share = drawing_share(graph);
+        line_undo(graph->line);
+        if (share < least) {
+            least = share;
+            *choice = moves[i].move;
+        }
+    }
+    return true;
+}
+
+/* Sets `*choice` to the best move, or leaves it if there is none. */
+static bool choose_move(Graph *graph, Move *choice, Error *error) {
+    size_t count = 0;
+    RatedMove *moves = rate_moves(graph, &count);
+    if (count && moves[0].value != VALUE_UNKNOWN)
+        *choice = moves[0].move;
+    const bool is_chosen = choose_drawing_move(graph, moves, count, choice, error);
+    free(moves);
+    return is_chosen;
+}
+
+static bool play_best_line(Graph *graph, Solution *solution, Error *error) {
+    Line *line = graph->line;
+    const size_t first = line_length(line);
+    const uint64_t first_turn = line_turns(line);
+    const bool is_drawn = solution->value == VALUE_DRAW;
+    while (solution->line.count < LONGEST_LINE) {
+        if (is_drawn && (line_turns(line) - first_turn >= LONGEST_DRAWN_LINE || is_repeated(line, first)))
+            break;
+        Move move = NO_MOVE;
+        if (!choose_move(graph, &move, error))
+            return false;
+        if (move == NO_MOVE)
+            break;
+        if (!move_list_reserve(&solution->line, 1))
+            return error_out_of_memory(error);
+        if (!line_play(line, move, error))
+            return false;
+        solution->line.moves[solution->line.count++] = move;
+    }
+    return true;
+}
+
+static bool find_best_line(Graph *graph, Solution *solution, Error *error) {
+    const bool is_found = play_best_line(graph, solution, error);
+    for (size_t i = 0; i < solution->line.count; i++)
+        line_undo(graph->line);
+    for (size_t i = 1; solution->line.count && i < solution->move_count; i++) {
+        const RatedMove chosen = solution->moves[i];
+        if (chosen.move == solution->line.moves[0]) {
+            memmove(solution->moves + 1, solution->moves, i * sizeof chosen);
+            solution->moves[0] = chosen;
+        }
+    }
+    return is_found;
+}
+
+static void count_values(const Graph *graph, Solution *solution) {
+    for (StateNumber number = 0; number < graph->store.count; number++) {
+        const Vertex vertex = *graph_vertex(graph, number);
+        if (vertex.is_mid_turn)
+            continue;
+        Tally *tally =
+            vertex.verdict != VERDICT_ONGOING && !vertex.number ? &solution->finished : &solution->in_play;
+        if (vertex_is_won(vertex))
+            tally->wins[vertex.verdict - VERDICT_WIN]++;
+        else
+            tally->draws++;
+    }
+}
+
+static void read_off(Graph *graph, Solution *solution) {
+    const Program *program = line_referee(graph->line)->program;
+    const Vertex root = *graph_vertex(graph, 0);
+    solution->value = rate_state(graph, 0, (int)root.mover).value;
+    solution->turns = vertex_is_won(root) ? root.number : 0;
+    solution->moves = rate_moves(graph, &solution->move_count);
+    solution->is_complete = graph_is_complete(graph);
+    /* A quicker end would lie among the states that were all expanded, if a turn is one move. */
+    solution->is_shortest =
+        solution->is_complete || (program->pending_field == NO_INDEX && solution->turns <= graph->depth + 1);
+    solution->is_proved = program->repetition != REPETITION_FORBIDDEN || !solution->move_count;
+    if (solution->is_complete)
+        count_values(graph, solution);
+}
+
+static bool is_enough(const Solution *solution, const SolveRequest *request) {
+    if (solution->is_complete)
+        return true;
+    for (size_t i = 0; request->needs_every_move && i < solution->move_count; i++)
+        if (solution->moves[i].value == VALUE_UNKNOWN)
+            return false;
+    return solution->value != VALUE_UNKNOWN && (solution->is_shortest || !request->needs_shortest);
+}
+
+/* Leaves the solution as it was unless it can do better. */
+static bool solve_within(Line *line, uint64_t horizon, Budget *budget, Solution *solution, Error *error) {
+    Graph graph;
+    bool is_done = graph_explore(&graph, line, budget, GRAPH_WITH_MOVES, horizon, error) &&
+                   (retrograde_analyse(&graph) || budget_error(budget, error));
+    if (is_done && rate_state(&graph, 0, 0).value != VALUE_UNKNOWN) {
+        solution_free(solution);
+        read_off(&graph, solution);
+        is_done = find_best_line(&graph, solution, error);
+    }
+    if (graph.between_turns > solution->states)
+        solution->states = graph.between_turns;
+    graph_free(&graph);
+    return is_done && (!referee_has_fault(line_referee(line)) || line_take_fault(line, error));
+}
+
+bool solve_retrograde(Line *line, const SolveRequest *request, Budget *budget, Solution *solution,
+                      Error *error) {
+    *solution = (Solution){.value = VALUE_UNKNOWN};
+    if (line_referee(line)->program->turn_order == TURNS_TOGETHER)
+        return error_set(error, ERROR_INPUT,
+                         "retrograde analysis cannot solve a game with `turns together`: each side chooses "
+                         "without seeing the other's choice, so the best play may be a mixed strategy");
+    uint64_t horizon = request->needs_every_state ? UINT64_MAX : FIRST_HORIZON;
+    for (; solve_within(line, horizon, budget, solution, error); horizon *= HORIZON_GROWTH)
+        if (is_enough(solution, request))
+            return true;
+    return false;
+}
+
+void solution_free(Solution *solution) {
+    free(solution->moves);
+    move_list_free(&solution->line);
+    *solution = (Solution){.value = VALUE_UNKNOWN};
+}
