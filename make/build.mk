@@ -26,15 +26,15 @@ SOURCE_FLAGS := -std=c17 -I. -I$(BUILD) -D_POSIX_C_SOURCE=200809L $(CPPFLAGS) \
 COMPILE := $(CC) $(SOURCE_FLAGS) $(WARNINGS) -fPIC -fvisibility=hidden $(SANITIZE_FLAGS) $(CFLAGS) -MMD -MP
 LINK := $(CC) $(SANITIZE_FLAGS) $(CFLAGS) $(LDFLAGS)
 
-MAIN_SOURCE := $(wildcard compiler/driver/main.c)
-BUILT_MAIN_SOURCE := $(wildcard runtime/commands/built_main.c)
+MAIN_SOURCE := compiler/driver/main.c
+BUILT_MAIN_SOURCE := runtime/commands/built_main.c
 PLUGIN_SOURCES := $(call find_files,runtime/native,*.c)
 RUNTIME_SOURCES := $(filter-out $(PLUGIN_SOURCES) $(BUILT_MAIN_SOURCE),$(call find_files,runtime,*.c))
 COMPILER_SOURCES := $(filter-out $(MAIN_SOURCE),$(call find_files,compiler,*.c))
 UNIT_SOURCES := $(call find_files,tests/unit,*.c)
 BUNDLED_FILES := $(sort $(wildcard stdlib/*.abg) $(call find_files,examples,*))
 
-GRAMMAR := $(patsubst %,$(BUILD)/%,$(basename $(wildcard grammar/parser.y grammar/scanner.l)))
+GRAMMAR := $(BUILD)/grammar/parser $(BUILD)/grammar/scanner
 GENERATED_HEADERS := $(GRAMMAR:=.h)
 GENERATED_OBJECTS := $(GRAMMAR:=.o) $(BUILD)/bundle.o
 
@@ -44,8 +44,7 @@ PLUGIN_OBJECTS := $(call objects_of,$(PLUGIN_SOURCES))
 ARCHIVES := $(BUILD)/libabg-compiler.a $(BUILD)/libabg.a
 
 .PHONY: all always
-all: $(ARCHIVES) $(if $(MAIN_SOURCE),$(BUILD)/abg) $(if $(BUILT_MAIN_SOURCE),$(BUILD)/abg-runtime.o) \
-    $(if $(PLUGIN_SOURCES),$(PLUGIN))
+all: $(BUILD)/abg $(BUILD)/abg-runtime.o $(PLUGIN)
 ifndef PLUGIN
 	@rm -f $(BUILD)/abg-llvm.so
 	@echo "Built without LLVM (package llvm-dev): games run on the interpreter."

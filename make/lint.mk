@@ -1,7 +1,6 @@
 # Layout and static checks. `make tidy FILES="a.c b.c"` and `make format FILES=...` take only those.
 
 FILES ?= $(call find_files,runtime compiler tests,*.[ch])
-PYTHON_FILES := $(call find_files,tests,*.py)
 SHELL_FILES := $(wildcard make/*.sh .ci/run)
 TIDY_SOURCES := $(filter-out $(if $(PLUGIN),,$(PLUGIN_SOURCES)),$(filter %.c,$(FILES)))
 TIDY_TARGETS := $(TIDY_SOURCES:%=tidy/%)
@@ -23,4 +22,5 @@ $(TIDY_TARGETS): tidy/%: | $(GENERATED_HEADERS)
 
 script-check:
 	shellcheck $(SHELL_FILES)
-	flake8 --max-line-length 110 tests
+	flake8 --max-line-length 120 tests
+	mypy --strict --cache-dir $(BUILD)/mypy tests/bench/run.py

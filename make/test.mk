@@ -10,19 +10,27 @@ PACKAGES = INSTALL_PACKAGES=$(INSTALL_PACKAGES) sh make/packages.sh build $(if $
 # Uses every core unless the caller chose a number of jobs.
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
 
-.PHONY: test unit-test command-test conformance quick-conformance
+.PHONY: demo test unit-test command-test conformance quick-conformance bench
 
-# The work is left to a second make, which finds what the first has just installed.
+# These two leave the building to a second make, which finds what the first has just installed.
+demo:
+	@$(PACKAGES)
+	@$(MAKE) $(JOBS) all
+	$(BUILD)/abg build examples/air_combat/air_combat_2d.abg -o $(BUILD)/air_combat_2d
+	$(BUILD)/air_combat_2d zones
+	$(BUILD)/air_combat_2d solve --all
+
 test:
 	@$(PACKAGES) test
 	@$(MAKE) $(JOBS) all $(BUILD)/unit-tests
-	@$(MAKE) -j1 unit-test command-test
+	@$(MAKE) unit-test
+	@$(MAKE) command-test
 
 # It stands beside abg, where the plug-in is looked for.
 $(BUILD)/unit-tests: $(call objects_of,$(UNIT_SOURCES)) $(ARCHIVES)
 	$(call say,LINK) $(LINK) $^ -lcriterion $(LIBRARIES) -o $@
 
-unit-test: $(BUILD)/unit-tests $(if $(PLUGIN_SOURCES),$(PLUGIN))
+unit-test: $(BUILD)/unit-tests $(PLUGIN)
 	$(BUILD)/unit-tests $(if $(FILTER),--filter '$(FILTER)')
 
 command-test: all
@@ -34,3 +42,6 @@ conformance quick-conformance: all
 	else \
 	    echo "Conformance skipped: there is no ../shared/data."; \
 	fi
+
+bench: all
+	$(PYTHON) tests/bench/run.py --baselines ../shared/baselines --build $(BUILD)/baselines $(BENCH_FLAGS)
