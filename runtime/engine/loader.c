@@ -43,7 +43,7 @@ static const NativePlugin *load(const char *path, Error *error) {
 const NativePlugin *loader_plugin(Error *error) {
     Text path = {0};
     const NativePlugin *plugin =
-        loader_path(NATIVE_PLUGIN_FILE, &path, error) ? load(path.bytes, error) : NULL;
+        loader_path(NATIVE_PLUGIN_FILE, &path, error) ? load(text_string(&path), error) : NULL;
     text_free(&path);
     return plugin;
 }

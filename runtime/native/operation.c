@@ -132,7 +132,7 @@ static void ask_history(Routine *routine, Value member, Value result) {
     if (result)
         emit_store(emitter, result, emit_number(emitter, 0));
     Label end = emit_if(emitter, emit_is_set(emitter, function));
-    routine_flush(routine, NULL);
+    routine_flush_state(routine);
     Value arguments[] = {routine->machine, routine->state};
     Value answer = LLVMBuildCall2(emitter->builder, type, function, arguments, 2, "");
     if (result)

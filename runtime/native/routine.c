@@ -88,15 +88,22 @@ void routine_restore(Routine *routine, Point place, Value copy) {
     copy_place(routine, place, routine_place(routine, place), copy);
 }
 
+static void flush_place(Routine *routine, Point place) {
+    if (!routine->caches[place])
+        return;
+    copy_place(routine, place, home_of(routine, place), routine->caches[place]);
+    /* Within a trial this writes a value that must not last. */
+    set_add(routine->stale, place);
+}
+
 void routine_flush(Routine *routine, const Word *places) {
-    const Plan *plan = &routine->unit->plan;
-    for (Point place = 0; place < (Point)plan->place_count; place++) {
-        if (routine->caches[place] && (!places || set_has(places, place, plan->place_words))) {
-            copy_place(routine, place, home_of(routine, place), routine->caches[place]);
-            /* It may have been flushed within a trial. */
-            set_add(routine->stale, place);
-        }
-    }
+    SET_FOR_EACH (place, places, routine->unit->plan.place_words)
+        flush_place(routine, place);
+}
+
+void routine_flush_state(Routine *routine) {
+    for (uint32_t place = PLACE_FIRST_FIELD; place < routine->unit->plan.place_count; place++)
+        flush_place(routine, (Point)place);
 }
 
 void routine_reload(Routine *routine, const Word *places) {

@@ -51,8 +51,9 @@ Value routine_place(const Routine *routine, Point place);
 /* Returns the type of one of a field's integers. */
 LLVMTypeRef routine_integer_type(const Routine *routine, const Field *field);
 
-/* Copy the cached ones among `places` (NULL for all) to their homes, and back. */
+/* Copy the cached ones among `places`, or among the fields, to their homes; and back. */
 void routine_flush(Routine *routine, const Word *places);
+void routine_flush_state(Routine *routine);
 void routine_reload(Routine *routine, const Word *places);
 
 /* Returns a copy of a place, and puts such a copy back. */
