@@ -49,7 +49,8 @@ void catalogue_mark_options(const Host *host, const Verb *verb, bool accepted[OP
             OPTION_LIST(OPTION_ENGINE, OPTION_TIME, OPTION_NODES, OPTION_MEMORY, OPTION_THREADS, OPTION_SEED),
             accepted);
     if (verb->needs >= NEEDS_POSITION)
-        mark(OPTION_LIST(OPTION_POSITION, OPTION_RECORD, OPTION_AT, OPTION_MOVES, OPTION_TURN, OPTION_EACH),
+        mark(OPTION_LIST(OPTION_POSITION, OPTION_RECORD, OPTION_GAME, OPTION_AT, OPTION_MOVES, OPTION_TURN,
+                         OPTION_EACH),
              accepted);
     mark(verb->options, accepted);
     mark(verb->required, accepted);

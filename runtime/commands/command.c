@@ -4,6 +4,7 @@
 #include "runtime/commands/job.h"
 #include "runtime/commands/output.h"
 #include "runtime/commands/picture.h"
+#include "runtime/commands/playback.h"
 
 static const char *verb_name(const char *argument) {
     if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0)
@@ -48,6 +49,12 @@ static bool check_options(const Command *command, Error *error) {
         return error_set(error, ERROR_USAGE, "--position and --record both say where to start; give one");
     if (option_is_given(options, OPTION_AT) && !option_is_given(options, OPTION_RECORD))
         return error_set(error, ERROR_USAGE, "--at counts the moves of a --record, and there is none");
+    if (option_is_given(options, OPTION_EACH) &&
+        (option_is_given(options, OPTION_SVG) || option_is_given(options, OPTION_SAVE)))
+        return error_set(error, ERROR_USAGE,
+                         "--svg and --save write one file, so they do not go with --each");
+    if (option_is_given(options, OPTION_GAME) && !option_is_given(options, OPTION_RECORD))
+        return error_set(error, ERROR_USAGE, "--game picks a game of a --record, and there is none");
     return true;
 }
 
@@ -83,7 +90,9 @@ static Status run_on_program(Command *command) {
         command->program = opened = host->open(command, &error);
     else if (options_check_settings(&command->options, host->program, &error))
         command->program = host->program;
-    const Status status = command->program ? run_verb(command) : output_deliver(command, &error);
+    const bool is_ready = command->program && playback_prepare(command, &opened, &error);
+    const Status status = is_ready ? run_verb(command) : output_deliver(command, &error);
+    collection_free(&command->records);
     program_free(opened);
     return status;
 }

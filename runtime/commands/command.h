@@ -7,6 +7,7 @@
 
 #include "runtime/base/budget.h"
 #include "runtime/commands/options.h"
+#include "runtime/formats/record.h"
 #include "runtime/game/line.h"
 
 typedef enum {
@@ -77,7 +78,9 @@ struct Command {
     const Game *game;
     Referee *referee;
     Line *line;
-    Budget budget; /* started just before the verb runs */
+    Collection records;   /* the games in the --record file */
+    const Record *record; /* the one to start from, or NULL */
+    Budget budget;        /* started just before the verb runs */
 
     Text text;       /* the answer for a person: whole lines */
     json_t *json;    /* the answer for a script: an object */

@@ -2,6 +2,8 @@
 
 #include "runtime/commands/picture.h"
 #include "runtime/formats/fen.h"
+#include "runtime/formats/record_file.h"
+#include "runtime/formats/svg.h"
 #include "runtime/game/position.h"
 
 static void put_fen(Command *command, const State *state, bool is_shown) {
@@ -42,7 +44,6 @@ static void put_outcome(Command *command, const State *state) {
 }
 
 static bool run(Command *command, Error *error) {
-    (void)error;
     const State *state = line_state(command->line);
     const Diagram diagram = {.program = command->program, .state = state};
     const bool is_alone = !option_is_given(&command->options, OPTION_EACH);
@@ -55,12 +56,16 @@ static bool run(Command *command, Error *error) {
     command_put(command, "position", json_of_position(command->referee, state));
     put_fen(command, state, is_alone);
     put_outcome(command, state);
-    return true;
+    const char *picture = option_text(&command->options, OPTION_SVG);
+    const char *record = option_text(&command->options, OPTION_SAVE);
+    return (!picture || svg_save(&diagram, picture, error)) &&
+           (!record || record_file_save(record, command->line, error));
 }
 
 const Verb verb_show = {
     .name = "show",
     .summary = "draw the position and say how the game stands",
     .needs = NEEDS_POSITION,
+    .options = OPTION_LIST(OPTION_SVG, OPTION_SAVE),
     .run = run,
 };

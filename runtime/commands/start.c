@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "runtime/commands/playback.h"
 #include "runtime/formats/fen.h"
 #include "runtime/formats/move_list.h"
 #include "runtime/game/position.h"
@@ -74,6 +75,8 @@ bool start_position(Command *command, const EpdLine *entry, Error *error) {
     const char *turn = option_text(&command->options, OPTION_TURN);
     if (!start_at_text(line, position, error))
         return position && error_prefix(error, "--position: ");
+    if (command->record && !playback_start(command, error))
+        return false;
     if (entry && !follow_entry(line, entry, error))
         return false;
     if (moves && !move_list_play(line, moves, error))
