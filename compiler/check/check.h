@@ -3,10 +3,26 @@
 #ifndef ABG_CHECK_CHECK_H
 #define ABG_CHECK_CHECK_H
 
+#include "compiler/check/module.h"
 #include "compiler/check/typed.h"
 #include "compiler/syntax/diagnostics.h"
 
 typedef struct Checker Checker;
+
+typedef struct {
+    const Module *module; /* free of syntax errors, as are the files that it names */
+    const Setting *settings;
+    size_t setting_count;
+    bool has_probes; /* whether the tests' `expect` conditions will be compiled */
+
+    /* Returns the name of a standard library that defines `name`, or NULL. For hints. */
+    const char *(*find_library)(void *context, const char *name);
+    void *context;
+} CheckRequest;
+
+/* Gathers the game's declarations, in the diagnostics' arena. Returns NULL after reporting an error.
+ * Here and in both stages, a wrong setting is reported in `error` instead, as a wrong call. */
+Checker *checker_new(const CheckRequest *request, Diagnostics *diagnostics, Error *error);
 
 /* Checks the `board` declaration and what it uses. Returns NULL after reporting an error. */
 const BoardPlan *check_board(Checker *checker);

@@ -1,0 +1,27 @@
+/* Finds, reads and parses a game and the files that it names. */
+#ifndef ABG_DRIVER_MODULES_H
+#define ABG_DRIVER_MODULES_H
+
+#include "compiler/check/module.h"
+#include "compiler/syntax/diagnostics.h"
+
+typedef struct LoadedFile LoadedFile;
+
+/* Start with `{.diagnostics = diagnostics}`. All else lives in their arena, but `buffer` is released
+ * with text_free(), also after a failed allocation. */
+typedef struct {
+    Diagnostics *diagnostics;
+    Text buffer;
+    LoadedFile **files;
+    uint32_t file_count;
+} Loader;
+
+/* Returns the module at `path`, which may also name a bundled example, or which only names `text` if
+ * that is not NULL. Returns NULL with an error if it cannot be read. Mistakes in it, and files that it
+ * names in vain, are reported as diagnostics. */
+const Module *load_game(Loader *loader, const char *path, const char *text, Error *error);
+
+/* Returns the name of the first standard library that defines `name`, or NULL. */
+const char *library_defining(Loader *loader, const char *name);
+
+#endif
