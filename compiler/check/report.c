@@ -48,10 +48,8 @@ void checker_report_twice(Checker *checker, Span span, Span first, const char *w
 }
 
 void checker_offer_fix(Diagnostic *diagnostic, Span span, const char *text) {
-    if (span.source->is_library)
-        return;
-    diagnostic->fix_span = span;
-    diagnostic->fix = text;
+    if (!span.source->is_library)
+        diagnostic_fix(diagnostic, span, text);
 }
 
 bool checker_suggest(Checker *checker, Diagnostic *diagnostic, Span span, const char *meant) {

@@ -65,19 +65,23 @@ static LoadedFile *open_bundled(Loader *loader, const char *path) {
     return file;
 }
 
-static LoadedFile *open_bundled_name(Loader *loader, const char *folder, const char *name) {
-    return open_bundled(loader, arena_format(arena_of(loader), "%s%s" ENDING, folder, name));
-}
-
-/* Returns the name of a source file that lies directly in `folder`, or NULL for any other. */
+/* Returns the name, without folders or ending, of a source file under `folder`; or NULL for any other. */
 static const char *bundled_name(Loader *loader, const BundledFile *bundled, const char *folder) {
     if (!starts_with(bundled->path, folder))
         return NULL;
-    const char *name = bundled->path + strlen(folder);
+    const char *name = strrchr(bundled->path, '/') + 1;
     const char *dot = strrchr(name, '.');
-    if (strchr(name, '/') || !dot || strcmp(dot, ENDING) != 0)
-        return NULL;
-    return arena_string(arena_of(loader), name, (size_t)(dot - name));
+    return dot && strcmp(dot, ENDING) == 0 ? arena_string(arena_of(loader), name, (size_t)(dot - name))
+                                           : NULL;
+}
+
+static LoadedFile *open_bundled_name(Loader *loader, const char *folder, const char *name) {
+    for (const BundledFile *bundled = bundled_files; bundled->path; bundled++) {
+        const char *candidate = bundled_name(loader, bundled, folder);
+        if (candidate && strcmp(candidate, name) == 0)
+            return open_bundled(loader, bundled->path);
+    }
+    return NULL;
 }
 
 static const char *nearest_bundled(Loader *loader, const char *folder, const char *name) {
@@ -142,8 +146,7 @@ static void report_unknown_module(Loader *loader, const Node *name, bool wants_g
     const char *meant = nearest_bundled(loader, wants_game ? EXAMPLE_FOLDER : LIBRARY_FOLDER, name->text);
     if (meant) {
         diagnostic->help = arena_format(arena, "did you mean `%s`?", meant);
-        diagnostic->fix_span = name->span;
-        diagnostic->fix = meant;
+        diagnostic_fix(diagnostic, name->span, meant);
     } else {
         diagnostic->help =
             arena_format(arena, "%s" ENDING " is neither beside this file nor %s", name->text,
