@@ -1,8 +1,10 @@
+#define _XOPEN_SOURCE 700 /* NOLINT: for realpath */
 #include "runtime/base/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -51,6 +53,9 @@ static int replace(const char *path, const void *bytes, size_t length) {
     if (temporary.failed)
         return ENOMEM;
     int cause = write_to(temporary.bytes, O_CREAT | O_EXCL, bytes, length);
+    struct stat earlier;
+    if (!cause && stat(path, &earlier) == 0)
+        chmod(temporary.bytes, earlier.st_mode & 0777);
     if (!cause && rename(temporary.bytes, path) != 0)
         cause = errno;
     if (cause && cause != EEXIST)
@@ -63,6 +68,9 @@ bool file_write(const char *path, const void *bytes, size_t length, Error *error
     /* A device or a pipe is written in place: renaming would replace it. */
     struct stat status;
     const bool is_special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
-    const int cause = is_special ? write_to(path, 0, bytes, length) : replace(path, bytes, length);
+    char *target = realpath(path, NULL); /* a symbolic link stays one */
+    const int cause =
+        is_special ? write_to(path, 0, bytes, length) : replace(target ? target : path, bytes, length);
+    free(target);
     return !cause || error_set(error, ERROR_SYSTEM, "cannot write %s: %s", path, strerror(cause));
 }
