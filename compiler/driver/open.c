@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "compiler/driver/report.h"
 #include "runtime/base/file.h"
 #include "runtime/ir/image.h"
 
@@ -24,8 +25,8 @@ static Program *open_source(Command *command, Error *error) {
         return NULL;
     }
     Program *program = compilation_take_program(compilation, error);
-    diagnostics_write(compilation_diagnostics(compilation), false, command->has_coloured_remarks,
-                      &command->remarks);
+    if (!program)
+        report_diagnostics(command, compilation_diagnostics(compilation), false);
     compilation_free(compilation);
     return program;
 }

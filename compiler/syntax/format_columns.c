@@ -106,7 +106,8 @@ static uint32_t column_under(const Sheet *sheet, const Cell *cell, uint32_t row)
         return 0;
     const uint32_t hang = cell[1].column - cell->column;
     above = cell_over(sheet, row, cell[1].column);
-    return above && above->column == cell[1].column && above->new_column > hang ? above->new_column - hang : 0;
+    return above && above->column == cell[1].column && above->new_column > hang ? above->new_column - hang
+                                                                                : 0;
 }
 
 static uint32_t column_of_continuation(const Sheet *sheet, const Cell *cell, const Level *level) {
@@ -161,7 +162,8 @@ static void arrange_once(Sheet *sheet) {
         while (code < cell || code->kind == TOKEN_COMMENT)
             code++;
         const Cell *start = row_start(sheet, cell->row);
-        cell->new_column = cell == start ? column_of_row(sheet, cell, code, level) : column_within_row(sheet, cell);
+        cell->new_column =
+            cell == start ? column_of_row(sheet, cell, code, level) : column_within_row(sheet, cell);
         if (cell->starts_statement) {
             level->statement = cell;
             level->statement_indent = start->new_column;
