@@ -1,8 +1,10 @@
 #include "runtime/formats/move_list.h"
 
 #include "runtime/formats/san.h"
+#include "runtime/game/notation.h"
 
 static const char SPACES[] = " \t\r\n";
+static const char DIGITS[] = "0123456789";
 static const char JOINS[] = ",/";
 
 typedef struct {
@@ -26,7 +28,7 @@ static size_t length_before(const char *text, size_t most, const char *ends) {
 
 /* Returns the length of the `12.` or `12...` that the text begins with, or 0. */
 static size_t number_length(const char *text) {
-    const size_t digits = strspn(text, "0123456789");
+    const size_t digits = strspn(text, DIGITS);
     const size_t dots = strspn(text + digits, ".");
     return dots ? digits + dots : 0;
 }
@@ -59,12 +61,38 @@ static size_t play_front(Reader *reader, const char *word, size_t length) {
     return length;
 }
 
+/* Where each legal move is one digit, a list may be written as one number: 4453. */
+static bool is_run_together(Reader *reader, const char *text) {
+    if (strspn(text, DIGITS) < 2 || number_length(text))
+        return false;
+    Referee *referee = line_referee(reader->line);
+    MoveList legal = {0};
+    bool are_digits = referee_moves(referee, line_state(reader->line), &legal) > 0;
+    for (size_t i = 0; are_digits && i < legal.count; i++) {
+        text_cut(&reader->word, 0);
+        notation_write_short(referee, line_state(reader->line), legal.moves[i], &reader->word);
+        are_digits = reader->word.length == 1 && strchr(DIGITS, *reader->word.bytes);
+    }
+    move_list_free(&legal);
+    return are_digits;
+}
+
 bool move_list_play(Line *line, const char *text, Error *error) {
     Reader reader = {.line = line};
     const char *end = text + strlen(text);
+    text += strspn(text, SPACES);
+    const bool has_no_spaces = is_run_together(&reader, text);
+    const char *rest = text + strspn(text, DIGITS);
+    rest += strspn(rest, SPACES);
     size_t used = 1;
-    for (text += strspn(text, SPACES); *text && used; text += strspn(text, SPACES)) {
-        used = play_front(&reader, text, length_before(text, (size_t)(end - text), SPACES));
+    if (has_no_spaces && *rest) { /* a score, say, which must not be taken for a move */
+        text_free(&reader.word);
+        return error_set(error, ERROR_INPUT,
+                         "moves that are run together must stand alone, but `%.20s` follows", rest);
+    }
+    for (; *text && used; text += strspn(text, SPACES)) {
+        used =
+            play_front(&reader, text, has_no_spaces ? 1 : length_before(text, (size_t)(end - text), SPACES));
         text += used;
     }
     text_free(&reader.word);

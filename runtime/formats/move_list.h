@@ -1,4 +1,4 @@
-/* Lists of moves as people type them: `e2-e4 e7e5 Nf3`, `1. d1-d7/g7`, `take(2, 3), pass`. */
+/* Lists of moves as people type them: `e2-e4 e7e5 Nf3`, `1. d1-d7/g7`, `take(2, 3), pass`, `4453`. */
 #ifndef ABG_FORMATS_MOVE_LIST_H
 #define ABG_FORMATS_MOVE_LIST_H
 
