@@ -56,3 +56,147 @@ Test(support, a_change_outside_it_leaves_the_result_of_random_code) {
     }
     cr_expect_gt(tried, 30000);
 }
+
+#define ADD(...) SAMPLE_ADD(program, __VA_ARGS__)
+#define INT(value) sample_integer(program, value)
+
+/* Begins a function with white's stones in set register 0 and black's in 1. */
+static Program *begin_function(void) {
+    Program *program = sample_program(1);
+    program->entries[ENTRY_WHY] = sample_function(program);
+    ADD(OP_SET_LOAD, 0, {SAMPLE_WHITE, INT(0)});
+    ADD(OP_SET_LOAD, 1, {SAMPLE_BLACK, INT(0)});
+    return program;
+}
+
+/* Checks the support in a state of one word a side. Sets are written as words. */
+static void expect_support(const Program *program, SupportSubject subject, Word white, Word black,
+                           Word white_support, Word black_support) {
+    State *state = state_new(program, 1);
+    *state_writable_set(state, &program->fields[SAMPLE_WHITE], 0) = white;
+    *state_writable_set(state, &program->fields[SAMPLE_BLACK], 0) = black;
+    Support support;
+    Error error = {0};
+    cr_assert(support_find(&support, subject, program, ENTRY_WHY, &(Machine){0}, state, 0, 0, &error));
+    *state_writable_set(state, &program->fields[SAMPLE_WHITE], 0) = white_support;
+    *state_writable_set(state, &program->fields[SAMPLE_BLACK], 0) = black_support;
+    cr_expect(state_equal(program, state, support.mask), "white %#llx, black %#llx",
+              (unsigned long long)*state_set(support.mask, &program->fields[SAMPLE_WHITE], 0),
+              (unsigned long long)*state_set(support.mask, &program->fields[SAMPLE_BLACK], 0));
+    support_free(&support);
+    free(state);
+}
+
+Test(support, one_member_shows_that_a_set_has_any) {
+    Program *program = begin_function();
+    ADD(OP_SHIFT, 0, {0, INT(1)});
+    ADD(OP_INTERSECT, 0, {0, 1});
+    ADD(OP_ANY, 2, {0});
+    ADD(OP_RETURN, 0, {2});
+    expect_support(program, SUPPORT_OF_RESULT, 0x115, 0x228, 0x4, 0x8);
+    program_free(program);
+}
+
+Test(support, a_flood_rests_on_its_region_and_its_border) {
+    Program *program = begin_function();
+    ADD(OP_SET_COPY, 2, {SAMPLE_SET(program, 4)});
+    ADD(OP_FOR, 2, {INT(1), INT(64)});
+    ADD(OP_SHIFT, 3, {2, INT(1)});
+    ADD(OP_INTERSECT, 3, {3, 0});
+    ADD(OP_UNION, 3, {3, 2});
+    ADD(OP_SET_EQUAL, 3, {3, 2});
+    ADD(OP_BREAK_IF, 0, {3});
+    ADD(OP_SET_COPY, 2, {3});
+    ADD(OP_END);
+    ADD(OP_COUNT, 2, {2});
+    ADD(OP_RETURN, 0, {2});
+    expect_support(program, SUPPORT_OF_RESULT, 0xf0f063, 0, 0xe0, 0);
+    program_free(program);
+}
+
+Test(support, includes_the_branch_that_skipped_a_store) {
+    Program *program = begin_function();
+    ADD(OP_HAS, 2, {1, INT(8)});
+    ADD(OP_IF, 0, {2});
+    ADD(OP_SET_STORE, 0, {SAMPLE_WHITE, INT(0), 1});
+    ADD(OP_END);
+    ADD(OP_HAS, 2, {1, INT(12)});
+    ADD(OP_IF, 0, {2});
+    ADD(OP_TRIAL);
+    ADD(OP_SET_STORE, 0, {SAMPLE_WHITE, INT(0), 1});
+    ADD(OP_END);
+    ADD(OP_END);
+    ADD(OP_SET_LOAD, 0, {SAMPLE_WHITE, INT(0)});
+    ADD(OP_HAS, 2, {0, INT(0)});
+    ADD(OP_RETURN, 0, {2});
+    expect_support(program, SUPPORT_OF_RESULT, 1, 0x1000, 1, 0x100);
+    expect_support(program, SUPPORT_OF_RESULT, 1, 0x1100, 0, 0x101);
+    program_free(program);
+}
+
+Test(support, a_failed_demand_leaves_out_those_that_were_met) {
+    Program *program = begin_function();
+    for (Operand side = 0; side < SIDE_COUNT; side++) {
+        ADD(OP_HAS, 2, {side, INT(side)});
+        ADD(OP_DEMAND, 0, {0, 2});
+        ADD(OP_EQUAL, 2, {2, INT(0)});
+        ADD(OP_IF, 0, {2});
+        ADD(OP_RETURN, 0, {INT(0)});
+        ADD(OP_END);
+    }
+    ADD(OP_RETURN, 0, {INT(1)});
+    expect_support(program, SUPPORT_OF_DEMAND, 1, 0, 0, 2);
+    expect_support(program, SUPPORT_OF_RESULT, 1, 0, 1, 2);
+    expect_support(program, SUPPORT_OF_DEMAND, 1, 2, 0, 0);
+    program_free(program);
+}
+
+Test(support, code_that_nests_too_deep_is_refused) {
+    Program *program = begin_function();
+    program->functions[1].is_recursive = true;
+    for (int i = 0; i < 8; i++)
+        ADD(OP_IF, 0, {INT(1)});
+    ADD(OP_CALL, 0, {1, 0, 1});
+    for (int i = 0; i < 8; i++)
+        ADD(OP_END);
+    ADD(OP_RETURN);
+    State *state = state_new(program, 1);
+    Machine machine = {0};
+    Support support;
+    Error error = {0};
+    cr_expect_not(
+        support_find(&support, SUPPORT_OF_RESULT, program, ENTRY_WHY, &machine, state, 0, 0, &error));
+    cr_expect_eq(error.kind, ERROR_BUDGET);
+    cr_expect_eq(machine.recursion, 0);
+    free(state);
+    program_free(program);
+}
+
+Test(support, includes_the_return_that_skipped_a_store) {
+    Program *program = begin_function();
+    ADD(OP_HAS, 2, {1, INT(8)});
+    ADD(OP_IF, 0, {2});
+    ADD(OP_RETURN);
+    ADD(OP_END);
+    ADD(OP_STORE, 0, {SAMPLE_INT8, INT(0), INT(1)});
+    ADD(OP_RETURN);
+    program->entries[ENTRY_WHY] = sample_function(program);
+    ADD(OP_STORE, 0, {SAMPLE_INT8, INT(0), INT(2)});
+    ADD(OP_CALL, 2, {1});
+    ADD(OP_LOAD, 2, {SAMPLE_INT8, INT(0)});
+    ADD(OP_RETURN, 0, {2});
+    expect_support(program, SUPPORT_OF_RESULT, 0, 0x100, 0, 0x100);
+    program_free(program);
+}
+
+Test(support, the_high_bits_of_a_stored_byte_rest_on_its_sign) {
+    Program *program = begin_function();
+    ADD(OP_HAS, 2, {0, INT(3)});
+    ADD(OP_SELECT, 2, {2, INT(0x80), INT(0)});
+    ADD(OP_STORE, 0, {SAMPLE_INT8, INT(0), 2});
+    ADD(OP_LOAD, 2, {SAMPLE_INT8, INT(0)});
+    ADD(OP_AND, 2, {2, INT(0x100)});
+    ADD(OP_RETURN, 0, {2});
+    expect_support(program, SUPPORT_OF_RESULT, 0, 0, 0x8, 0);
+    program_free(program);
+}
