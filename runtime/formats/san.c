@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "runtime/formats/binding.h"
+#include "runtime/formats/effects.h"
 #include "runtime/formats/letters.h"
 #include "runtime/game/notation.h"
 #include "runtime/game/state.h"
@@ -47,7 +48,7 @@ static int32_t row_of(const Choices *choices, Point point) {
 static void describe_by_text(const Choices *choices, Step *step) {
     const Board *board = &choices->program->board;
     Text text = {0};
-    notation_write(choices->referee, choices->state, step->move, &text);
+    notation_write_short(choices->referee, choices->state, step->move, &text);
     const char *start = text_string(&text);
     const char *dash = strchr(start, '-');
     int side = NO_INDEX;
@@ -79,12 +80,23 @@ static Step describe(const Choices *choices, Move move) {
     return step;
 }
 
+static Choices no_choices(Referee *referee, const State *state) {
+    const Program *program = referee->program;
+    return (Choices){.referee = referee,
+                     .program = program,
+                     .state = state,
+                     .pawn = letter_find_kind(program, "P"),
+                     .king = letter_find_kind(program, "K")};
+}
+
+static bool has_san(const Board *board) {
+    return binding_is_rectangle(board) && board->naming == NAMING_LETTERS;
+}
+
 /* Lists no steps where SAN does not apply, or memory is short: the game's own notation then serves. */
 static Choices list_choices(Referee *referee, const State *state) {
-    const Program *program = referee->program;
-    Choices choices = {
-        referee, program, state, letter_find_kind(program, "P"), letter_find_kind(program, "K"), NULL, 0};
-    if (!binding_is_rectangle(&program->board) || program->board.naming != NAMING_LETTERS)
+    Choices choices = no_choices(referee, state);
+    if (!has_san(&referee->program->board))
         return choices;
     MoveList list = {0};
     referee_moves(referee, state, &list);
@@ -185,10 +197,9 @@ static bool parse(const Choices *choices, const char *bare, bool is_lenient, Pat
     int kind = NO_INDEX;
     int side = NO_INDEX;
     size_t length = letter_match(program, text, &kind, &side);
-    if (length > 0 && (side == 0 || is_lenient) && !isdigit((unsigned char)text[length]))
+    /* The letter of a lone point, such as B4, is its column's. */
+    if (length > 0 && (side == 0 || is_lenient) && strpbrk(text + length, program->board.letters))
         pattern->kind = kind;
-    else if (length > 0 && side == 0 && strpbrk(text + length, program->board.letters))
-        pattern->kind = kind; /* a row follows the letter, as in R1e2 */
     else
         length = 0;
     if (!cut_promotion(program, text + length, pattern) ||
@@ -274,77 +285,14 @@ bool san_read(Referee *referee, const State *state, const char *text, Move *move
     return is_read;
 }
 
-/* Sets `result` to where the side's pieces stand; `scratch` is one more set. */
-static void gather_pieces(const Program *program, const State *state, int side, Word *result, Word *scratch) {
-    for (int kind = 0; kind < (int)program->kind_count; kind++) {
-        state_pieces(program, state, kind, side, scratch);
-        set_union(result, result, scratch, program->board.words);
-    }
-}
-
-typedef struct {
-    bool captures, checks, wins;
-} Effects;
-
-/* `sets` is room for five, all empty. */
-static bool is_checked(const Choices *choices, const State *state, int side, Word *sets) {
-    const Program *program = choices->program;
-    const size_t words = program->board.words;
-    Word *king = sets;
-    Word *blockers = sets + words;
-    Word *attackers = sets + 2 * words;
-    Word *reached = sets + 3 * words;
-    for (int each_side = 0; each_side < SIDE_COUNT; each_side++)
-        gather_pieces(program, state, each_side, blockers, reached);
-    state_pieces(program, state, choices->king, side, king);
-    set_subtract(blockers, blockers, king, words);
-    for (int kind = 0; kind < (int)program->kind_count; kind++) {
-        if (!program->kinds[kind].has_reach)
-            continue;
-        state_pieces(program, state, kind, !side, attackers);
-        SET_FOR_EACH (point, attackers, words) {
-            Word *origin = sets + 4 * words;
-            set_add(origin, point);
-            set_remove(blockers, point);
-            referee_reach(choices->referee, state, kind, !side, REACH_CAPTURING, origin, blockers, reached);
-            set_add(blockers, point);
-            set_remove(origin, point);
-            set_intersect(reached, reached, king, words);
-            if (set_any(reached, words))
-                return true;
-        }
-    }
-    return false;
-}
-
-static uint32_t count_pieces(const Program *program, const State *state, int side, Word *scratch) {
-    uint32_t count = 0;
-    for (int kind = 0; kind < (int)program->kind_count; kind++) {
-        state_pieces(program, state, kind, side, scratch);
-        count += set_count(scratch, program->board.words);
-    }
-    return count;
-}
-
-static Effects effects_of(const Choices *choices, Move move) {
-    enum { SETS_FOR_CHECK = 5 };
-    const Program *program = choices->program;
-    const int enemy = !state_mover(program, choices->state);
-    State *after = state_new(program, 1);
-    Word *sets = calloc((size_t)SETS_FOR_CHECK * program->board.words, sizeof *sets);
-    Effects effects = {0};
-    if (after && sets) {
-        state_copy(program, after, choices->state);
-        referee_apply(choices->referee, after, move);
-        const Outcome outcome = referee_outcome(choices->referee, after, DRAWS_SET_ASIDE);
-        effects.wins = outcome.result == RESULT_WIN && outcome.winner != enemy;
-        effects.checks = choices->king != NO_INDEX && is_checked(choices, after, enemy, sets);
-        effects.captures =
-            count_pieces(program, after, enemy, sets) < count_pieces(program, choices->state, enemy, sets);
-    }
-    free(after);
-    free(sets);
-    return effects;
+bool san_names(Referee *referee, const State *state, Move move, const char *text) {
+    if (!has_san(&referee->program->board))
+        return false;
+    Choices choices = no_choices(referee, state);
+    Step step = describe(&choices, move);
+    choices.steps = &step;
+    choices.count = step.kind != NO_INDEX;
+    return find(&choices, text, false, &move) == 1;
 }
 
 /* Names as little of the origin as tells the step from the others: nothing, column, row, or both. */
@@ -365,7 +313,7 @@ static void write_origin(const Choices *choices, const Step *step, bool needs_co
 
 static void write_step(const Choices *choices, const Step *step, Text *text) {
     const Program *program = choices->program;
-    const Effects effects = effects_of(choices, step->move);
+    const Effects effects = effects_of_move(choices->referee, choices->state, step->move, choices->king);
     const int wing = castling_wing(choices, step);
     if (wing) {
         text_add(text, wing > 0 ? "O-O" : "O-O-O");

@@ -61,19 +61,29 @@ static const Field *piece_field(const Program *program, int kind, int side) {
     return &program->fields[program->kinds[kind].fields[side]];
 }
 
-void state_pieces(const Program *program, const State *state, int kind, int side, Word *result) {
-    const Board *board = &program->board;
-    const Field *field = piece_field(program, kind, side);
+static void add_pieces(const Board *board, const State *state, const Field *field, Word *result) {
     if (field->role == FIELD_PIECES) {
-        set_intersect(result, state_set(state, field, 0), board->points, board->words);
+        set_union(result, result, state_set(state, field, 0), board->words);
+        set_intersect(result, result, board->points, board->words);
         return;
     }
-    set_clear(result, board->words);
     for (uint32_t unit = 0; unit < field->length; unit++) {
         const int64_t point = state_integer(state, field, unit);
         if (set_has(board->points, point, board->words))
             set_add(result, (Point)point);
     }
+}
+
+void state_pieces(const Program *program, const State *state, int kind, int side, Word *result) {
+    set_clear(result, program->board.words);
+    add_pieces(&program->board, state, piece_field(program, kind, side), result);
+}
+
+void state_occupied(const Program *program, const State *state, Word *result) {
+    set_clear(result, program->board.words);
+    for (int kind = 0; kind < (int)program->kind_count; kind++)
+        for (int side = 0; side < SIDE_COUNT; side++)
+            add_pieces(&program->board, state, piece_field(program, kind, side), result);
 }
 
 /* Returns the first unit on `point`, which may be NOWHERE, or NO_INDEX. */

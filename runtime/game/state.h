@@ -38,6 +38,9 @@ bool state_is_mid_turn(const Program *program, const State *state);
 /* Sets `result` to the points where the side's pieces of a kind stand. */
 void state_pieces(const Program *program, const State *state, int kind, int side, Word *result);
 
+/* Sets `result` to the points that hold any piece. */
+void state_occupied(const Program *program, const State *state, Word *result);
+
 /* Finds a piece on `point`: the first kind, and side, on a shared board. The side of a neutral piece
  * is NO_INDEX. Returns false if there is none. */
 bool state_piece_at(const Program *program, const State *state, Point point, int *kind, int *side);

@@ -198,10 +198,7 @@ static bool is_clear(Builder *builder) {
     Word *blockers = atlas_allocate(atlas, &builder->scratch, words, sizeof(Word));
     if (!blockers)
         return false;
-    for (int piece = 0; piece < (int)program->kind_count * SIDE_COUNT; piece++) {
-        state_pieces(program, atlas->state, piece / SIDE_COUNT, piece % SIDE_COUNT, atlas->reached);
-        set_union(blockers, blockers, atlas->reached, words);
-    }
+    state_occupied(program, atlas->state, blockers);
     set_remove(blockers, route.piece->point);
     for (int32_t index = 1; index <= route.length; index++) {
         const bool captures = index == route.length && route.ending == ENDING_ATTACK;
