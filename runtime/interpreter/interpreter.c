@@ -133,10 +133,12 @@ static void perform_on_host(const Program *program, Machine *machine, const Stat
         step += (distance);                                                                                  \
         goto *labels[step->action];                                                                          \
     } while (0)
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a label and a statement */
 #define DO(name, statement)                                                                                  \
     name:                                                                                                    \
     statement;                                                                                               \
     GO(1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define GO_BACK() GO(-(ptrdiff_t)step->extra)
 
 #define RESULT cells[step->result]
@@ -155,7 +157,6 @@ static void perform_on_host(const Program *program, Machine *machine, const Stat
     DO(LOAD_##bits, RESULT = IN_FIELD ? (Word)(int64_t)PLACE(int##bits##_t)[B] : 0);                         \
     DO(STORE_##bits, if (IN_FIELD) PLACE(int##bits##_t)[B] = (int##bits##_t)C)
 
-/* NOLINTNEXTLINE(readability-function-cognitive-complexity,readability-function-size): a flat dispatch */
 int64_t interpreter_run(Interpreter *interpreter, Entry entry, Machine *machine, State *state, int64_t a,
                         int64_t b) {
     static const void *const labels[] = {

@@ -11,14 +11,13 @@ static void need_word(Trace *trace, Value *value, uint32_t word, Word bits) {
     value->needed[word] |= bits;
 }
 
-/* `value` may be NULL. */
 static void need(Trace *trace, Value *value, const Word *bits) {
-    for (uint32_t i = 0; value && i < value->width; i++)
+    for (uint32_t i = 0; i < value->width; i++)
         need_word(trace, value, i, bits[i]);
 }
 
 static void need_bit(Trace *trace, Value *value, int64_t bit) {
-    if (value && (uint64_t)bit < (uint64_t)value->width * WORD_BITS)
+    if ((uint64_t)bit < (uint64_t)value->width * WORD_BITS)
         need_word(trace, value, (uint32_t)(bit / WORD_BITS), (Word)1 << bit % WORD_BITS);
 }
 
@@ -31,8 +30,6 @@ static void need_decision(Trace *trace, Decision *decision) {
 
 /* Returns the bits of a word that cost nothing more to depend on: they are fixed, or needed anyway. */
 static Word free_bits(const Value *value, uint32_t word) {
-    if (!value)
-        return ~(Word)0;
     return ~value->varying[VARYING_AT_ALL][word] | (value->needed ? value->needed[word] : 0);
 }
 
@@ -57,11 +54,11 @@ static void slice_bit_by_bit(Trace *trace, const Value *value) {
     }
 }
 
-/* One bit shows that two values differ, but it takes all to show that they are equal. NULL is zero. */
+/* One bit shows that two values differ, but it takes all to show that they are equal. */
 static void slice_equality(Trace *trace, Value *left, Value *right) {
     int64_t witness = NOWHERE;
     for (uint32_t i = 0; i < left->width; i++) {
-        const Word differing = left->bits[i] ^ (right ? right->bits[i] : 0);
+        const Word differing = left->bits[i] ^ right->bits[i];
         if (differing & free_bits(left, i) & free_bits(right, i))
             return;
         if (differing && witness == NOWHERE)
@@ -117,7 +114,7 @@ static void slice_instruction(Trace *trace, const Value *value) {
     case OP_DIFFERENCE: slice_bit_by_bit(trace, value); break;
     case OP_SELECT:
     case OP_SET_SELECT:
-        slice_equality(trace, a, NULL);
+        slice_equality(trace, a, trace->zero);
         need(trace, trace_integer_of(a) ? b : value->operands[2], value->needed);
         break;
     case OP_SHIFT: slice_shift(trace, value); break;

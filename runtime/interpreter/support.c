@@ -18,7 +18,7 @@ struct Scope {
     const Outline *outline; /* NULL for a body */
     Decision *decision;     /* what has steered it so far */
     Scope *outer;
-    Scope *loop; /* the innermost of its function, which may be itself */
+    Scope *loop; /* the innermost of its function, which may be itself; else the body */
 };
 
 struct Call {
@@ -55,7 +55,7 @@ static Exit run_code(Tracer *tracer, Call *call, uint32_t begin, uint32_t end);
 static Value *read_operand(Tracer *tracer, const Call *call, OperandType type, Operand operand) {
     const Program *program = tracer->trace.program;
     if (type != OPERAND_INT && type != OPERAND_SET && type != OPERAND_FIXED)
-        return NULL;
+        return tracer->trace.zero;
     if (!operand_is_constant(operand))
         return call->registers[outline_register_place(call->function, type, operand)];
     const uint32_t index = operand_index(operand);
@@ -147,8 +147,9 @@ static Value *use_machine(Tracer *tracer, const Instruction *instruction, Value 
     const Opcode opcode = instruction->opcode;
     Datum data[OPERAND_COUNT];
     for (int i = 0; i < OPERAND_COUNT; i++)
-        data[i] = operands[i] ? trace_datum_of(operands[i], opcode_info(opcode)->operands[i])
-                              : (Datum){.integer = instruction->operands[i]};
+        data[i] = trace_datum_of(operands[i], opcode_info(opcode)->operands[i]);
+    if (opcode_info(opcode)->operands[0] == OPERAND_NOTE)
+        data[0].integer = instruction->operands[0];
     const bool has_history = tracer->machine->seen;
     if (has_history && (opcode == OP_SEEN || opcode == OP_REMEMBER))
         tracer->every_decision = show_state(tracer, tracer->every_decision);
@@ -292,6 +293,7 @@ static Value *run_function(Tracer *tracer, uint32_t index, Value *a, Value *b) {
         return trace_integer(&tracer->trace, 0);
     Call call = {.index = index, .function = function};
     call.registers = ARENA_ARRAY(&tracer->trace.arena, Value *, outline_field_place(function, 0));
+    call.body.loop = &call.body;
     call.registers[0] = a;
     call.registers[1] = b;
     enter(tracer, &call.body);

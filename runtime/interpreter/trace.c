@@ -15,6 +15,7 @@ void trace_begin(Trace *trace) {
     const uint32_t words = trace->program->board.words;
     trace->no_bits = new_bits(trace, words);
     trace->all_bits = memset(new_bits(trace, words), 0xff, words * sizeof(Word));
+    trace->zero = trace_fixed(trace, trace->no_bits, words);
 }
 
 Value *trace_fixed(Trace *trace, const Word *bits, uint32_t width) {
@@ -68,14 +69,14 @@ Word trace_dominant_bits(const Value *result, int operand, uint32_t word) {
 }
 
 static bool varies(const Value *value, Varying how) {
-    return value && set_any(value->varying[how], value->width);
+    return set_any(value->varying[how], value->width);
 }
 
-/* Returns whether `value` might come to equal `other`, or cease to; NULL stands for zero. */
+/* Returns whether `value` might come to equal `other`, or cease to. */
 static bool equality_varies(const Value *value, const Value *other, Varying how) {
     for (uint32_t i = 0; i < value->width; i++) {
-        const Word differing = value->bits[i] ^ (other ? other->bits[i] : 0);
-        if (differing & ~value->varying[how][i] & ~(other ? other->varying[how][i] : 0))
+        const Word differing = value->bits[i] ^ other->bits[i];
+        if (differing & ~value->varying[how][i] & ~other->varying[how][i])
             return false;
     }
     return varies(value, how) || varies(other, how);
@@ -90,12 +91,12 @@ static void vary_bit_by_bit(const Value *value, Varying how, Word *varying) {
     }
 }
 
-static void vary_by_selection(const Value *value, Varying how, Word *varying) {
+static void vary_by_selection(const Trace *trace, const Value *value, Varying how, Word *varying) {
     const Value *condition = value->operands[0];
     const Value *chosen = value->operands[trace_integer_of(condition) ? 1 : 2];
     const Value *other = value->operands[trace_integer_of(condition) ? 2 : 1];
     set_copy(varying, chosen->varying[how], value->width);
-    if (how == VARYING_AT_ALL && equality_varies(condition, NULL, how))
+    if (how == VARYING_AT_ALL && equality_varies(condition, trace->zero, how))
         for (uint32_t i = 0; i < value->width; i++)
             varying[i] |= other->varying[how][i] | (chosen->bits[i] ^ other->bits[i]);
 }
@@ -115,7 +116,7 @@ static const Word *varying_of(Trace *trace, const Value *value, Varying how) {
     case OP_INTERSECT:
     case OP_DIFFERENCE: vary_bit_by_bit(value, how, varying); break;
     case OP_SELECT:
-    case OP_SET_SELECT: vary_by_selection(value, how, varying); break;
+    case OP_SET_SELECT: vary_by_selection(trace, value, how, varying); break;
     case OP_SHIFT: set_shift(varying, a->varying[how], trace_integer_of(b), words); break;
     case OP_IMAGE:
         meaning_of_set(OP_IMAGE, varying,
@@ -138,12 +139,13 @@ Value *trace_pure(Trace *trace, Opcode opcode, Value *const *operands, const Tab
     const OpcodeInfo *info = opcode_info(opcode);
     const uint32_t words = trace->program->board.words;
     Value value = {.origin = ORIGIN_INSTRUCTION, .opcode = opcode, .table = table};
-    Datum data[OPERAND_COUNT] = {{.table = table}};
+    Datum data[OPERAND_COUNT];
     for (int i = 0; i < OPERAND_COUNT; i++) {
         value.operands[i] = operands[i];
-        if (operands[i])
-            data[i] = trace_datum_of(operands[i], info->operands[i]);
+        data[i] = trace_datum_of(operands[i], info->operands[i]);
     }
+    if (table)
+        data[0].table = table;
     value.width = info->result == OPERAND_SET ? words : 1;
     Word *bits = new_bits(trace, value.width);
     if (info->result == OPERAND_SET)

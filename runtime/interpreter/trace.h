@@ -54,6 +54,7 @@ typedef struct {
     const Program *program;
     Arena arena;
     const Word *no_bits, *all_bits; /* as wide as a set */
+    Value *zero;                    /* the number, and the empty set */
     Value *latest;
 } Trace;
 
@@ -67,7 +68,7 @@ Value *trace_integer(Trace *trace, int64_t integer);
 /* Returns an element of the starting state. */
 Value *trace_start(Trace *trace, const State *state, const Field *field, uint32_t element);
 
-/* Returns the result of a pure instruction. `operands` has NULL for each that is not a value. */
+/* Returns the result of a pure instruction. `operands` has `zero` for each that is not a value. */
 Value *trace_pure(Trace *trace, Opcode opcode, Value *const *operands, const Table *table);
 
 /* Returns an integer as it is read back from the field. */
