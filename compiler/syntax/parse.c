@@ -41,7 +41,7 @@ static const Token *skip_remains(const Token *token, uint32_t indent) {
         if (layout_begins_declaration(token) && (token->indent <= indent || !is_inner_word))
             break;
         const bool may_be_misspelt = token->kind == TOKEN_NAME && token_is_name(token[1].kind);
-        if (token->indent <= indent && may_be_misspelt)
+        if (token->indent <= indent && (may_be_misspelt || token_is_declaration_word(token->kind)))
             break;
     }
     return token;

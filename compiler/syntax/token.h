@@ -66,6 +66,9 @@ static inline bool token_is_closer(TokenKind kind) {
 static inline bool token_is_literal(TokenKind kind) {
     return kind == TOKEN_NUMBER || kind == TOKEN_STRING || kind == TOKEN_TRUE || kind == TOKEN_FALSE;
 }
+static inline bool token_is_end(TokenKind kind) {
+    return kind == TOKEN_END || kind == TOKEN_EOF;
+}
 static inline bool token_ends_value(TokenKind kind) {
     return token_is_name(kind) || token_is_literal(kind) || token_is_closer(kind);
 }
