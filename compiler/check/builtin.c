@@ -74,9 +74,10 @@ static Term *count_call(Checker *checker, const Builtin *builtin, const Node *ca
     Term *counted = check_expression(checker, call->items.items[0]);
     if (counted->type->tag == TYPE_BOOL)
         return refuse_call(checker, builtin, call, "a set, a list or a binder, and this is a condition");
-    const Type *member = NULL;
-    return term_new(checker, TERM_COUNT, call->span, type_plain(TYPE_INT),
-                    convert_to_domain(checker, counted, &member), NULL);
+    if (counted->type->tag != TYPE_RANGE && counted->type->tag != TYPE_LIST &&
+        counted->type->tag != TYPE_UNITS)
+        counted = convert_to(checker, counted, TYPE_SET);
+    return term_new(checker, TERM_COUNT, call->span, type_plain(TYPE_INT), counted, NULL);
 }
 
 static Term *by_side_call(Checker *checker, const Builtin *builtin, const Node *call) {

@@ -1,9 +1,10 @@
 #include "compiler/check/convert.h"
 
 Diagnostic *report_mismatch(Checker *checker, const Term *term, const char *wanted) {
+    const char *found =
+        term->type->tag == TYPE_PIECE ? "a set of pieces" : type_describe(checker->arena, term->type);
     return checker_report(checker, CODE_WRONG_TYPE, term->span, "%s is %s, but %s is needed here",
-                          checker_quote(checker, term->span), type_describe(checker->arena, term->type),
-                          wanted);
+                          checker_quote(checker, term->span), found, wanted);
 }
 
 static const char *surround(Checker *checker, const char *before, Span span, const char *after) {
@@ -156,7 +157,7 @@ Term *convert_to_domain(Checker *checker, Term *term, const Type **member) {
         *member = type_plain(TYPE_POINT);
         return convert_to(checker, term, TYPE_SET);
     }
-    Diagnostic *diagnostic = report_mismatch(checker, term, "a domain to choose from");
+    Diagnostic *diagnostic = report_mismatch(checker, term, "a domain");
     diagnostic->help = "a domain is a range such as `1..9`, a set, a list, an enum, `side`, `kind`, `point`, "
                        "`bool` or `units(...)`";
     if (term->type->tag == TYPE_KIND)
