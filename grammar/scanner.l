@@ -47,7 +47,7 @@ FOREIGN    "&&"|"||"|"!"|"~"|"<>"|"=<"|"=>"|"==="|"!=="|"~="|":="|"..."
 '[^'"\r\n]*'                         { scan_misquoted(yyextra); }
 \"{IN_STRING}*                       { scan_unclosed_string(yyextra); }
 "//"[^\r\n]*                         { scan_foreign_comment(yyextra); }
-"/*"([^*]|"*"+[^*/])*"*"+"/"         { scan_foreign_comment(yyextra); }
+"/*"([^*]|"*"+[^*/])*("*"+"/")?      { scan_foreign_comment(yyextra); }
 {ODD_SPACE}(" "*{ODD_SPACE})*        { scan_odd_space(yyextra); }
 {FOREIGN}|{WIDE2}|{WIDE3}|{WIDE4}|.  { scan_stray(yyextra); }
 

@@ -132,44 +132,24 @@ static bool check_expect(Trial *trial, const Node *condition, Error *error) {
     return false;
 }
 
-typedef enum { TAKES_ONE, TAKES_EACH, TAKES_ALL } Takes;
-
 typedef struct {
-    const char *word, *example;
-    NodeKind argument; /* NODE_ERROR for any */
-    Takes takes;       /* `check` is given each argument in turn, or with TAKES_ALL the clause */
+    const char *word;
+    bool takes_whole; /* `check` is given the clause; otherwise each argument in turn */
     bool (*check)(Trial *trial, const Node *node, Error *error);
 } ClauseType;
 
 static const ClauseType types[] = {
-    {"position", "position \"white: king e1; black: king e8\"", NODE_STRING, TAKES_ONE, check_position},
-    {"play", "play \"e2-e4 e7-e5\"", NODE_STRING, TAKES_EACH, check_play},
-    {"legal", "legal \"e2-e3\", \"e2-e4\"", NODE_STRING, TAKES_EACH, check_legal},
-    {"illegal", "illegal \"e2-e5\"", NODE_STRING, TAKES_EACH, check_illegal},
-    {"moves", "moves \"e2-e3\", \"e2-e4\"", NODE_STRING, TAKES_ALL, check_moves},
-    {"perft", "perft 20, 400", NODE_NUMBER, TAKES_ALL, check_perft},
-    {"outcome", "outcome draw", NODE_NAME, TAKES_ONE, check_outcome},
-    {"expect", "expect CONDITION", NODE_ERROR, TAKES_ONE, check_expect},
+    {"position", false, check_position}, {"play", false, check_play},     {"legal", false, check_legal},
+    {"illegal", false, check_illegal},   {"moves", true, check_moves},    {"perft", true, check_perft},
+    {"outcome", false, check_outcome},   {"expect", false, check_expect},
 };
 
 bool clause_is(const Node *node, const char *word) {
     return node->kind == NODE_CLAUSE && strcmp(node->name->text, word) == 0;
 }
 
-static bool has_shape(const ClauseType *type, const Node *clause) {
-    for (uint32_t i = 0; i < clause->items.count && type->argument != NODE_ERROR; i++) {
-        if (clause->items.items[i]->kind != type->argument)
-            return false;
-    }
-    if (type->takes == TAKES_ONE)
-        return clause->items.count == 1;
-    return clause->items.count > 0 || type->check == check_moves;
-}
-
 static bool run_as(const ClauseType *type, Trial *trial, const Node *clause, Error *error) {
-    if (!has_shape(type, clause))
-        return error_set(error, ERROR_INPUT, "this clause is written like `%s`", type->example);
-    if (type->takes == TAKES_ALL)
+    if (type->takes_whole)
         return type->check(trial, clause, error);
     for (uint32_t i = 0; i < clause->items.count; i++) {
         trial->place = clause->items.items[i]->span;
@@ -181,11 +161,10 @@ static bool run_as(const ClauseType *type, Trial *trial, const Node *clause, Err
 
 bool clause_run(Trial *trial, const Node *clause, Error *error) {
     trial->place = clause->span;
+    bool holds = true;
     for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
-        if (clause_is(clause, types[i].word)) {
-            const bool holds = run_as(&types[i], trial, clause, error);
-            return referee_has_fault(line_referee(trial->line)) ? line_take_fault(trial->line, error) : holds;
-        }
+        if (clause_is(clause, types[i].word))
+            holds = run_as(&types[i], trial, clause, error);
     }
-    return error_set(error, ERROR_INPUT, "a test has no clause `%.80s`", clause->name->text);
+    return referee_has_fault(line_referee(trial->line)) ? line_take_fault(trial->line, error) : holds;
 }

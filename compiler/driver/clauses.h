@@ -14,7 +14,8 @@ typedef struct {
     Span place;    /* of the clause or argument that is being run */
 } Trial;
 
-/* Runs a NODE_CLAUSE. If it does not hold, returns false with an ERROR_INPUT that says what was found. */
+/* Runs a clause that has passed the checker; `with` does nothing here. If it does not hold, returns false
+ * with an ERROR_INPUT that says what was found. */
 bool clause_run(Trial *trial, const Node *clause, Error *error);
 
 /* Returns whether the node is a clause that begins with this word. */

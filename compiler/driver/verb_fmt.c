@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include "compiler/driver/open.h"
+#include "compiler/driver/modules.h"
 #include "compiler/driver/report.h"
 #include "compiler/syntax/format.h"
 #include "compiler/syntax/parse.h"
@@ -10,41 +10,38 @@
 typedef struct {
     Command *command;
     const char *path;
+    Loader loader;
     Source source;
     Text original, formatted;
 } Job;
 
-/* Only the compiler knows where the bundled examples are. */
-static bool read_example(Job *job, Error *error) {
-    Compilation *compilation = compile(&(CompileRequest){.path = job->path});
-    if (!compilation)
-        return error_out_of_memory(error);
-    const Node *file = compilation_tree(compilation);
-    if (file)
-        text_add_bytes(&job->original, file->span.source->text, file->span.source->length);
-    else
-        program_free(compilation_take_program(compilation, error));
-    compilation_free(compilation);
-    return file && (!job->original.failed || error_out_of_memory(error));
-}
-
-static bool read_source(Job *job, Error *error) {
+/* GAME may also name a bundled example, which can be printed though not rewritten. */
+static bool read_source(Job *job, Diagnostics *diagnostics, Error *error) {
     if (option_is_given(&job->command->options, OPTION_WRITE) || access(job->path, F_OK) == 0)
         return file_read(job->path, MAX_SOURCE_BYTES, &job->original, error);
-    return read_example(job, error);
+    job->loader.diagnostics = diagnostics;
+    const Module *example = load_game(&job->loader, job->path, NULL, error);
+    if (!example)
+        return false;
+    text_add(&job->original, example->tree->span.source->text);
+    return !job->original.failed || error_out_of_memory(error);
 }
 
 static bool lay_out(void *context, Diagnostics *diagnostics, Error *error) {
     Job *job = context;
+    if (!read_source(job, diagnostics, error))
+        return false;
     job->source =
         (Source){.path = job->path, .text = text_string(&job->original), .length = job->original.length};
     if (format_source(&job->source, diagnostics, &job->formatted))
         return true;
     if (job->formatted.failed)
         return error_out_of_memory(error);
-    return error_set(error, ERROR_INPUT, "%s is left as it is: %s", job->path,
-                     diagnostics->error_count ? "mend its errors first"
-                                              : "laid out, it would not read the same");
+    error_set(error, ERROR_INPUT, "%s is left as it is: ", job->path);
+    if (diagnostics->error_count)
+        return error_append(error, "mend its errors first");
+    return error_append(error, "laid out, it would %s",
+                        job->formatted.length > MAX_SOURCE_BYTES ? "be too long" : "not read the same");
 }
 
 static uint32_t first_changed_line(const Job *job) {
@@ -78,8 +75,8 @@ static bool deliver(Job *job, Error *error) {
 
 static bool format_file(Command *command, const char *path, Error *error) {
     Job job = {.command = command, .path = path};
-    const bool is_done =
-        read_source(&job, error) && report_work(command, lay_out, &job, error) && deliver(&job, error);
+    const bool is_done = report_work(command, lay_out, &job, error) && deliver(&job, error);
+    text_free(&job.loader.buffer);
     text_free(&job.original);
     text_free(&job.formatted);
     return is_done;

@@ -35,8 +35,7 @@ static EngineChoice choose_engine(const Options *options, const Node *test) {
 
 static bool run_clauses(Trial *trial, const Node *test, Error *error) {
     for (uint32_t i = 0; i < test->items.count; i++) {
-        const Node *clause = test->items.items[i];
-        if (clause->kind == NODE_CLAUSE && !clause_run(trial, clause, error))
+        if (!clause_run(trial, test->items.items[i], error))
             return false;
     }
     return true;
@@ -85,8 +84,9 @@ static bool run_test(Suite *suite, const Node *test, Arena *arena, Span *place, 
         if (with->kind != NODE_WITH)
             continue;
         settings[count++] = (Setting){with->name->text, setting_text(with->value, arena)};
-        *place = count == request.setting_count + 1 ? with->span
-                                                    : (Span){place->source, place->start, with->span.end};
+        if (count == request.setting_count + 1)
+            place->start = with->span.start;
+        place->end = with->span.end;
     }
     if (count == request.setting_count)
         return run_on(suite, suite->program, test, place, error);
