@@ -1,4 +1,4 @@
-"""What the command tests share: the program, a folder for each test, and three ways to call."""
+"""What the command tests share: the program, a folder for each test, and ways to call."""
 
 import json
 import os
@@ -15,7 +15,7 @@ ABG = str(Path(os.environ.get("ABG", ROOT / "build" / "abg")).resolve())
 
 def abg(*arguments: object, **options: Any) -> subprocess.CompletedProcess[str]:
     """Runs abg and returns what it did. The options are those of subprocess.run."""
-    defaults = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 300}
+    defaults: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 300}
     return subprocess.run([ABG, *map(str, arguments)], encoding="utf-8", check=False, **defaults | options)
 
 
@@ -44,6 +44,10 @@ class CommandTest(unittest.TestCase):
     def answer(self, *arguments: object, status: int = 0) -> Any:
         """Returns the JSON answer of such a call."""
         return json.loads(self.output(*arguments, "--json", status=status))
+
+    def answers(self, *arguments: object, status: int = 0) -> list[Any]:
+        """Returns the JSON answers of a call with --each."""
+        return [json.loads(line) for line in self.output(*arguments, "--json", status=status).splitlines()]
 
     def refusal(self, *arguments: object, status: int = 1) -> str:
         """Returns the standard error of a call that must fail with `status`."""
