@@ -98,7 +98,7 @@ Sheet sheet_read(Tokens tokens, const Node *file, Arena *arena) {
         Cell *cell = &sheet.cells[i];
         *cell = cell_of(&tokens.items[i]);
         cross_gap((Span){file->span.source, i ? cell[-1].span.end : 0, cell->span.start}, &line, &column);
-        if (tokens.items[i].starts_line)
+        if (i == 0 || tokens.items[i].starts_line)
             ARENA_APPEND(arena, sheet.rows, sheet.row_count, (Row){.first = i, .line = line});
         cell->row = sheet.row_count - 1;
         cell->column = column;

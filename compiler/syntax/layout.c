@@ -14,7 +14,8 @@ static void walk_over(Walk *walk, const Token *token) {
         walk->openers[walk->depth++] = token;
         walk->flat_depth += token->kind != TOKEN_OPEN_CURLY;
     } else if (token_is_closer(token->kind)) {
-        walk->flat_depth -= walk->openers[--walk->depth]->kind != TOKEN_OPEN_CURLY;
+        walk->depth--;
+        walk->flat_depth -= token->kind != TOKEN_CLOSE_CURLY;
     }
     if (token->kind == TOKEN_IF)
         walk->open_ifs++;

@@ -192,7 +192,8 @@ class Tests(CommandTest):
         answer = self.answer("test", self.write("game.abg", text), status=1)
         self.assertEqual((answer["passed"], answer["failed"]), (0, 1))
         (error,) = answer["diagnostics"]
-        return error["message"], text.splitlines()[error["line"] - 1][error["column"] - 1 : error["end_column"] - 1]
+        start, end = error["column"] - 1, error["end_column"] - 1
+        return error["message"], text.splitlines()[error["line"] - 1][start:end]
 
     def test_clauses_that_hold(self):
         tests = """
@@ -257,7 +258,8 @@ class BundledTests(CommandTest):
 
     def test_every_game_in_the_manual_compiles_and_passes_its_tests(self):
         pages = [*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")]
-        blocks = [(page, block) for page in pages for block in re.findall(r"(?ms)^```abg\n(.*?)^```", page.read_text("utf-8"))]
+        fenced = re.compile(r"(?ms)^```abg\n(.*?)^```")
+        blocks = [(page, block) for page in pages for block in fenced.findall(page.read_text("utf-8"))]
         self.assertTrue(blocks)
         for page, block in blocks:
             with self.subTest(f"{page.name}: {block.splitlines()[0]}"):
