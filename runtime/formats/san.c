@@ -193,7 +193,7 @@ static bool parse(const Choices *choices, const char *bare, bool is_lenient, Pat
     if (pattern->wing)
         return true;
     char text[LONGEST_SAN] = {0};
-    memcpy(text, bare, strlen(bare));
+    memcpy(text, bare, strlen(bare) + 1);
     int kind = NO_INDEX;
     int side = NO_INDEX;
     size_t length = letter_match(program, text, &kind, &side);
