@@ -138,7 +138,8 @@ typedef enum {
     ENTRY_SETTLE,                  /* runs `settle` on a loaded position */
     ENTRY_SPELL,                   /* says the text of move a, whose rule is written */
     ENTRY_WHY,   /* demands in order what move a, any value of a rule's parameters, needs in order
-                    to be legal in an unfinished game; returns 0 at the first that fails, else 1 */
+                    to be legal in an unfinished game; returns 0 at the first that fails, else 1. For
+                    NO_MOVE it demands of each target in turn that it does not hold */
     ENTRY_REACH, /* outputs where piece a goes in one step of mode b from INPUT_POINTS, alone on a
                     board with INPUT_OBSTACLES added to the fixed ones */
     ENTRY_AIMS,  /* outputs the points that piece a heads for; returns 1 if they are declared by `aims

@@ -1,0 +1,413 @@
+#include "compiler/lower/builder.h"
+
+#include "runtime/ir/meaning.h"
+
+/* Wider boards would spend more memory on SetFacts.possible than it saves. */
+enum { WIDEST_TRACKED_SET = 64 };
+
+typedef struct {
+    Opcode opcode;
+    uint32_t serial; /* tells it from earlier blocks at its depth */
+    bool is_dead, is_else_dead;
+    uint32_t *entry_versions; /* of the fields, as the block opened */
+    uint32_t *then_versions;  /* as its first branch ended; NULL before `else` */
+} OpenBlock;
+
+/* A result, with the block that made it. */
+typedef struct {
+    Operand operand;
+    uint32_t depth, serial;
+} Known;
+
+/* A field's version changes whenever it may have been written, and is part of a load's key. */
+typedef struct {
+    uint32_t opcode;
+    Operand operands[OPERAND_COUNT];
+} Key;
+
+struct Draft {
+    Draft *outer;
+    Instruction *code;
+    Bounds *bounds;
+    SetFacts *facts;
+    uint32_t length, int_count, set_count;
+    OpenBlock *blocks; /* the first is the function's body */
+    uint32_t depth, block_capacity, serial;
+    uint32_t *versions;
+    uint32_t field_count;
+    Index keys;
+    Known *known;
+    uint32_t known_count;
+};
+
+static Operand new_register(Builder *builder, OperandType type) {
+    Draft *draft = builder->draft;
+    if (type == OPERAND_SET) {
+        ARENA_APPEND(builder->arena, draft->facts, draft->set_count, (SetFacts){0});
+        return draft->set_count - 1;
+    }
+    ARENA_APPEND(builder->arena, draft->bounds, draft->int_count, UNBOUNDED);
+    return draft->int_count - 1;
+}
+
+void builder_open(Builder *builder) {
+    Draft *draft = ARENA_NEW(builder->arena, Draft);
+    draft->outer = builder->draft;
+    draft->field_count = builder->program->field_count;
+    draft->versions = ARENA_ARRAY(builder->arena, uint32_t, draft->field_count);
+    ARENA_APPEND(builder->arena, draft->blocks, draft->block_capacity, (OpenBlock){0});
+    builder->draft = draft;
+    new_register(builder, OPERAND_INT);
+    new_register(builder, OPERAND_INT);
+}
+
+Function builder_close(Builder *builder) {
+    const Draft *draft = builder->draft;
+    builder->draft = draft->outer;
+    return (Function){.int_registers = draft->int_count,
+                      .set_registers = draft->set_count,
+                      .length = draft->length,
+                      .code = draft->code};
+}
+
+static void keep_constant(Builder *builder, OperandType type, Operand *operand, Operand *kept_integers,
+                          Operand *kept_sets) {
+    const bool is_value = type == OPERAND_INT || type == OPERAND_FIXED || type == OPERAND_SET;
+    if (!is_value || !operand_is_constant(*operand))
+        return;
+    Program *program = builder->program;
+    Operand *kept = (type == OPERAND_SET ? kept_sets : kept_integers) + operand_index(*operand);
+    if (!*kept)
+        *kept = CONSTANT_BIT | (type == OPERAND_SET ? program->set_count++ : program->integer_count++);
+    *operand = *kept;
+}
+
+void builder_finish(Builder *builder) {
+    Program *program = builder->program;
+    Operand *kept_integers = ARENA_ARRAY(builder->arena, Operand, builder->integer_count);
+    Operand *kept_sets = ARENA_ARRAY(builder->arena, Operand, builder->set_count);
+    for (uint32_t i = 0; i < program->function_count; i++) {
+        Function *function = &program->functions[i];
+        function->code = arena_copy(&program->arena, function->code, function->length, sizeof(Instruction));
+        for (Instruction *next = function->code; next < function->code + function->length; next++)
+            for (int j = 0; j < OPERAND_COUNT; j++)
+                keep_constant(builder, opcode_info(next->opcode)->operands[j], &next->operands[j],
+                              kept_integers, kept_sets);
+    }
+
+    const uint32_t words = program->board.words;
+    program->integers = ARENA_ARRAY(&program->arena, int64_t, program->integer_count);
+    program->sets = ARENA_ARRAY(&program->arena, Word, (size_t)program->set_count * words);
+    for (uint32_t i = 0; i < builder->integer_count; i++)
+        if (kept_integers[i])
+            program->integers[operand_index(kept_integers[i])] = builder->integers[i];
+    for (uint32_t i = 0; i < builder->set_count; i++)
+        if (kept_sets[i])
+            set_copy(program->sets + (size_t)operand_index(kept_sets[i]) * words, builder->sets[i], words);
+}
+
+Int constant(Builder *builder, int64_t number) {
+    uint64_t *entry = index_entry(&builder->integer_index, builder->arena, &number, sizeof number);
+    if (!*entry) {
+        *entry = CONSTANT_BIT | builder->integer_count;
+        ARENA_APPEND(builder->arena, builder->integers, builder->integer_count, number);
+    }
+    return (Int){(Operand)*entry};
+}
+
+Set constant_set(Builder *builder, const Word *words) {
+    const size_t size = builder->program->board.words * sizeof(Word);
+    uint64_t *entry = index_entry(&builder->set_index, builder->arena, words, size);
+    if (!*entry) {
+        *entry = CONSTANT_BIT | builder->set_count;
+        ARENA_APPEND(builder->arena, builder->sets, builder->set_count,
+                     arena_copy(builder->arena, words, size, 1));
+    }
+    return (Set){(Operand)*entry};
+}
+
+Word *new_words(const Builder *builder) {
+    return ARENA_ARRAY(builder->arena, Word, builder->program->board.words);
+}
+
+uint32_t constant_table(Builder *builder, bool holds_sets, const Word *entries, uint32_t length) {
+    Program *program = builder->program;
+    const size_t words = (size_t)length * (holds_sets ? program->board.words : 1);
+
+    /* The entry keeps two numbers, since tables of integers and of sets can have the same bytes. */
+    uint64_t *entry = index_entry(&builder->table_index, builder->arena, entries, words * sizeof(Word));
+    const int half = holds_sets ? 32 : 0;
+    if (!(uint32_t)(*entry >> half)) {
+        const Table table = {holds_sets, length, arena_copy(&program->arena, entries, words, sizeof(Word))};
+        ARENA_APPEND(&program->arena, program->tables, program->table_count, table);
+        *entry |= (uint64_t)program->table_count << half;
+    }
+    return (uint32_t)(*entry >> half) - 1;
+}
+
+Int argument(uint32_t number) {
+    return (Int){number};
+}
+
+Int unknown_int(Builder *builder, Bounds bounds) {
+    return with_bounds(builder, (Int){emit(builder, OP_COPY, argument(0).operand, 0, 0)}, bounds);
+}
+
+Bounds bounds_of(const Builder *builder, Int value) {
+    if (!operand_is_constant(value.operand))
+        return builder->draft->bounds[value.operand];
+    const int64_t number = builder->integers[operand_index(value.operand)];
+    return (Bounds){number, number};
+}
+
+SetFacts facts_of(const Builder *builder, Set set) {
+    const Word *words = known_words(builder, set);
+    return words ? (SetFacts){.possible = words} : builder->draft->facts[set.operand];
+}
+
+bool is_always(const Builder *builder, Int value, int64_t number) {
+    return operand_is_constant(value.operand) && bounds_of(builder, value).low == number;
+}
+
+const Word *known_words(const Builder *builder, Set set) {
+    return operand_is_constant(set.operand) ? builder->sets[operand_index(set.operand)] : NULL;
+}
+
+Int with_bounds(Builder *builder, Int value, Bounds bounds) {
+    if (operand_is_constant(value.operand))
+        return value;
+    Bounds *known = &builder->draft->bounds[value.operand];
+    const Bounds both = {bounds.low > known->low ? bounds.low : known->low,
+                         bounds.high < known->high ? bounds.high : known->high};
+    if (both.low <= both.high)
+        *known = both;
+    return known->low == known->high ? constant(builder, known->low) : value;
+}
+
+Set with_facts(Builder *builder, Set set, SetFacts facts) {
+    const uint32_t words = builder->program->board.words;
+    if (operand_is_constant(set.operand))
+        return set;
+    if (facts.possible && !set_any(facts.possible, words))
+        return constant_set(builder, facts.possible);
+    if (words > WIDEST_TRACKED_SET)
+        facts.possible = NULL;
+    if (facts.possible)
+        facts.possible = arena_copy(builder->arena, facts.possible, words, sizeof(Word));
+    builder->draft->facts[set.operand] = facts;
+    return set;
+}
+
+static void append(Builder *builder, Instruction instruction) {
+    ARENA_APPEND(builder->arena, builder->draft->code, builder->draft->length, instruction);
+    builder->instruction_count++;
+}
+
+Operand emit(Builder *builder, Opcode opcode, Operand a, Operand b, Operand c) {
+    const OperandType type = opcode_info(opcode)->result;
+    const Operand result = type == OPERAND_NONE ? 0 : new_register(builder, type);
+    append(builder, (Instruction){opcode, result, {a, b, c}});
+    return result;
+}
+
+static bool recall(Builder *builder, Key key, Operand *result) {
+    Draft *draft = builder->draft;
+    const uint64_t number = *index_entry(&draft->keys, builder->arena, &key, sizeof key);
+    if (!number)
+        return false;
+    const Known known = draft->known[number - 1];
+    *result = known.operand;
+    return known.depth <= draft->depth && draft->blocks[known.depth].serial == known.serial;
+}
+
+static Operand memorise(Builder *builder, Key key, Operand result) {
+    Draft *draft = builder->draft;
+    const Known known = {result, draft->depth, draft->blocks[draft->depth].serial};
+    ARENA_APPEND(builder->arena, draft->known, draft->known_count, known);
+    *index_entry(&draft->keys, builder->arena, &key, sizeof key) = draft->known_count;
+    return result;
+}
+
+static bool fold(Builder *builder, Key key, Operand *result) {
+    const OpcodeInfo *info = opcode_info((Opcode)key.opcode);
+    Datum data[OPERAND_COUNT] = {{0}};
+    for (int i = 0; i < OPERAND_COUNT && info->operands[i] != OPERAND_NONE; i++) {
+        const Operand operand = key.operands[i];
+        if (info->operands[i] == OPERAND_INT_TABLE || info->operands[i] == OPERAND_SET_TABLE)
+            data[i].table = &builder->program->tables[operand];
+        else if (!operand_is_constant(operand))
+            return false;
+        else if (info->operands[i] == OPERAND_SET)
+            data[i].set = builder->sets[operand_index(operand)];
+        else
+            data[i].integer = builder->integers[operand_index(operand)];
+    }
+
+    const uint32_t words = builder->program->board.words;
+    if (info->result == OPERAND_INT) {
+        *result = constant(builder, meaning_of_integer((Opcode)key.opcode, data, words)).operand;
+    } else {
+        meaning_of_set((Opcode)key.opcode, builder->folded, data, words);
+        *result = constant_set(builder, builder->folded).operand;
+    }
+    return true;
+}
+
+Operand emit_pure(Builder *builder, Opcode opcode, Operand a, Operand b, Operand c) {
+    const Key key = {opcode, {a, b, c}};
+    Operand result = 0;
+    if (fold(builder, key, &result) || recall(builder, key, &result))
+        return result;
+    return memorise(builder, key, emit(builder, opcode, a, b, c));
+}
+
+static Key load_key(const Builder *builder, int32_t field, Int element) {
+    const Opcode opcode = builder->program->fields[field].domain.type == DOMAIN_SET ? OP_SET_LOAD : OP_LOAD;
+    return (Key){opcode, {(Operand)field, element.operand, builder->draft->versions[field]}};
+}
+
+Operand emit_load(Builder *builder, int32_t field, Int element) {
+    const Key key = load_key(builder, field, element);
+    Operand result = 0;
+    if (recall(builder, key, &result))
+        return result;
+    result = emit(builder, (Opcode)key.opcode, (Operand)field, element.operand, 0);
+    const Domain *domain = &builder->program->fields[field].domain;
+    if (domain->type == DOMAIN_SET)
+        with_facts(builder, (Set){result}, (SetFacts){.possible = builder->program->board.points});
+    else
+        result = with_bounds(builder, (Int){result}, (Bounds){domain->low, domain->high}).operand;
+    return memorise(builder, key, result);
+}
+
+void emit_store(Builder *builder, int32_t field, Int element, Operand value) {
+    const Key key = load_key(builder, field, element);
+    Operand present = 0;
+    if (recall(builder, key, &present) && present == value)
+        return;
+    emit(builder, key.opcode == OP_LOAD ? OP_STORE : OP_SET_STORE, (Operand)field, element.operand, value);
+    builder->draft->versions[field] = ++builder->draft->serial;
+    memorise(builder, load_key(builder, field, element), value);
+}
+
+static void forget_state(Draft *draft, StateEffect effect) {
+    for (uint32_t field = 0; effect == CHANGES_STATE && field < draft->field_count; field++)
+        draft->versions[field] = ++draft->serial;
+}
+
+Int emit_call(Builder *builder, uint32_t function, Int a, Int b, StateEffect effect) {
+    forget_state(builder->draft, effect);
+    return (Int){emit(builder, OP_CALL, function, a.operand, b.operand)};
+}
+
+void emit_return(Builder *builder, Int value) {
+    emit(builder, OP_RETURN, value.operand, 0, 0);
+}
+
+Cell int_cell(Builder *builder, Int initial) {
+    return (Cell){emit(builder, OP_COPY, initial.operand, 0, 0), false};
+}
+
+Cell set_cell(Builder *builder, Set initial) {
+    return (Cell){emit(builder, OP_SET_COPY, initial.operand, 0, 0), true};
+}
+
+void write_cell(Builder *builder, Cell cell, Operand value) {
+    append(builder, (Instruction){cell.holds_set ? OP_SET_COPY : OP_COPY, cell.operand, {value, 0, 0}});
+}
+
+Int read_int(Builder *builder, Cell cell, Bounds bounds) {
+    return with_bounds(builder, (Int){emit(builder, OP_COPY, cell.operand, 0, 0)}, bounds);
+}
+
+Set read_set(Builder *builder, Cell cell) {
+    const Set set = {emit(builder, OP_SET_COPY, cell.operand, 0, 0)};
+    return with_facts(builder, set, (SetFacts){.possible = builder->program->board.points});
+}
+
+static uint32_t *copy_versions(const Builder *builder) {
+    return arena_copy(builder->arena, builder->draft->versions, builder->draft->field_count,
+                      sizeof(uint32_t));
+}
+
+static OpenBlock *open_block(Builder *builder, Opcode opcode, bool is_dead) {
+    Draft *draft = builder->draft;
+    const OpenBlock block = {.opcode = opcode,
+                             .serial = ++draft->serial,
+                             .is_dead = is_dead || is_unreachable(builder),
+                             .is_else_dead = is_unreachable(builder),
+                             .entry_versions = copy_versions(builder)};
+    if (++draft->depth == draft->block_capacity)
+        ARENA_APPEND(builder->arena, draft->blocks, draft->block_capacity, block);
+    draft->blocks[draft->depth] = block;
+    return &draft->blocks[draft->depth];
+}
+
+void begin_if(Builder *builder, Int condition) {
+    emit(builder, OP_IF, condition.operand, 0, 0);
+    const bool is_never = is_always(builder, condition, 0);
+    open_block(builder, OP_IF, is_never)->is_else_dead |= operand_is_constant(condition.operand) && !is_never;
+}
+
+void begin_else(Builder *builder) {
+    Draft *draft = builder->draft;
+    OpenBlock *block = &draft->blocks[draft->depth];
+    emit(builder, OP_ELSE, 0, 0, 0);
+    block->serial = ++draft->serial;
+    block->is_dead = block->is_else_dead;
+    block->then_versions = copy_versions(builder);
+    memcpy(draft->versions, block->entry_versions, draft->field_count * sizeof(uint32_t));
+}
+
+Int begin_for(Builder *builder, Int low, Int high, StateEffect effect) {
+    const Bounds bounds = {bounds_of(builder, low).low, bounds_of(builder, high).high};
+    const Int variable = {emit(builder, OP_FOR, low.operand, high.operand, 0)};
+    forget_state(builder->draft, effect);
+    open_block(builder, OP_FOR, bounds.low > bounds.high);
+    return with_bounds(builder, variable, bounds);
+}
+
+Int begin_each(Builder *builder, Set set, StateEffect effect) {
+    const Board *board = &builder->program->board;
+    const Word *words = known_words(builder, set);
+    const Int variable = {emit(builder, OP_EACH, set.operand, 0, 0)};
+    forget_state(builder->draft, effect);
+    open_block(builder, OP_EACH, words && !set_any(words, board->words));
+    return with_bounds(builder, variable, (Bounds){0, (int64_t)board->slots - 1});
+}
+
+void begin_trial(Builder *builder) {
+    emit(builder, OP_TRIAL, 0, 0, 0);
+    open_block(builder, OP_TRIAL, false);
+}
+
+void end_block(Builder *builder) {
+    Draft *draft = builder->draft;
+    const OpenBlock *block = &draft->blocks[draft->depth--];
+    emit(builder, OP_END, 0, 0, 0);
+    for (uint32_t field = 0; field < draft->field_count; field++) {
+        const uint32_t before = block->entry_versions[field];
+        const bool is_written = draft->versions[field] != before ||
+                                (block->then_versions && block->then_versions[field] != before);
+        draft->versions[field] = is_written && block->opcode != OP_TRIAL ? ++draft->serial : before;
+    }
+}
+
+void return_if(Builder *builder, Int condition, Int result) {
+    begin_if(builder, condition);
+    emit_return(builder, result);
+    end_block(builder);
+}
+
+uint32_t block_depth(const Builder *builder) {
+    return builder->draft->depth;
+}
+
+void end_blocks_to(Builder *builder, uint32_t depth) {
+    while (builder->draft->depth > depth)
+        end_block(builder);
+}
+
+bool is_unreachable(const Builder *builder) {
+    return builder->draft->blocks[builder->draft->depth].is_dead;
+}

@@ -1,0 +1,33 @@
+/* Changing the pieces, and keeping the turn's record (`touched`, `captured`, `victim`) as they change. */
+#ifndef ABG_LOWER_EFFECTS_H
+#define ABG_LOWER_EFFECTS_H
+
+#include "compiler/lower/lowering.h"
+
+/* Withdraw, from a set of points: every piece; a side's pieces; those of a piece value. */
+void withdraw_all(Lowering *lowering, Set points);
+void withdraw_side(Lowering *lowering, int side, Set points);
+void withdraw_piece(Lowering *lowering, Value piece, Set points);
+
+/* Withdraws one unit. */
+void withdraw_unit(Lowering *lowering, Int unit);
+
+/* Adds pieces to a field, whatever stands there. Running out of units is a fault at `span`. */
+void add_pieces(Lowering *lowering, int32_t field, Set points, Span span);
+
+/* Moves one piece of a field from a point on which it stands, whatever stands at `to`. To NOWHERE, it
+ * leaves the board without counting as a capture. */
+void move_piece(Lowering *lowering, int32_t field, Int from, Int to);
+
+/* The statements `put` and `shift`, as SPEC.md defines them. */
+void put_piece(Lowering *lowering, Value piece, Set points, Span span);
+void shift_pieces(Lowering *lowering, Int from, Int to);
+void shift_unit(Lowering *lowering, Int unit, Int to);
+
+/* Adds to `touched`. */
+void touch(Lowering *lowering, Set points);
+
+/* Forgets what the turn did. */
+void clear_turn_record(Lowering *lowering);
+
+#endif

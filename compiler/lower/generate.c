@@ -1,0 +1,227 @@
+#include "compiler/lower/generate.h"
+
+#include "compiler/lower/concurrent.h"
+#include "compiler/lower/domain.h"
+#include "compiler/lower/expression.h"
+#include "compiler/lower/judge.h"
+#include "compiler/lower/piece_lines.h"
+#include "compiler/lower/routine.h"
+#include "compiler/lower/rules.h"
+#include "compiler/lower/statement.h"
+#include "compiler/lower/storage.h"
+#include "compiler/lower/survey.h"
+#include "compiler/lower/value.h"
+
+/* How far the search through a general rule's parameters has come. */
+typedef struct {
+    MoveRule *rule;
+    uint32_t level;  /* the next parameter */
+    uint32_t tested; /* statements of the prelude that have been run */
+    Int move;
+} Progress;
+
+static bool needs_later_parameter(const Progress *progress, const Statement *statement) {
+    const GeneralRule *rule = progress->rule->general;
+    for (uint32_t i = progress->level; statement->tag != STATEMENT_WRITTEN && i < rule->parameter_count; i++)
+        if (term_uses_local(statement->operands.items[0], rule->parameters[i].local))
+            return true;
+    return false;
+}
+
+/* Runs each test as soon as its parameters are chosen, so that the last one can often stay a group.
+ * Returns whether all have been run. */
+static bool run_ready_tests(Lowering *lowering, Progress *progress) {
+    const Block prelude = progress->rule->general->action.prelude;
+    uint32_t end = prelude.count;
+    while (end && prelude.items[end - 1]->tag != STATEMENT_REQUIRE)
+        end--;
+    while (progress->tested < end && !needs_later_parameter(progress, prelude.items[progress->tested]))
+        test_prelude_statement(lowering, prelude.items[progress->tested++]);
+    return progress->tested == end;
+}
+
+static void offer_from(Lowering *lowering, Sink *sink, Progress progress);
+
+static const RuleParameter *next_encoding(const Progress *progress) {
+    return &progress->rule->encoding->parameters[progress->level - given_count(progress->rule->general)];
+}
+
+static void offer_with(Lowering *lowering, Sink *sink, Progress progress, Value member, Int argument) {
+    const View outer = lowering->view;
+    bind_value(lowering, progress.rule->general->parameters[progress.level].local, member);
+    progress.move =
+        plus(lowering->code, progress.move, packed_argument(lowering, next_encoding(&progress), argument));
+    progress.level++;
+    offer_from(lowering, sink, progress);
+    lowering->view = outer;
+}
+
+static void offer_list_members(Lowering *lowering, Sink *sink, Progress progress, Value list) {
+    Builder *code = lowering->code;
+    const uint32_t depth = block_depth(code);
+    const bool is_by_place = is_chosen_by_place(&progress.rule->general->parameters[progress.level]);
+    for (uint32_t i = 0; i < list.list.count && lowering_may_go_on(lowering); i++) {
+        const Value member = list.list.members[i];
+        const Int is_new =
+            is_by_place
+                ? less(code, constant(code, i), list.list.length)
+                : negation(code, is_in_domain(lowering, member, list_value(lowering, list.list.members, i)));
+        if (!is_always(code, is_new, 1))
+            begin_if(code, is_new);
+        offer_with(lowering, sink, progress, member, is_by_place ? constant(code, i) : member.scalar);
+        end_blocks_to(code, depth);
+    }
+}
+
+static void offer_domain(Lowering *lowering, Sink *sink, Progress progress, bool is_last_test_run) {
+    Builder *code = lowering->code;
+    const GeneralRule *rule = progress.rule->general;
+    const Value domain = lower_term(lowering, rule->parameters[progress.level].domain);
+    if (domain.tag == VALUE_LIST) {
+        offer_list_members(lowering, sink, progress, domain);
+    } else if (is_last_test_run && progress.level + 1 == rule->parameter_count && domain.tag != VALUE_PIECE) {
+        const RuleParameter *encoding = next_encoding(&progress);
+        const Int base = plus(code, progress.move, packed_argument(lowering, encoding, constant(code, 0)));
+        offer_group(lowering, sink, progress.rule, base, INT64_C(1) << encoding->shift, domain);
+    } else {
+        const Int member = begin_loop(lowering, domain, KEEPS_STATE);
+        offer_with(lowering, sink, progress, scalar_value(member), member);
+    }
+}
+
+static void offer_from(Lowering *lowering, Sink *sink, Progress progress) {
+    const uint32_t depth = block_depth(lowering->code);
+    const bool is_last_test_run = run_ready_tests(lowering, &progress);
+    if (progress.level == progress.rule->general->parameter_count)
+        offer_move(lowering, sink, progress.rule, progress.move);
+    else
+        offer_domain(lowering, sink, progress, is_last_test_run);
+    end_blocks_to(lowering->code, depth);
+}
+
+static void offer_selected(Lowering *lowering, Sink *sink, Selection selection, Set origins) {
+    const View outer = lowering->view;
+    for (uint32_t i = 0; i < lowering->rule_count && lowering_may_go_on(lowering); i++) {
+        MoveRule *rule = &lowering->rules[i];
+        if (!rule->general) {
+            offer_piece_moves(lowering, sink, rule, selection, origins);
+        } else if (selects_rule(lowering, selection, rule->general)) {
+            bind_given(lowering, rule);
+            offer_from(lowering, sink,
+                       (Progress){rule, given_count(rule->general), 0, constant(lowering->code, i)});
+        }
+        lowering->view = outer;
+    }
+}
+
+static void offer_next_steps(Lowering *lowering, Sink *sink) {
+    Builder *code = lowering->code;
+    if (lowering->program->turn_order != TURNS_ALTERNATE)
+        offer_unit_steps(lowering, sink);
+    for (uint32_t i = 0; i < lowering->continuation_count; i++) {
+        const Continuation *next = &lowering->continuations[i];
+        begin_if(code, equals_number(code, load_int(lowering, lowering->program->pending_field), i + 1));
+        const Set origins = next->choice.tag == CHOICE_LABEL
+                                ? single(code, load_int(lowering, next->fields[0]))
+                                : all_points(code);
+        offer_selected(lowering, sink, (Selection){SELECT_CHOICE, next->choice}, origins);
+        end_block(code);
+    }
+}
+
+static void offer_openings(Lowering *lowering, Sink *sink) {
+    Builder *code = lowering->code;
+    if (!has_compulsion(lowering)) {
+        offer_selected(lowering, sink, (Selection){.tag = SELECT_OPENING}, all_points(code));
+        return;
+    }
+    const Selection compulsory = {.tag = SELECT_COMPULSORY};
+    begin_if(code, has_selected_move(lowering, compulsory, LEGALITY_LEGAL));
+    offer_selected(lowering, sink, compulsory, all_points(code));
+    begin_else(code);
+    offer_selected(lowering, sink, (Selection){.tag = SELECT_OPTIONAL}, all_points(code));
+    end_block(code);
+}
+
+Int generate_moves(Lowering *lowering, SinkMode mode, Legality legality, Int number) {
+    Builder *code = lowering->code;
+    Sink sink = open_sink(lowering, mode, legality, number);
+    if (lowering->program->turn_order != TURNS_ALTERNATE) {
+        offer_next_steps(lowering, &sink);
+    } else if (!lowering->continuation_count) {
+        offer_openings(lowering, &sink);
+    } else {
+        begin_if(code, is_mid_turn(lowering));
+        offer_next_steps(lowering, &sink);
+        begin_else(code);
+        offer_openings(lowering, &sink);
+        end_block(code);
+    }
+    return close_sink(lowering, &sink);
+}
+
+typedef struct {
+    SinkMode mode;
+    Legality legality;
+    const Selection *selection; /* for SINK_ANY; NULL for the turn under way */
+} Question;
+
+static Int write_generator(Lowering *lowering, const void *subject) {
+    const Question *question = subject;
+    if (question->mode != SINK_ANY)
+        return generate_moves(lowering, question->mode, question->legality, argument(0));
+    Sink sink = open_sink(lowering, SINK_ANY, question->legality, argument(0));
+    if (question->selection)
+        offer_selected(lowering, &sink, *question->selection, all_points(lowering->code));
+    else
+        offer_next_steps(lowering, &sink);
+    return constant(lowering->code, 0);
+}
+
+static Int ask(Lowering *lowering, Question question, Int number, Span look_ahead) {
+    static const char *const verbs[] = {"list", "count", "has", "pick"};
+    question.legality = weakest_legality(lowering, question.legality);
+    const char *which = question.mode != SINK_ANY ? "moves"
+                        : question.selection      ? selection_name(lowering, *question.selection)
+                                                  : "step";
+    const Request request = {.name = arena_format(lowering->arena, "%s_%s_%s", verbs[question.mode],
+                                                  legality_name(question.legality), which),
+                             .side = lowering->view.me,
+                             .write = write_generator,
+                             .subject = &question,
+                             .look_ahead = look_ahead};
+    return question.mode == SINK_ANY ? call_condition(lowering, &request, number)
+                                     : call_routine(lowering, &request, number);
+}
+
+static Int ask_any(Lowering *lowering, const Selection *selection, Legality legality, Span look_ahead) {
+    return ask(lowering, (Question){SINK_ANY, legality, selection}, constant(lowering->code, 0), look_ahead);
+}
+
+Int call_generator(Lowering *lowering, SinkMode mode, Legality legality, Int number) {
+    return ask(lowering, (Question){mode, legality, NULL}, number, (Span){0});
+}
+
+Int has_selected_move(Lowering *lowering, Selection selection, Legality legality) {
+    return ask_any(lowering, &selection, legality, (Span){0});
+}
+
+Int has_next_step(Lowering *lowering, Legality legality) {
+    return ask_any(lowering, NULL, legality, (Span){0});
+}
+
+static Int can_begin_turn(Lowering *lowering, Legality legality, Span look_ahead) {
+    const Selection opening = {.tag = SELECT_OPENING};
+    return ask_any(lowering, lowering->program->turn_order == TURNS_ALTERNATE ? &opening : NULL, legality,
+                   look_ahead);
+}
+
+Int has_opening_move(Lowering *lowering) {
+    return can_begin_turn(lowering, LEGALITY_LEGAL, (Span){0});
+}
+
+Int look_ahead(Lowering *lowering, const Choice *choice, Span span) {
+    if (!choice)
+        return can_begin_turn(lowering, LEGALITY_ALLOWED, span);
+    return ask_any(lowering, &(Selection){SELECT_CHOICE, *choice}, LEGALITY_ALLOWED, span);
+}

@@ -1,0 +1,86 @@
+#include "compiler/lower/lattice.h"
+
+#include "compiler/lower/relation.h"
+
+/* Returns the axis, from 0, or NO_INDEX after an error. */
+static int64_t known_axis(Lowering *lowering, const Term *term, Int axis) {
+    const uint32_t dimensions = lowering->program->board.dimensions;
+    if (dimensions)
+        return known_number_in(lowering, axis, (Bounds){1, dimensions}, term->span, "an axis of this board") -
+               1;
+    complain(lowering, CODE_BAD_BOARD, term->span, "this needs coordinates, which only a lattice has");
+    return NO_INDEX;
+}
+
+Int lattice_point(Lowering *lowering, const Value *coordinates) {
+    Builder *code = lowering->code;
+    const Board *board = &lowering->program->board;
+    Int slot = constant(code, 0);
+    Int exists = constant(code, board->dimensions > 0);
+    for (uint32_t axis = 0; axis < board->dimensions; axis++) {
+        const Int offset = plus_number(code, coordinates[axis].scalar, -1);
+        exists = both(code, exists, arithmetic(code, OP_BELOW, offset, constant(code, board->extent[axis])));
+        slot = plus(code, slot, times_number(code, offset, board->stride[axis]));
+    }
+    exists = both(code, exists, has_member(code, all_points(code), slot));
+    const Int point = choose(code, exists, slot, constant(code, NOWHERE));
+    return with_bounds(code, point, (Bounds){NOWHERE, (int64_t)board->slots - 1});
+}
+
+Int lattice_coordinate(Lowering *lowering, const Term *term, Int point, Int axis) {
+    Builder *code = lowering->code;
+    const Board *board = &lowering->program->board;
+    const int64_t index = known_axis(lowering, term, axis);
+    if (index == NO_INDEX)
+        return constant(code, 1);
+    Int slot = point;
+    if (index + 1 < board->dimensions)
+        slot = arithmetic(code, OP_REMAINDER, slot, constant(code, board->stride[index + 1]));
+    const Int coordinate =
+        plus_number(code, arithmetic(code, OP_DIVIDE, slot, constant(code, board->stride[index])), 1);
+    const Int is_nowhere = equals_number(code, point, NOWHERE);
+    const Bounds bounds = {is_always(code, is_nowhere, 0), board->extent[index]};
+    return with_bounds(code, choose(code, is_nowhere, constant(code, 0), coordinate), bounds);
+}
+
+Int lattice_extent(Lowering *lowering, const Term *term, Int axis) {
+    const int64_t index = known_axis(lowering, term, axis);
+    return constant(lowering->code, index == NO_INDEX ? 1 : lowering->program->board.extent[index]);
+}
+
+Set lattice_plane(Lowering *lowering, const Term *term, Int axis, Int coordinate) {
+    Builder *code = lowering->code;
+    const Board *board = &lowering->program->board;
+    const int64_t index = known_axis(lowering, term, axis);
+    if (index == NO_INDEX)
+        return no_points(code);
+
+    const Bounds wanted = bounds_of(code, coordinate);
+    const int64_t low = wanted.low > 1 ? wanted.low : 1;
+    const int64_t high = wanted.high < board->extent[index] ? wanted.high : board->extent[index];
+    if (low > high)
+        return no_points(code);
+    const uint32_t count = (uint32_t)(high - low + 1);
+    Word *planes = ARENA_ARRAY(lowering->arena, Word, (size_t)count * board->words);
+    SET_FOR_EACH (point, board->points, board->words) {
+        const int64_t own = board_coordinate(board, point, (uint32_t)index);
+        if (own >= low && own <= high)
+            set_add(planes + (own - low) * board->words, point);
+    }
+    if (wanted.low == wanted.high)
+        return constant_set(code, planes);
+    return table_row(code, constant_table(code, true, planes, count), plus_number(code, coordinate, -low));
+}
+
+const Relation *lattice_offset(Lowering *lowering, const Term *term, const Value *distances) {
+    if (known_axis(lowering, term, constant(lowering->code, 1)) == NO_INDEX)
+        return relation_none(lowering);
+    int64_t numbers[MAX_DIMENSIONS] = {0};
+    for (uint32_t axis = 0; axis < term->operands.count; axis++) {
+        numbers[axis] =
+            known_number(lowering, distances[axis].scalar, term->operands.items[axis]->span, "an offset");
+        if (numbers[axis] != 0 && axis >= lowering->program->board.dimensions)
+            return relation_none(lowering);
+    }
+    return relation_offset(lowering, numbers);
+}

@@ -1,0 +1,223 @@
+/* What the parts of lowering share: values, the point of view, and the game's plan. Lowering runs the
+ * typed tree; whatever is constant is worked out now, and the rest leaves instructions behind. */
+#ifndef ABG_LOWER_LOWERING_H
+#define ABG_LOWER_LOWERING_H
+
+#include "compiler/check/typed.h"
+#include "compiler/lower/algebra.h"
+#include "compiler/syntax/diagnostics.h"
+
+enum {
+    MAX_MEMBERS = 65536, /* of a list, or of a domain that must be constant */
+    MAX_INSTRUCTIONS = 2000000,
+    MAX_WORK = 200000000,        /* terms worked out */
+    LARGEST_TABLED_BOARD = 4096, /* slots; a table has a set for each */
+};
+#define LARGEST_STORED_NUMBER (INT64_C(1) << 31)
+
+/* The codes of lowering's diagnostics. */
+enum {
+    CODE_NOT_CONSTANT = 401,
+    CODE_OUT_OF_RANGE,
+    CODE_TOO_LARGE,
+    CODE_BAD_BOARD,
+    CODE_LOOKS_IN_A_CIRCLE,
+    CODE_TWO_REPETITIONS,
+    CODE_NEVER_MOVES = 951,
+    CODE_NEVER_HOLDS,
+    CODE_NEVER_PLACED,
+};
+
+typedef struct Relation Relation;
+
+typedef enum {
+    VALUE_SCALAR,
+    VALUE_SET,
+    VALUE_RELATION,
+    VALUE_PIECE, /* also the domain of its units */
+    VALUE_RANGE,
+    VALUE_LIST,
+    VALUE_ARRAY,
+    VALUE_STRING,
+    VALUE_BOARD,
+    VALUE_CELL, /* a local variable, as it is bound */
+} ValueTag;
+
+typedef struct Value Value;
+struct Value {
+    ValueTag tag;
+    union {
+        Int scalar;
+        Set set;
+        const Relation *relation;
+        struct {
+            Int side, kind;
+        } piece;
+        struct {
+            Int low, high;
+        } range;
+        /* A list chosen during play may be shorter than `count`; it then repeats its first member. */
+        struct {
+            const Value *members;
+            uint32_t count;
+            Int length;
+        } list;
+        struct {
+            int32_t field;
+            uint32_t depth; /* indexes given so far */
+            Int element;
+        } array;
+        const char *text;
+        Board *board;
+        Cell cell;
+    };
+};
+
+typedef struct Binding Binding;
+struct Binding {
+    const Local *local;
+    Value value;
+    const Binding *outer;
+};
+
+/* Which copy of the state a rule reads; only `resolve` has more than one. */
+typedef enum { READING_PRESENT, READING_ARRIVALS, READING_OLD } Reading;
+
+/* Targets are compiled once for each answer, so that `stuck` costs nothing there. */
+typedef enum { STUCK_UNKNOWN, STUCK_NO, STUCK_YES } Stuckness;
+
+typedef struct Judge Judge;
+
+/* A piece's line whose relation is being worked out. */
+typedef struct OpenLine OpenLine;
+struct OpenLine {
+    const PieceLine *line;
+    int side;
+    const OpenLine *outer;
+};
+
+/* From where a term is read. It is saved and restored by copying. */
+typedef struct {
+    int me, mover;
+    const Binding *bindings;
+    Span user_call; /* the game's own call, while inside the library */
+    Int guard;      /* faults count only where this holds */
+    Reading reading;
+    Stuckness stuckness;
+    Set obstacles;
+    const OpenLine *open_lines;
+    uint32_t copies;    /* how many times unrolling has multiplied this code */
+    const Judge *judge; /* hears `forbid` statements; NULL while a move is really made */
+} View;
+
+/* A rule of the program: a `move` or `step`, or those lines of a piece that have one effect. */
+typedef struct {
+    const GeneralRule *general; /* or NULL */
+    uint32_t kind;
+    const PieceLine **lines;
+    uint32_t line_count;
+    bool has_forbid, has_then;
+    bool is_offered; /* some code that can run offers a move by it */
+    Rule *encoding;
+} MoveRule;
+
+/* What a `then` may name. Its number in the pending field is its index plus 1. */
+typedef struct {
+    Choice choice;
+    int32_t *fields; /* for the given arguments, or the label's point */
+    uint32_t field_count;
+} Continuation;
+
+/* The fields that are not named by the program itself. Each is NO_INDEX where the game needs none. */
+typedef struct {
+    int32_t *variables;           /* by Variable.number */
+    int32_t *arrivals, *snapshot; /* by field, in concurrent turns */
+    int64_t *first_units;         /* by field: the number of its first unit among all */
+    int64_t unit_count;
+    int32_t touched, captured, moved, victim;
+} Layout;
+
+typedef struct Routine Routine;
+
+typedef struct {
+    Arena *arena;
+    Diagnostics *diagnostics;
+    Error *error;
+    const TypedGame *game; /* NULL while the board is worked out */
+    Program *program;
+    Builder *code;
+    Span span; /* of the game as a whole */
+    View view;
+
+    Layout layout;
+    MoveRule *rules;
+    Continuation *continuations;
+    uint32_t rule_count, continuation_count;
+    const RepetitionRule *repetition; /* or NULL */
+    int64_t occurrences, quiet_turns;
+    bool has_probes;
+
+    Index routine_index, note_index, memo_index;
+    Routine *open_routine; /* the innermost being written */
+    Routine **routines;    /* by function */
+    Value *memos;
+    uint32_t memo_count;
+
+    uint64_t work, fault_count, piece_reads, stuck_reads;
+    bool *filled_fields; /* by field: some code puts a piece there */
+    bool *live_targets;  /* by target: it can hold */
+    bool stuck_outranks; /* a target that reads `stuck` comes before one that can hold without it */
+    bool is_surveying;   /* the code is only for its bounds, and calls nothing */
+    bool is_exhausted;   /* a limit was passed: terms give placeholders */
+} Lowering;
+
+/* Wrap a builder's value. */
+static inline Value scalar_value(Int scalar) {
+    return (Value){.tag = VALUE_SCALAR, .scalar = scalar};
+}
+static inline Value set_value(Set set) {
+    return (Value){.tag = VALUE_SET, .set = set};
+}
+static inline Value relation_value(const Relation *relation) {
+    return (Value){.tag = VALUE_RELATION, .relation = relation};
+}
+
+/* Returns the operand of a scalar or a set. */
+static inline Operand value_operand(Value value) {
+    return value.tag == VALUE_SET ? value.set.operand : value.scalar.operand;
+}
+
+/* Returns the side that is not `side`. */
+static inline int other_side(int side) {
+    return 1 - side;
+}
+
+/* Gives a local its value, until the view is restored. */
+void bind_value(Lowering *lowering, const Local *local, Value value);
+
+/* Returns the view of a function's first line, with `side` to move. */
+View view_of_side(Lowering *lowering, int side);
+
+/* Reports an error at `span`, or at the game's own call if that lies in the library. */
+Diagnostic *complain(Lowering *lowering, int code, Span span, const char *format, ...) PRINTF_LIKE(4);
+
+/* Returns the integer's constant value. Otherwise it reports that `what` must be constant, and returns 1. */
+int64_t known_number(Lowering *lowering, Int value, Span span, const char *what);
+
+/* Returns the same, but also reports a value outside `allowed`, and then gives its least. */
+int64_t known_number_in(Lowering *lowering, Int value, Bounds allowed, Span span, const char *what);
+
+/* Returns the index of a note with this text at `span`, which may have no source. */
+uint32_t note_at(Lowering *lowering, Span span, const char *text);
+
+/* Records a fault unless `holds`; in `text`, `{}` stands for `value`. A fault that is certain
+ * whenever the function runs is reported now. */
+void fault_unless(Lowering *lowering, Int holds, Int value, Span span, const char *text);
+
+/* Counts a unit of work. Returns false, reporting it once, when the game has grown past a limit. */
+bool lowering_may_go_on(Lowering *lowering);
+
+/* Returns a copy of `text` that the program owns. */
+const char *keep_text(Lowering *lowering, const char *text);
+
+#endif

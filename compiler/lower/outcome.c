@@ -1,0 +1,110 @@
+#include "compiler/lower/outcome.h"
+
+#include "compiler/lower/expression.h"
+#include "compiler/lower/generate.h"
+#include "compiler/lower/routine.h"
+#include "compiler/lower/rules.h"
+#include "compiler/lower/storage.h"
+
+static Int scored_outcome(Lowering *lowering, Int score) {
+    Builder *code = lowering->code;
+    const int me = lowering->view.me;
+    const Int size = arithmetic(code, OP_MAXIMUM, score, times_number(code, score, -1));
+    const Int margin = arithmetic(code, OP_MINIMUM, size, constant(code, LARGEST_NUMBER >> VERDICT_BITS));
+    const Int wins = less(code, constant(code, 0), score);
+    const Int winner = choose(code, wins, constant(code, me), constant(code, other_side(me)));
+    const Int decided =
+        plus(code, times_number(code, margin, 1 << VERDICT_BITS), plus_number(code, winner, VERDICT_WIN));
+    const Int is_level = equals_number(code, score, 0);
+    return choose(code, is_level, constant(code, VERDICT_DRAW), decided);
+}
+
+static Int outcome_of(Lowering *lowering, const Target *target) {
+    switch (target->tag) {
+    case TARGET_WIN: return constant(lowering->code, VERDICT_WIN + lowering->view.me);
+    case TARGET_LOSS: return constant(lowering->code, VERDICT_WIN + other_side(lowering->view.me));
+    case TARGET_DRAW: return constant(lowering->code, VERDICT_DRAW);
+    default: return scored_outcome(lowering, lower_scalar(lowering, target->score));
+    }
+}
+
+/* Returns from the function if the target holds for `me`. Returns whether it ever can. */
+static bool try_target(Lowering *lowering, const Target *target) {
+    Builder *code = lowering->code;
+    if (target->side != NO_INDEX && target->side != lowering->view.me)
+        return false;
+    const Int holds = lower_scalar(lowering, target->condition);
+    if (is_always(code, holds, 0))
+        return false;
+    begin_if(code, holds);
+    emit_return(code, outcome_of(lowering, target));
+    end_block(code);
+    return true;
+}
+
+static Int write_targets(Lowering *lowering, const void *subject) {
+    Builder *code = lowering->code;
+    View *view = &lowering->view;
+    const uint64_t stuck_reads = lowering->stuck_reads;
+    view->stuckness = *(const Stuckness *)subject;
+    for (uint32_t i = 0; i < lowering->game->target_count; i++) {
+        for (int turn = 1; turn <= SIDE_COUNT; turn++) {
+            view->me = (view->mover + turn) % SIDE_COUNT;
+            const bool can_hold = try_target(lowering, &lowering->game->targets[i]);
+            lowering->live_targets[i] |= can_hold;
+            lowering->stuck_outranks |=
+                can_hold && view->stuckness == STUCK_NO && lowering->stuck_reads != stuck_reads;
+        }
+    }
+    if (view->stuckness == STUCK_NO)
+        return constant(code, VERDICT_ONGOING);
+    const char *text = arena_format(
+        lowering->arena,
+        "%s has no legal move, but no target holds; the game needs a line such as `target loss when stuck`",
+        lowering->program->sides[view->mover]);
+    emit(code, OP_FAULT, note_at(lowering, lowering->span, text), constant(code, 0).operand, 0);
+    return constant(code, VERDICT_DRAW);
+}
+
+Int target_outcome(Lowering *lowering, Stuckness stuckness) {
+    const char *name = stuckness == STUCK_YES ? "targets_when_stuck" : "targets";
+    const Request request = {
+        .name = name, .side = lowering->view.me, .write = write_targets, .subject = &stuckness};
+    return call_routine(lowering, &request, constant(lowering->code, 0));
+}
+
+Int is_history_draw(Lowering *lowering) {
+    Builder *code = lowering->code;
+    const Program *program = lowering->program;
+    Int is_draw = constant(code, 0);
+    if (program->quiet_field != NO_INDEX)
+        is_draw =
+            less(code, constant(code, lowering->quiet_turns - 1), load_int(lowering, program->quiet_field));
+    if (program->repetition != REPETITION_DRAWS)
+        return is_draw;
+    const Int seen = {emit(code, OP_SEEN, 0, 0, 0)};
+    return either(code, is_draw, less(code, constant(code, lowering->occurrences - 1), seen));
+}
+
+static Int write_outcome(Lowering *lowering, const void *subject) {
+    Builder *code = lowering->code;
+    (void)subject;
+    return_if(code, is_mid_turn(lowering), constant(code, VERDICT_ONGOING));
+
+    begin_if(code, negation(code, has_opening_move(lowering)));
+    emit_return(code, target_outcome(lowering, STUCK_YES));
+    end_block(code);
+
+    const Int outcome = target_outcome(lowering, STUCK_NO);
+    return_if(code,
+              either(code, equals_number(code, argument(0), 0),
+                     less(code, constant(code, VERDICT_ONGOING), outcome)),
+              outcome);
+    return choose(code, is_history_draw(lowering), constant(code, VERDICT_DRAW), outcome);
+}
+
+Int full_outcome(Lowering *lowering, Int applies_draws) {
+    return call_routine(lowering,
+                        &(Request){.name = "outcome", .side = lowering->view.me, .write = write_outcome},
+                        applies_draws);
+}

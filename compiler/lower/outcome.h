@@ -1,0 +1,16 @@
+/* The end of the game, with `me` to move. Each function returns an outcome as program.h packs it. */
+#ifndef ABG_LOWER_OUTCOME_H
+#define ABG_LOWER_OUTCOME_H
+
+#include "compiler/lower/lowering.h"
+
+/* Tries the targets between turns, given whether `me` is stuck. It is a fault if `me` is, and none holds. */
+Int target_outcome(Lowering *lowering, Stuckness stuckness);
+
+/* Returns whether one of the two history draws applies between turns. */
+Int is_history_draw(Lowering *lowering);
+
+/* Returns how the game stands, in any state. */
+Int full_outcome(Lowering *lowering, Int applies_draws);
+
+#endif

@@ -1,0 +1,280 @@
+#include "compiler/lower/piece_lines.h"
+
+#include "compiler/lower/effects.h"
+#include "compiler/lower/expression.h"
+#include "compiler/lower/relation.h"
+#include "compiler/lower/rules.h"
+#include "compiler/lower/statement.h"
+#include "compiler/lower/storage.h"
+#include "compiler/lower/survey.h"
+
+/* With more directions than this, a group for each piece costs less than one for each direction. */
+enum { MOST_DIRECTION_GROUPS = 6 };
+
+/* A line that asks for attackers is a circle which the checker cannot see. */
+const Relation *line_relation(Lowering *lowering, const PieceLine *line) {
+    for (const OpenLine *open = lowering->view.open_lines; open; open = open->outer) {
+        if (open->line != line || open->side != lowering->view.me || lowering->is_exhausted)
+            continue;
+        complain(lowering, CODE_LOOKS_IN_A_CIRCLE, line->span,
+                 "this line depends on attacks, which depend on this line")
+            ->help =
+            "state the condition in a `do { require ... }` block or a `forbid`, which attacks ignore";
+        lowering->is_exhausted = true;
+    }
+    const View outer = lowering->view;
+    const OpenLine open = {line, outer.me, outer.open_lines};
+    lowering->view.open_lines = arena_copy(lowering->arena, &open, 1, sizeof open);
+    const Relation *relation = lower_relation(lowering, line->relation);
+    lowering->view = outer;
+    return relation;
+}
+
+Set line_destinations(Lowering *lowering, unsigned modes) {
+    Builder *code = lowering->code;
+    Set ends = no_points(code);
+    if (modes & LINE_MOVES)
+        ends = lowering->program->board.is_shared ? subtract(code, all_points(code), lowering->view.obstacles)
+                                                  : empty_points(lowering);
+    if (modes & (LINE_CAPTURES | LINE_STRIKES))
+        ends = unite(code, ends, side_points(lowering, other_side(lowering->view.me)));
+    return ends;
+}
+
+/* A selected line, worked out once for all the pieces. */
+typedef struct {
+    const Relation *relation;
+    Set destinations;
+} Way;
+
+typedef struct {
+    Way *items;
+    uint32_t count;
+} Ways;
+
+static Ways ways_of(Lowering *lowering, const MoveRule *rule, Selection selection) {
+    Ways ways = {0};
+    for (uint32_t i = 0; i < rule->line_count; i++) {
+        const unsigned modes = selected_modes(lowering, selection, rule->kind, rule->lines[i]);
+        if (!modes)
+            continue;
+        const Relation *relation = line_relation(lowering, rule->lines[i]);
+        ARENA_APPEND(lowering->arena, ways.items, ways.count,
+                     (Way){relation, line_destinations(lowering, modes)});
+    }
+    return ways;
+}
+
+static Set ends_of_ways(Lowering *lowering, Ways ways, Int from) {
+    Builder *code = lowering->code;
+    Set ends = no_points(code);
+    for (const Way *way = ways.items; way < ways.items + ways.count; way++)
+        ends = unite(
+            code, ends,
+            intersect(code, relation_apply(lowering, way->relation, single(code, from)), way->destinations));
+    return ends;
+}
+
+Set rule_ends(Lowering *lowering, const MoveRule *rule, Selection selection, Int from) {
+    const Ways ways = ways_of(lowering, rule, selection);
+    return ways.count ? ends_of_ways(lowering, ways, from) : no_points(lowering->code);
+}
+
+void bind_ends(Lowering *lowering, const PieceLine *line, Int from, Int to) {
+    if (line->from)
+        bind_value(lowering, line->from, scalar_value(from));
+    if (line->to)
+        bind_value(lowering, line->to, scalar_value(to));
+}
+
+Set required_ends(Lowering *lowering, const PieceLine *line, Int from, Set ends) {
+    Builder *code = lowering->code;
+    const Block prelude = line->action.prelude;
+    if (!block_has(lowering, prelude, STATEMENT_REQUIRE))
+        return ends;
+    const View outer = lowering->view;
+    const uint32_t depth = block_depth(code);
+    const Cell kept = set_cell(code, no_points(code));
+    const Int to = begin_each(code, ends, KEEPS_STATE);
+    bind_ends(lowering, line, from, to);
+    for (uint32_t i = 0; i < prelude.count; i++)
+        test_prelude_statement(lowering, prelude.items[i]);
+    unite_into_cell(code, kept, single(code, to));
+    end_blocks_to(code, depth);
+    lowering->view = outer;
+    return read_set(code, kept);
+}
+
+static bool lists_kind(const Promotion *promotion, int64_t kind) {
+    for (uint32_t i = 0; i < promotion->kind_count; i++)
+        if (promotion->kinds[i] == kind)
+            return true;
+    return false;
+}
+
+Set promotion_region(Lowering *lowering, uint32_t kind, Int from, int64_t becomes) {
+    Builder *code = lowering->code;
+    const PieceKind *piece = &lowering->game->kinds[kind];
+    const View outer = lowering->view;
+    Set listed = no_points(code);
+    Set unlisted = no_points(code);
+    for (uint32_t i = 0; i < piece->promotion_count && becomes != kind; i++) {
+        const Promotion *promotion = &piece->promotions[i];
+        if (promotion->uses_from)
+            bind_value(lowering, promotion->from, scalar_value(from));
+        if (lists_kind(promotion, becomes == NO_INDEX ? kind : becomes))
+            listed = unite(code, listed, lower_set(lowering, promotion->region));
+        else if (becomes == NO_INDEX)
+            unlisted = unite(code, unlisted, lower_set(lowering, promotion->region));
+    }
+    lowering->view = outer;
+    return becomes == NO_INDEX ? unite(code, listed, subtract(code, all_points(code), unlisted)) : listed;
+}
+
+static bool can_promote(const MoveRule *rule) {
+    return rule->encoding->parameter_count > PARAMETER_BECOMES;
+}
+
+static void offer_ends(Lowering *lowering, Sink *sink, MoveRule *rule, Int from, Int base, int64_t stride,
+                       Set ends) {
+    Builder *code = lowering->code;
+    if (!can_promote(rule)) {
+        offer_group(lowering, sink, rule, base, stride, set_value(ends));
+        return;
+    }
+    const Set unchanged = intersect(code, ends, promotion_region(lowering, rule->kind, from, NO_INDEX));
+    offer_group(lowering, sink, rule, base, stride, set_value(unchanged));
+
+    /* Promotions are rare, so one test guards all their groups. */
+    const uint32_t kind_count = lowering->program->kind_count;
+    Set *regions = ARENA_ARRAY(lowering->arena, Set, kind_count);
+    Set any_region = no_points(code);
+    for (uint32_t kind = 0; kind < kind_count; kind++) {
+        regions[kind] = promotion_region(lowering, rule->kind, from, kind);
+        any_region = unite(code, any_region, regions[kind]);
+    }
+    begin_if(code, has_any(code, intersect(code, ends, any_region)));
+    for (uint32_t kind = 0; kind < kind_count; kind++) {
+        const Int change =
+            packed_argument(lowering, &rule->encoding->parameters[PARAMETER_BECOMES], constant(code, kind));
+        offer_group(lowering, sink, rule, plus(code, base, change), stride,
+                    set_value(intersect(code, ends, regions[kind])));
+    }
+    end_block(code);
+}
+
+static bool needs_each_origin(Lowering *lowering, const MoveRule *rule) {
+    const PieceKind *piece = &lowering->game->kinds[rule->kind];
+    for (uint32_t i = 0; i < piece->promotion_count; i++)
+        if (piece->promotions[i].uses_from)
+            return true;
+    return block_has(lowering, rule_action(rule)->prelude, STATEMENT_REQUIRE);
+}
+
+static bool find_directions(Lowering *lowering, Ways ways, Set origins, Strands *directions) {
+    for (const Way *way = ways.items; way < ways.items + ways.count; way++) {
+        Strands strands = {0};
+        if (!relation_strands(lowering, way->relation, origins, MOST_DIRECTION_GROUPS, &strands))
+            return false;
+        for (uint32_t i = 0; i < strands.count; i++) {
+            const Set ends = intersect(lowering->code, strands.items[i].arrivals, way->destinations);
+            strands_add(lowering, directions, (Strand){strands.items[i].distance, ends});
+        }
+    }
+    return directions->count <= MOST_DIRECTION_GROUPS;
+}
+
+void offer_piece_moves(Lowering *lowering, Sink *sink, MoveRule *rule, Selection selection, Set origins) {
+    Builder *code = lowering->code;
+    const Ways ways = ways_of(lowering, rule, selection);
+    if (!ways.count)
+        return;
+    const int64_t index = rule_index(lowering, rule);
+    const int64_t from_stride = INT64_C(1) << rule->encoding->parameters[PARAMETER_FROM].shift;
+    const int64_t to_stride = INT64_C(1) << rule->encoding->parameters[PARAMETER_TO].shift;
+    origins = intersect(code, origins, kind_points(lowering, rule->kind, lowering->view.me));
+
+    /* Along one direction `from` is `to` less the distance, so the move is still linear in `to`. */
+    Strands directions = {0};
+    if (!needs_each_origin(lowering, rule) && find_directions(lowering, ways, origins, &directions)) {
+        for (uint32_t i = 0; i < directions.count; i++) {
+            const Int base = constant(code, index - directions.items[i].distance * from_stride);
+            offer_ends(lowering, sink, rule, constant(code, NOWHERE), base, from_stride + to_stride,
+                       directions.items[i].arrivals);
+        }
+        return;
+    }
+    const Int from = begin_each(code, origins, KEEPS_STATE);
+    const Set ends = required_ends(lowering, rule->lines[0], from, ends_of_ways(lowering, ways, from));
+    offer_ends(lowering, sink, rule, from, plus_number(code, times_number(code, from, from_stride), index),
+               to_stride, ends);
+    end_block(code);
+}
+
+static void change_kind(Lowering *lowering, const MoveRule *rule, Int to, Int becomes) {
+    Builder *code = lowering->code;
+    const PieceKind *piece = &lowering->game->kinds[rule->kind];
+    for (uint32_t kind = 0; kind < lowering->program->kind_count; kind++) {
+        bool is_listed = false;
+        for (uint32_t i = 0; i < piece->promotion_count; i++)
+            is_listed |= lists_kind(&piece->promotions[i], kind);
+        if (!is_listed || kind == rule->kind)
+            continue;
+        const Int point = choose(code, equals_number(code, becomes, kind), to, constant(code, NOWHERE));
+        add_pieces(lowering, piece_field(lowering, kind, lowering->view.me), single(code, point),
+                   piece->promotions[0].span);
+    }
+}
+
+void carry_out_line(Lowering *lowering, const MoveRule *rule, Int from, Int to, Int becomes) {
+    Builder *code = lowering->code;
+    const int32_t field = piece_field(lowering, rule->kind, lowering->view.me);
+    unsigned modes = 0;
+    for (uint32_t i = 0; i < rule->line_count; i++)
+        modes |= rule->lines[i]->modes;
+    store_value(lowering, lowering->layout.moved, constant(code, rule->kind).operand);
+    if (modes != LINE_MOVES)
+        withdraw_side(lowering, other_side(lowering->view.me), single(code, to));
+    if (modes & LINE_STRIKES)
+        return;
+
+    const Int stays_the_same = equals_number(code, becomes, NO_INDEX);
+    move_piece(lowering, field, from, choose(code, stays_the_same, to, constant(code, NOWHERE)));
+    if (is_always(code, stays_the_same, 1))
+        return;
+    begin_if(code, negation(code, stays_the_same));
+    change_kind(lowering, rule, to, becomes);
+    end_block(code);
+}
+
+/* With `victims`, the pieces that attack them; without, the points attacked. */
+static Set attack_points(Lowering *lowering, int side, const Set *victims) {
+    Builder *code = lowering->code;
+    const View outer = lowering->view;
+    Set all = no_points(code);
+    lowering->view.me = side;
+    for (uint32_t kind = 0; kind < lowering->game->kind_count; kind++) {
+        const PieceKind *piece = &lowering->game->kinds[kind];
+        for (uint32_t i = 0; i < piece->line_count; i++) {
+            if (piece->lines[i].modes == LINE_MOVES)
+                continue;
+            const Relation *relation = line_relation(lowering, &piece->lines[i]);
+            const Set pieces = kind_points(lowering, kind, side);
+            const Set found =
+                victims ? intersect(code, pieces,
+                                    relation_apply(lowering, relation_reverse(lowering, relation), *victims))
+                        : relation_apply(lowering, relation, pieces);
+            all = unite(code, all, found);
+        }
+    }
+    lowering->view = outer;
+    return all;
+}
+
+Set attackers_of(Lowering *lowering, Set points, int side) {
+    return attack_points(lowering, side, &points);
+}
+
+Set attacks_by(Lowering *lowering, int side) {
+    return attack_points(lowering, side, NULL);
+}

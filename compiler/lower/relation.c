@@ -1,0 +1,374 @@
+#include "compiler/lower/relation.h"
+
+#include <stdlib.h>
+
+#include "compiler/lower/expression.h"
+
+enum {
+    MOST_COMPOSED_STRANDS = 1024, /* beyond this, a sequence of constants is left as one */
+    MOST_SHIFTS = 8,              /* beyond this, a set's rows are looked up instead */
+    MOST_SHIFTS_OF_A_POINT = 2,
+};
+
+typedef enum {
+    RELATION_FIXED, /* constant strands: any constant relation without `repeat` comes to this */
+    RELATION_TEST,
+    RELATION_UNION,
+    RELATION_SEQUENCE,
+    RELATION_REPEAT,
+    RELATION_RULE, /* relation(p in S: ...), where that is not constant */
+} RelationTag;
+
+struct Relation {
+    RelationTag tag;
+    bool is_constant;
+    Strands strands;
+    uint32_t *table; /* 0, or 1 more than the index of the strands' table, made on first use */
+    Set set;         /* a test's points, or a rule's origins */
+    const Relation *left, *right;
+    const Term *term;
+    View view;
+    bool is_reversed;
+};
+
+static const Relation *keep(Lowering *lowering, Relation relation) {
+    return arena_copy(lowering->arena, &relation, 1, sizeof relation);
+}
+
+static const Relation *fixed(Lowering *lowering, Strands strands) {
+    return keep(lowering, (Relation){.tag = RELATION_FIXED,
+                                     .is_constant = true,
+                                     .strands = strands,
+                                     .table = ARENA_NEW(lowering->arena, uint32_t)});
+}
+
+static const Relation *joined(Lowering *lowering, RelationTag tag, const Relation *left,
+                              const Relation *right) {
+    const bool is_constant = left->is_constant && (!right || right->is_constant);
+    return keep(lowering, (Relation){.tag = tag, .is_constant = is_constant, .left = left, .right = right});
+}
+
+static bool leads_nowhere(const Relation *relation) {
+    return relation->tag == RELATION_FIXED && relation->strands.count == 0;
+}
+
+void strands_add(Lowering *lowering, Strands *strands, Strand strand) {
+    if (is_always_empty(lowering->code, strand.arrivals))
+        return;
+    for (uint32_t i = 0; i < strands->count; i++) {
+        Strand *same = &strands->items[i];
+        if (same->distance == strand.distance) {
+            same->arrivals = unite(lowering->code, same->arrivals, strand.arrivals);
+            return;
+        }
+    }
+    ARENA_APPEND(lowering->arena, strands->items, strands->count, strand);
+}
+
+/* Gathers pairs of points into strands, without making a constant for each pair. */
+typedef struct {
+    Index by_distance;
+    int64_t *distances;
+    Word **arrivals;
+    uint32_t count;
+} Pairs;
+
+static void pairs_add(Lowering *lowering, Pairs *pairs, Point from, Point to) {
+    const int64_t distance = (int64_t)to - from;
+    uint64_t *entry = index_entry(&pairs->by_distance, lowering->arena, &distance, sizeof distance);
+    if (!*entry) {
+        uint32_t count = pairs->count;
+        ARENA_APPEND(lowering->arena, pairs->distances, count, distance);
+        ARENA_APPEND(lowering->arena, pairs->arrivals, pairs->count, new_words(lowering->code));
+        *entry = pairs->count;
+    }
+    set_add(pairs->arrivals[*entry - 1], to);
+}
+
+static const Relation *relation_of_pairs(Lowering *lowering, const Pairs *pairs) {
+    Strands strands = {0};
+    for (uint32_t i = 0; i < pairs->count; i++) {
+        const Strand strand = {pairs->distances[i], constant_set(lowering->code, pairs->arrivals[i])};
+        ARENA_APPEND(lowering->arena, strands.items, strands.count, strand);
+    }
+    return fixed(lowering, strands);
+}
+
+const Relation *relation_none(Lowering *lowering) {
+    return fixed(lowering, (Strands){0});
+}
+
+const Relation *relation_test(Lowering *lowering, Set set) {
+    if (!operand_is_constant(set.operand))
+        return keep(lowering, (Relation){.tag = RELATION_TEST, .set = set});
+    Strands strands = {0};
+    strands_add(lowering, &strands, (Strand){0, set});
+    return fixed(lowering, strands);
+}
+
+const Relation *relation_offset(Lowering *lowering, const int64_t *distances) {
+    const Board *board = &lowering->program->board;
+    Pairs pairs = {0};
+    SET_FOR_EACH (from, board->points, board->words) {
+        int64_t coordinates[MAX_DIMENSIONS] = {0};
+        for (uint32_t axis = 0; axis < board->dimensions; axis++) {
+            const int64_t extent = board->extent[axis];
+            const int64_t moved = board_coordinate(board, from, axis) + distances[axis];
+            coordinates[axis] = board->wraps[axis] ? ((moved - 1) % extent + extent) % extent + 1 : moved;
+        }
+        const Point to = board_point_at(board, coordinates);
+        if (to != NOWHERE)
+            pairs_add(lowering, &pairs, from, to);
+    }
+    return relation_of_pairs(lowering, &pairs);
+}
+
+/* The rule's names mean what they did where it was written; the position is the present one. */
+static Set ends_of_rule(Lowering *lowering, const Relation *rule, Int from) {
+    const View outer = lowering->view;
+    lowering->view.me = rule->view.me;
+    lowering->view.bindings = rule->view.bindings;
+    lowering->view.open_lines = rule->view.open_lines;
+    bind_value(lowering, rule->term->locals[0], scalar_value(from));
+    const Set ends = lower_set(lowering, rule->term->operands.items[1]);
+    lowering->view = outer;
+    return ends;
+}
+
+const Relation *relation_of_term(Lowering *lowering, const Term *term, Set origins) {
+    const Board *board = &lowering->program->board;
+    const Relation *rule = keep(
+        lowering, (Relation){.tag = RELATION_RULE, .set = origins, .term = term, .view = lowering->view});
+    const Word *members = known_words(lowering->code, origins);
+    if (!members || set_count(members, board->words) > LARGEST_TABLED_BOARD)
+        return rule;
+
+    Pairs pairs = {0};
+    SET_FOR_EACH (from, members, board->words) {
+        const Word *ends =
+            known_words(lowering->code, ends_of_rule(lowering, rule, constant(lowering->code, from)));
+        if (!ends)
+            return rule;
+        SET_FOR_EACH (to, ends, board->words)
+            pairs_add(lowering, &pairs, from, to);
+    }
+    return relation_of_pairs(lowering, &pairs);
+}
+
+const Relation *relation_union(Lowering *lowering, const Relation *left, const Relation *right) {
+    if (leads_nowhere(left) || leads_nowhere(right))
+        return leads_nowhere(left) ? right : left;
+    if (left->tag != RELATION_FIXED || right->tag != RELATION_FIXED)
+        return joined(lowering, RELATION_UNION, left, right);
+    Strands strands = {0};
+    for (uint32_t i = 0; i < left->strands.count; i++)
+        ARENA_APPEND(lowering->arena, strands.items, strands.count, left->strands.items[i]);
+    for (uint32_t i = 0; i < right->strands.count; i++)
+        strands_add(lowering, &strands, right->strands.items[i]);
+    return fixed(lowering, strands);
+}
+
+static Set follow(Builder *code, Strand strand, Set origins) {
+    return intersect(code, shifted(code, origins, strand.distance), strand.arrivals);
+}
+
+static void add_continued(Lowering *lowering, Strands *strands, Strand before, Strands steps) {
+    for (uint32_t i = 0; i < steps.count; i++) {
+        const Strand step = steps.items[i];
+        strands_add(lowering, strands,
+                    (Strand){before.distance + step.distance, follow(lowering->code, step, before.arrivals)});
+    }
+}
+
+const Relation *relation_sequence(Lowering *lowering, const Relation *left, const Relation *right) {
+    if (leads_nowhere(left) || leads_nowhere(right))
+        return relation_none(lowering);
+    if (left->tag != RELATION_FIXED || right->tag != RELATION_FIXED ||
+        (uint64_t)left->strands.count * right->strands.count > MOST_COMPOSED_STRANDS)
+        return joined(lowering, RELATION_SEQUENCE, left, right);
+    Strands strands = {0};
+    for (uint32_t i = 0; i < left->strands.count; i++)
+        add_continued(lowering, &strands, left->strands.items[i], right->strands);
+    return fixed(lowering, strands);
+}
+
+const Relation *relation_repeat(Lowering *lowering, const Relation *relation) {
+    if (leads_nowhere(relation))
+        return relation_test(lowering, all_points(lowering->code));
+    return joined(lowering, RELATION_REPEAT, relation, NULL);
+}
+
+static const Relation *reversed_strands(Lowering *lowering, Strands forwards) {
+    Strands strands = {0};
+    for (uint32_t i = 0; i < forwards.count; i++) {
+        const int64_t distance = -forwards.items[i].distance;
+        const Strand strand = {distance, shifted(lowering->code, forwards.items[i].arrivals, distance)};
+        ARENA_APPEND(lowering->arena, strands.items, strands.count, strand);
+    }
+    return fixed(lowering, strands);
+}
+
+const Relation *relation_reverse(Lowering *lowering, const Relation *relation) {
+    Relation reversed = *relation;
+    switch (relation->tag) {
+    case RELATION_FIXED: return reversed_strands(lowering, relation->strands);
+    case RELATION_TEST: return relation;
+    case RELATION_RULE: reversed.is_reversed = !relation->is_reversed; break;
+    case RELATION_REPEAT: reversed.left = relation_reverse(lowering, relation->left); break;
+    case RELATION_UNION:
+    case RELATION_SEQUENCE:
+        reversed.left = relation_reverse(lowering, relation->right);
+        reversed.right = relation_reverse(lowering, relation->left);
+        break;
+    }
+    return keep(lowering, reversed);
+}
+
+const Relation *relation_relaxed(Lowering *lowering, const Relation *relation) {
+    if (relation->is_constant)
+        return relation;
+    if (relation->tag == RELATION_TEST)
+        return relation_test(lowering, all_points(lowering->code));
+    if (relation->tag == RELATION_RULE)
+        return keep(lowering, (Relation){.tag = RELATION_RULE, .is_constant = true});
+    const Relation *left = relation_relaxed(lowering, relation->left);
+    if (relation->tag == RELATION_REPEAT)
+        return relation_repeat(lowering, left);
+    const Relation *right = relation_relaxed(lowering, relation->right);
+    return relation->tag == RELATION_UNION ? relation_union(lowering, left, right)
+                                           : relation_sequence(lowering, left, right);
+}
+
+bool relation_is_constant(const Relation *relation) {
+    return relation->is_constant;
+}
+
+static bool continue_strands(Lowering *lowering, const Relation *relation, Strands before, uint32_t most,
+                             Strands *after) {
+    Strands between = {0};
+    switch (relation->tag) {
+    case RELATION_FIXED:
+        if (relation->strands.count > most)
+            return false;
+        for (uint32_t i = 0; i < before.count; i++)
+            add_continued(lowering, after, before.items[i], relation->strands);
+        return after->count <= most;
+    case RELATION_TEST:
+        for (uint32_t i = 0; i < before.count; i++)
+            add_continued(lowering, after, before.items[i], (Strands){&(Strand){0, relation->set}, 1});
+        return after->count <= most;
+    case RELATION_UNION:
+        return continue_strands(lowering, relation->left, before, most, after) &&
+               continue_strands(lowering, relation->right, before, most, after);
+    case RELATION_SEQUENCE:
+        return continue_strands(lowering, relation->left, before, most, &between) &&
+               continue_strands(lowering, relation->right, between, most, after);
+    default: return false;
+    }
+}
+
+bool relation_strands(Lowering *lowering, const Relation *relation, Set origins, uint32_t most,
+                      Strands *strands) {
+    return continue_strands(lowering, relation, (Strands){&(Strand){0, origins}, 1}, most, strands);
+}
+
+static uint32_t table_of(Lowering *lowering, const Relation *relation) {
+    const Board *board = &lowering->program->board;
+    if (!*relation->table) {
+        Word *rows = ARENA_ARRAY(lowering->arena, Word, (size_t)board->slots * board->words);
+        for (uint32_t i = 0; i < relation->strands.count; i++) {
+            const Strand strand = relation->strands.items[i];
+            SET_FOR_EACH (to, known_words(lowering->code, strand.arrivals), board->words)
+                set_add(rows + (to - strand.distance) * board->words, to);
+        }
+        *relation->table = constant_table(lowering->code, true, rows, board->slots) + 1;
+    }
+    return *relation->table - 1;
+}
+
+static Set apply_fixed(Lowering *lowering, const Relation *relation, Set origins) {
+    Builder *code = lowering->code;
+    const uint32_t most = facts_of(code, origins).is_single ? MOST_SHIFTS_OF_A_POINT : MOST_SHIFTS;
+    if (relation->strands.count > most && lowering->program->board.slots <= LARGEST_TABLED_BOARD &&
+        !operand_is_constant(origins.operand))
+        return table_image(code, table_of(lowering, relation), origins);
+    Set ends = no_points(code);
+    for (uint32_t i = 0; i < relation->strands.count; i++)
+        ends = unite(code, ends, follow(code, relation->strands.items[i], origins));
+    return ends;
+}
+
+/* A closure along one direction, doubling the distance at each round. */
+static Set fill(Lowering *lowering, Strand strand, Set reached) {
+    Builder *code = lowering->code;
+    while (strand.distance != 0 && llabs(strand.distance) < lowering->program->board.slots &&
+           !is_always_empty(code, strand.arrivals)) {
+        reached = unite(code, reached, follow(code, strand, reached));
+        strand = (Strand){2 * strand.distance, follow(code, strand, strand.arrivals)};
+    }
+    return reached;
+}
+
+static Set flood(Lowering *lowering, const Relation *step, Set reached) {
+    Builder *code = lowering->code;
+    while (step->is_constant && operand_is_constant(reached.operand)) {
+        const Set more = unite(code, reached, relation_apply(lowering, step, reached));
+        if (more.operand == reached.operand)
+            return reached;
+        reached = more;
+    }
+
+    const Cell all = set_cell(code, reached);
+    const Cell frontier = set_cell(code, reached);
+    begin_for(code, constant(code, 1), constant(code, lowering->program->board.slots), KEEPS_STATE);
+    const Set ends = relation_apply(lowering, step, read_set(code, frontier));
+    const Set fresh = subtract(code, ends, read_set(code, all));
+    emit(code, OP_BREAK_IF, negation(code, has_any(code, fresh)).operand, 0, 0);
+    unite_into_cell(code, all, fresh);
+    write_cell(code, frontier, fresh.operand);
+    end_block(code);
+    return read_set(code, all);
+}
+
+static Set apply_repeat(Lowering *lowering, const Relation *step, Set origins) {
+    Strands strands = {0};
+    if (!relation_strands(lowering, step, all_points(lowering->code), 1, &strands))
+        return flood(lowering, step, origins);
+    return strands.count ? fill(lowering, strands.items[0], origins) : origins;
+}
+
+/* A rule without a term is a relaxed one, which leads everywhere. */
+static Set apply_rule(Lowering *lowering, const Relation *rule, Set origins) {
+    Builder *code = lowering->code;
+    if (!rule->term)
+        return all_points(code);
+    const Cell result = set_cell(code, no_points(code));
+    const Int from =
+        begin_each(code, rule->is_reversed ? rule->set : intersect(code, rule->set, origins), KEEPS_STATE);
+    Set ends = ends_of_rule(lowering, rule, from);
+    if (rule->is_reversed) {
+        const Int arrives = has_any(code, intersect(code, ends, origins));
+        const Set origin = single(code, from);
+        ends = choose_set(code, arrives, origin, no_points(code));
+    }
+    unite_into_cell(code, result, ends);
+    end_block(code);
+    return read_set(code, result);
+}
+
+Set relation_apply(Lowering *lowering, const Relation *relation, Set origins) {
+    Builder *code = lowering->code;
+    if (is_always_empty(code, origins) || !lowering_may_go_on(lowering))
+        return no_points(code);
+    switch (relation->tag) {
+    case RELATION_FIXED: return apply_fixed(lowering, relation, origins);
+    case RELATION_TEST: return intersect(code, origins, relation->set);
+    case RELATION_REPEAT: return apply_repeat(lowering, relation->left, origins);
+    case RELATION_RULE: return apply_rule(lowering, relation, origins);
+    default: break;
+    }
+    const Set first = relation_apply(lowering, relation->left, origins);
+    if (relation->tag == RELATION_SEQUENCE)
+        return relation_apply(lowering, relation->right, first);
+    return unite(code, first, relation_apply(lowering, relation->right, origins));
+}

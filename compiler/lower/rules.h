@@ -1,0 +1,46 @@
+/* The table of rules, and how a move packs its rule and arguments. */
+#ifndef ABG_LOWER_RULES_H
+#define ABG_LOWER_RULES_H
+
+#include "compiler/lower/lowering.h"
+
+/* The parameters of a piece's rule. */
+enum { PARAMETER_FROM, PARAMETER_TO, PARAMETER_BECOMES };
+
+/* Groups the pieces' lines into rules, and finds what `then` statements name. */
+void gather_rules(Lowering *lowering);
+
+/* Describes each rule in the program. The state has been laid out. */
+void encode_rules(Lowering *lowering);
+
+/* Return a rule's index, what it does, and where it is written. */
+uint32_t rule_index(const Lowering *lowering, const MoveRule *rule);
+const Action *rule_action(const MoveRule *rule);
+Span rule_span(const MoveRule *rule);
+
+/* Returns the number of a general rule's leading parameters that `then` gives. */
+uint32_t given_count(const GeneralRule *rule);
+
+/* Returns whether a parameter is chosen from a list of things that are no scalars, by their place. */
+bool is_chosen_by_place(const Parameter *parameter);
+
+/* Binds the parameters that `then` gave, as the state holds them. */
+void bind_given(Lowering *lowering, const MoveRule *rule);
+
+/* Returns what an argument adds to a move. */
+Int packed_argument(Lowering *lowering, const RuleParameter *parameter, Int value);
+
+/* Return a move's argument, and whether the move is by this rule. */
+Int unpacked_argument(Lowering *lowering, const RuleParameter *parameter, Int move);
+Int is_move_of(Lowering *lowering, const MoveRule *rule, Int move);
+
+/* Returns the index of the continuation for this choice, or the count of them if there is none. */
+uint32_t continuation_index(const Lowering *lowering, Choice choice);
+
+/* Leaves no step pending. */
+void clear_continuation(Lowering *lowering);
+
+/* Returns whether a turn is under way. */
+Int is_mid_turn(Lowering *lowering);
+
+#endif

@@ -1,0 +1,64 @@
+#include "compiler/lower/survey.h"
+
+void visit_statements(Lowering *lowering, Block block,
+                      void (*visit)(const Statement *statement, void *context), void *context) {
+    for (uint32_t i = 0; i < block.count && lowering_may_go_on(lowering); i++) {
+        const Statement *statement = block.items[i];
+        visit(statement, context);
+        visit_statements(lowering, statement->body, visit, context);
+        visit_statements(lowering, statement->otherwise, visit, context);
+        if (statement->tag == STATEMENT_CALL)
+            visit_statements(lowering, statement->operands.items[0]->definition->block, visit, context);
+    }
+}
+
+static void note_tag(const Statement *statement, void *tags) {
+    *(uint32_t *)tags |= 1U << statement->tag;
+}
+
+bool block_has(Lowering *lowering, Block block, StatementTag tag) {
+    uint32_t tags = 0;
+    visit_statements(lowering, block, note_tag, &tags);
+    return tags >> tag & 1;
+}
+
+bool term_uses_local(const Term *term, const Local *local) {
+    for (uint32_t i = 0; i < term->operands.count; i++)
+        if (term_uses_local(term->operands.items[i], local))
+            return true;
+    return term->tag == TERM_LOCAL && term->local == local;
+}
+
+bool term_uses_param(const TypedGame *game, const Term *term) {
+    for (uint32_t i = 0; i < term->operands.count; i++)
+        if (term_uses_param(game, term->operands.items[i]))
+            return true;
+    for (uint32_t i = 0; term->tag == TERM_CALL && i < game->param_count; i++)
+        if (term->definition == game->params[i])
+            return true;
+    return false;
+}
+
+bool term_reads_state(const Term *term) {
+    for (uint32_t i = 0; i < term->operands.count; i++)
+        if (term_reads_state(term->operands.items[i]))
+            return true;
+    switch (term->tag) {
+    case TERM_CALL: return term->definition->reads_state;
+    case TERM_VARIABLE:
+    case TERM_EMPTY:
+    case TERM_MOVER:
+    case TERM_PIECE:
+    case TERM_PIECES:
+    case TERM_KIND_AT:
+    case TERM_ATTACKERS:
+    case TERM_ATTACKS:
+    case TERM_CAN:
+    case TERM_STUCK:
+    case TERM_TOUCHED:
+    case TERM_CAPTURED:
+    case TERM_MOVED:
+    case TERM_VICTIM: return true;
+    default: return false;
+    }
+}
