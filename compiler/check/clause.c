@@ -117,12 +117,13 @@ void check_test(Checker *checker, const Node *node) {
         const int word = check_clause_name(checker, clause, test_words, "a test");
         if (word == NO_INDEX || !check_form(checker, clause, (TestClause)word))
             continue;
-        const Node *first = clause->items.count ? clause->items.items[0] : NULL;
+        Node *const *arguments = clause->items.items;
         if (word == TEST_WITH)
             check_with(checker, clause);
         else if (word == TEST_EXPECT)
-            check_expectation(checker, first, may_differ);
-        else if (word == TEST_OUTCOME && !node_is_word(first, "draw") && !node_is_word(first, "none"))
-            find_constant(checker, first, TYPE_SIDE);
+            check_expectation(checker, arguments[0], may_differ);
+        else if (word == TEST_OUTCOME && !node_is_word(arguments[0], "draw") &&
+                 !node_is_word(arguments[0], "none"))
+            find_constant(checker, arguments[0], TYPE_SIDE);
     }
 }
