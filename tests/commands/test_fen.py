@@ -48,11 +48,11 @@ class Fen(CommandTest):
             f"{ROOKS} w K?": "castling",
             f"{ROOKS} w - z9": "en passant",
             f"{ROOKS} w - - -3 1": "half-move clock",
-            f"{ROOKS} w - - 0 1 2": "follows its last field",
         }
         answers = self.answers("show", "chess", "--each", self.write("cases.epd", "\n".join(cases)), status=1)
         for answer, message in zip(answers, cases.values(), strict=True):
             self.assertIn(message, answer["error"])
+        self.assertIn("`2` follows", self.refusal("show", "chess", "--position", f"{ROOKS} w - - 0 1 2"))
 
     def test_epd_as_it_is_found(self):
         lines = (f'\ufeff# rooks\r\n\r\n{ROOKS} w K - bm O-O; id "a; é";\r\n'

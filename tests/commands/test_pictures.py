@@ -10,7 +10,7 @@ from harness import CommandTest, abg
 class Pictures(CommandTest):
     def game(self, board, pieces='piece man "M"', start="put my.man on by_side(first(points), nowhere)"):
         return self.write("game.abg", f'game "<&>"\nboard {board}\nsides white, black\n{pieces}\n'
-                                      f"start {{ {start} }}\nmove pass {{ }}\n")
+                                      f"start {{ {start} }}\nmove pass {{ }}\ntarget draw when stuck\n")
 
     def picture(self, *arguments):
         return self.output("show", *arguments).split("\nposition: ")[0].splitlines()
@@ -41,7 +41,8 @@ class Pictures(CommandTest):
         self.assertEqual(self.picture(self.game("graph(hub, rim_1)")), ["hub    M", "rim_1  ."])
 
     def test_counters(self):
-        self.assertEqual("".join(line[1:] for line in self.picture("oware")[:2]).split(), 12 * ["4"])
+        game = self.game("lattice(3)", "var seeds: [point] 0..48 = 4", "seeds[point(2)] = 12")
+        self.assertEqual(self.picture(game), ["4  12 4", "1  2  3"])
 
     def test_letters(self):
         start = "put my.man on by_side(a1, b1)"
