@@ -45,7 +45,7 @@ static bool check_illegal(Trial *trial, const Node *text, Error *error) {
         return error_set(error, ERROR_INPUT, "`%.80s` is legal here", text->text);
     if (!possible_move(referee, state, text->text))
         return error_set(error, ERROR_INPUT,
-                         "`%.80s` could never be a move of this game, as `abg moves` writes them",
+                         "`%.80s` could never be a move of this game; `abg moves` shows how they are written",
                          text->text);
     return true;
 }

@@ -3,10 +3,14 @@
 #include <ctype.h>
 #include <strings.h>
 
+#include "runtime/formats/san.h"
 #include "runtime/game/notation.h"
 #include "runtime/game/value.h"
 
 enum { MOST_TRIES = 1 << 18, LONGEST_ARGUMENT = 256, MOST_MENTIONED = 64 };
+
+/* SAN leaves out where a piece comes from. On boards up to this size, each point is tried. */
+enum { MOST_SAN_SLOTS = 512 };
 
 typedef struct {
     Referee *referee;
@@ -61,7 +65,8 @@ static void find_mentioned(Search *search) {
 }
 
 static bool names(Search *search, Move move) {
-    const bool is_named = notation_names(search->referee, search->state, move, search->text);
+    const bool is_named = notation_names(search->referee, search->state, move, search->text) ||
+                          san_names(search->referee, search->state, move, search->text);
     if (!referee_has_fault(search->referee))
         return is_named;
     Error ignored; /* `written` may well go wrong on arguments that no legal move has */
@@ -74,7 +79,9 @@ static bool try_from(Search *search, uint32_t index, Move move) {
         return ++search->tries > MOST_TRIES || names(search, move);
     const RuleParameter *parameter = &search->rule->parameters[index];
     const Domain *domain = &parameter->domain;
-    const bool is_shown_point = domain->type == DOMAIN_POINT && !search->rule->is_written;
+    const bool may_be_left_out =
+        index == 0 && search->rule->kind != NO_INDEX && domain->high < MOST_SAN_SLOTS;
+    const bool is_shown_point = domain->type == DOMAIN_POINT && !search->rule->is_written && !may_be_left_out;
     const int64_t count = is_shown_point ? search->mentioned_count : domain->high - domain->low + 1;
     for (int64_t i = 0; i < count; i++) {
         const int64_t offset = is_shown_point ? search->mentioned[i] - domain->low : i;

@@ -1,4 +1,6 @@
 /* The formatter's rules: the column in which each token belongs. */
+#include <string.h>
+
 #include "compiler/syntax/format_sheet.h"
 
 /* Columns count as lined up between lines that lie at most NEIGHBOURS apart. */
@@ -58,6 +60,17 @@ static uint32_t usual_gap(const Cell *cell) {
     return !token_is_between(cell->kind, TOKEN_DOT, TOKEN_SEMICOLON) && before->kind != TOKEN_DOT;
 }
 
+/* Unless two cells are alike, or equally far along their lines, they share a column only by chance. */
+static bool correspond(const Sheet *sheet, const Cell *one, const Cell *other) {
+    if (one - row_start(sheet, one->row) == other - row_start(sheet, other->row))
+        return true;
+    if (one->kind != other->kind)
+        return false;
+    return one->kind != TOKEN_NAME ||
+           (span_length(one->span) == span_length(other->span) &&
+            memcmp(span_bytes(one->span), span_bytes(other->span), span_length(one->span)) == 0);
+}
+
 /* Returns whether the cell, were it in this column, would line up with one in that row. */
 static bool lines_up_at(const Sheet *sheet, const Cell *cell, uint32_t row, uint32_t column) {
     const bool is_number = cell->kind == TOKEN_NUMBER || (cell->is_sign && cell[1].kind == TOKEN_NUMBER);
@@ -68,7 +81,7 @@ static bool lines_up_at(const Sheet *sheet, const Cell *cell, uint32_t row, uint
         return true;
     other = cell_over(sheet, row, column);
     return usual_gap(cell) > 0 && other && other->column == column && other != row_start(sheet, row) &&
-           usual_gap(other) > 0;
+           usual_gap(other) > 0 && gap_before(other) > 0 && correspond(sheet, cell, other);
 }
 
 static bool is_lined_up(const Sheet *sheet, const Cell *cell) {
