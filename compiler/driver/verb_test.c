@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "compiler/driver/clauses.h"
 #include "compiler/driver/open.h"
@@ -94,6 +95,8 @@ static bool run_test(Suite *suite, const Node *test, Arena *arena, Span *place, 
     request.settings = settings;
     request.setting_count = count;
     request.has_probes = true;
+    if (access(request.path, F_OK) == 0)
+        request.text = test->span.source->text; /* a pipe cannot be read again */
     Compilation *compilation = compile(&request);
     if (!compilation)
         return error_out_of_memory(error);
