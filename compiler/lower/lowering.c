@@ -31,6 +31,10 @@ Diagnostic *complain(Lowering *lowering, int code, Span span, const char *format
     const char *message = arena_format_list(lowering->arena, format, arguments);
     va_end(arguments);
 
+    /* Once lowering has given up, every value is a stand-in, and a complaint about one would mislead. */
+    if (lowering->is_exhausted && (lowering->diagnostics->error_count || lowering->error->kind != ERROR_NONE))
+        return ARENA_NEW(lowering->arena, Diagnostic);
+
     const Span blamed = blamed_span(lowering, span);
     Diagnostic *diagnostic = diagnose(lowering->diagnostics, SEVERITY_ERROR, code, blamed, "%s", message);
     if (blamed.source != span.source)

@@ -29,14 +29,24 @@ bool term_uses_local(const Term *term, const Local *local) {
     return term->tag == TERM_LOCAL && term->local == local;
 }
 
-bool term_uses_param(const TypedGame *game, const Term *term) {
+/* Definitions may be shared many times over, so after `*steps` terms the answer is a cautious yes. */
+static bool reaches_param(const TypedGame *game, const Term *term, int *steps) {
+    if (--*steps < 0)
+        return true;
     for (uint32_t i = 0; i < term->operands.count; i++)
-        if (term_uses_param(game, term->operands.items[i]))
+        if (reaches_param(game, term->operands.items[i], steps))
             return true;
-    for (uint32_t i = 0; term->tag == TERM_CALL && i < game->param_count; i++)
+    if (term->tag != TERM_CALL)
+        return false;
+    for (uint32_t i = 0; i < game->param_count; i++)
         if (term->definition == game->params[i])
             return true;
-    return false;
+    return term->definition->result && reaches_param(game, term->definition->result, steps);
+}
+
+bool term_uses_param(const TypedGame *game, const Term *term) {
+    int steps = 4096;
+    return reaches_param(game, term, &steps);
 }
 
 bool term_reads_state(const Term *term) {
