@@ -215,6 +215,9 @@ static bool is_clear(Builder *builder) {
 }
 
 static ZoneStatus plain_status(Builder *builder) {
+    /* In concurrent turns `resolve` withdraws pieces, and reach does not show that. */
+    if (builder->atlas->referee->program->turn_order != TURNS_ALTERNATE)
+        return ZONE_UNDECIDED;
     const Piece *target = builder->zone->attack->target;
     const bool can_flee = target && builder->atlas->referee->program->kinds[target->kind].has_reach;
     return can_flee || is_opposed(builder->atlas, builder->zone) || !is_clear(builder) ? ZONE_UNDECIDED

@@ -65,6 +65,9 @@ class Examples(CommandTest):
         position = "white: bomber 36; black: fighter 83, bomber 85; turn white"
         self.assertEqual(self.zone("air_combat_2d", "85", "--position", position)["status"], None)
 
+    def test_concurrent_turns_give_no_status(self):
+        self.assertEqual(self.zone("air_combat_concurrent", "63")["status"], None)
+
     def test_picture(self):
         self.assertEqual(self.output("zones", "air_combat_2d", "--main", "36", "--turn", "black"), """\
 1 zone within a horizon of 4, with black to move
