@@ -155,7 +155,8 @@ Outcome referee_playout(Referee *referee, State *state, uint64_t limit, uint64_t
     History *history = referee->machine.history;
     const size_t length = history ? history_length(history) : 0;
     const int64_t most = INT64_MAX >> VERDICT_BITS;
-    const int64_t result = run(referee, ENTRY_PLAYOUT, state, limit < most ? (int64_t)limit : most, 0);
+    const int64_t result =
+        run(referee, ENTRY_PLAYOUT, state, limit < (uint64_t)most ? (int64_t)limit : most, 0);
     if (history)
         history_cut(history, length);
     *played += (uint64_t)result >> VERDICT_BITS;
