@@ -82,7 +82,7 @@ static void grammar_error(const Span *place, Parser *parser, const char *message
 %precedence NEGATE
 %precedence "(" "[" "."
 
-%type <Node *> declaration parent module dropped domain letter worth units initial target side condition
+%type <Node *> declaration parent module dropped domain letter worth units initial target ending side condition
 %type <Node *> clause piece_clause line action parameter block statement place if expr name number string
 %type <Nodes> modules dropped_list names optional_names indexes compared clause_block clauses
 %type <Nodes> piece_block piece_clauses parameters parameter_list statements exprs optional_exprs contents
@@ -126,9 +126,9 @@ declaration:
 | "forbid" name ":" expr            { $$ = NODE(FORBID, @$, .label = $2, .condition = $4); }
 | "target" target                   { $$ = build_extended(parser, $2, @$, NULL, false); }
 | "target" name ":" target          { $$ = build_extended(parser, $4, @$, $2, false); }
-| "repetition" "draw" "at" expr compared condition
-                                    { $$ = NODE(REPETITION, @$, .form = FORM_DRAW, .value = $4, .items = $5,
-                                                .condition = $6); }
+| "repetition" ending "at" expr compared condition
+                                    { $$ = NODE(REPETITION, @$, .form = $2->form, .body = $2, .value = $4,
+                                                .items = $5, .condition = $6); }
 | "repetition" "forbidden" compared condition
                                     { $$ = NODE(REPETITION, @$, .form = FORM_FORBIDDEN, .items = $3,
                                                 .condition = $4); }
@@ -166,10 +166,12 @@ hook:
 | "resolve"      { $$ = FORM_RESOLVE; }
 | "settle"       { $$ = FORM_SETTLE; }
 
-target:
-  outcome side "when" expr      { $$ = NODE(TARGET, @$, .form = $1, .name = $2, .condition = $4); }
-| "score" expr side "when" expr { $$ = NODE(TARGET, @$, .form = FORM_SCORE, .value = $2, .name = $3,
-                                            .condition = $5); }
+target: ending "when" expr { $$ = NODE(TARGET, @$, .form = $1->form, .value = $1->value, .name = $1->name,
+                                       .condition = $3); }
+
+ending:
+  outcome side      { $$ = NODE(TARGET, @$, .form = $1, .name = $2); }
+| "score" expr side { $$ = NODE(TARGET, @$, .form = FORM_SCORE, .value = $2, .name = $3); }
 
 outcome: "win" { $$ = FORM_WIN; } | "loss" { $$ = FORM_LOSS; } | "draw" { $$ = FORM_DRAW; }
 

@@ -3,7 +3,7 @@
 #include "compiler/check/expression.h"
 #include "compiler/check/scope.h"
 
-void check_target(Checker *checker, const Node *node) {
+static Target check_ending(Checker *checker, const Node *node) {
     static const TargetTag tags[] = {[FORM_WIN] = TARGET_WIN,
                                      [FORM_LOSS] = TARGET_LOSS,
                                      [FORM_DRAW] = TARGET_DRAW,
@@ -13,6 +13,11 @@ void check_target(Checker *checker, const Node *node) {
     Target target = {.tag = tags[node->form], .span = node->span, .side = side ? (int)side->index : NO_INDEX};
     if (node->value)
         target.score = check_as(checker, node->value, TYPE_INT);
+    return target;
+}
+
+void check_target(Checker *checker, const Node *node) {
+    Target target = check_ending(checker, node);
     target.condition = check_as(checker, node->condition, TYPE_BOOL);
     ARENA_APPEND(checker->arena, checker->game.targets, checker->game.target_count, target);
 }
@@ -43,12 +48,13 @@ static void check_compared(Checker *checker, const Node *name, RepetitionRule *r
 }
 
 void check_repetition(Checker *checker, const Node *node) {
-    const bool draws = node->form == FORM_DRAW;
-    RepetitionRule rule = {.rule = draws ? REPETITION_DRAWS : REPETITION_FORBIDDEN,
-                           .span = node->span,
-                           .compares_all = !node->items.count};
-    checker_enter(checker, draws ? ALLOW_CONSTANT : ALLOW_READING,
-                  draws ? "`repetition draw`" : "`repetition forbidden`");
+    RepetitionRule rule = {
+        .rule = REPETITION_FORBIDDEN, .span = node->span, .compares_all = !node->items.count};
+    if (node->body) {
+        rule.rule = node->form == FORM_DRAW ? REPETITION_DRAWS : REPETITION_DECIDES;
+        rule.ending = check_ending(checker, node->body);
+    }
+    checker_enter(checker, node->body ? ALLOW_CONSTANT : ALLOW_READING, "this part of a repetition rule");
     if (node->value)
         rule.occurrences = check_as(checker, node->value, TYPE_INT);
     check_distinct(checker, node->items);

@@ -82,6 +82,27 @@ static void check_line(Checker *checker, const Node *node, PieceKind *kind) {
     ARENA_APPEND(checker->arena, kind->lines, kind->line_count, line);
 }
 
+/* `term` is a kind, or a constant that lists kinds, so that a variant can replace the list alone. */
+static void add_promoted_kinds(Checker *checker, Promotion *promotion, const Term *term, const Node *name) {
+    if (term->tag == TERM_CALL && !term->operands.count && term->definition->result) {
+        add_promoted_kinds(checker, promotion, term->definition->result, name);
+    } else if (term->tag == TERM_LIST) {
+        for (uint32_t i = 0; i < term->operands.count; i++)
+            add_promoted_kinds(checker, promotion, term->operands.items[i], name);
+    } else if (term->tag != TERM_SCALAR || term->type->tag != TYPE_KIND || term->number == NO_INDEX) {
+        if (term->type->tag != TYPE_ERROR)
+            checker_report(checker, CODE_BAD_PIECE, name->span, "a piece cannot become `%s`", name->text)
+                ->help = "name kinds of piece, or a `const` that lists them, such as `[queen, rook]`";
+    } else if (checker->game.kinds[term->number].is_neutral) {
+        checker_report(checker, CODE_BAD_PIECE, name->span,
+                       "a side's piece cannot become `%s`, which is neutral",
+                       checker->game.kinds[term->number].name)
+            ->help = "`put` it on `to` in the line's `do` block instead";
+    } else {
+        ARENA_APPEND(checker->arena, promotion->kinds, promotion->kind_count, (uint32_t)term->number);
+    }
+}
+
 static void check_promotion(Checker *checker, const Node *node, PieceKind *kind) {
     checker_enter(checker, ALLOW_READING, "a promotion");
     const Binding *from = bind_local(checker, "from", node->span, type_plain(TYPE_POINT));
@@ -89,16 +110,9 @@ static void check_promotion(Checker *checker, const Node *node, PieceKind *kind)
     promotion.region = check_as(checker, node->value, TYPE_SET);
     promotion.uses_from = from->is_used;
     check_distinct(checker, node->items);
-    for (uint32_t i = 0; i < node->items.count; i++) {
-        const Node *name = node->items.items[i];
-        const Symbol *symbol = find_constant(checker, name, TYPE_KIND);
-        if (symbol && symbol->declaration->is_neutral)
-            checker_report(checker, CODE_BAD_PIECE, name->span,
-                           "a side's piece cannot become `%s`, which is neutral", name->text)
-                ->help = "`put` it on `to` in the line's `do` block instead";
-        else if (symbol)
-            ARENA_APPEND(checker->arena, promotion.kinds, promotion.kind_count, symbol->index);
-    }
+    for (uint32_t i = 0; i < node->items.count; i++)
+        add_promoted_kinds(checker, &promotion, check_expression(checker, node->items.items[i]),
+                           node->items.items[i]);
     ARENA_APPEND(checker->arena, kind->promotions, kind->promotion_count, promotion);
 }
 

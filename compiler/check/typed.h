@@ -298,6 +298,7 @@ typedef struct {
 typedef struct {
     Repetition rule;
     Span span;
+    Target ending;                        /* without a condition; unless it is forbidden */
     Term *occurrences, *when;             /* each may be NULL */
     bool compares_all;                    /* there is no `of`; otherwise: */
     bool compares_pieces, compares_mover; /* and these variables: */

@@ -210,14 +210,20 @@ Operand emit(Builder *builder, Opcode opcode, Operand a, Operand b, Operand c) {
     return result;
 }
 
-static bool recall(Builder *builder, Key key, Operand *result) {
+/* Returns NULL unless the block that made the result is still open. */
+static const Known *find_known(Builder *builder, Key key) {
     Draft *draft = builder->draft;
     const uint64_t number = *index_entry(&draft->keys, builder->arena, &key, sizeof key);
-    if (!number)
-        return false;
-    const Known known = draft->known[number - 1];
-    *result = known.operand;
-    return known.depth <= draft->depth && draft->blocks[known.depth].serial == known.serial;
+    const Known *known = number ? &draft->known[number - 1] : NULL;
+    return known && known->depth <= draft->depth && draft->blocks[known->depth].serial == known->serial
+               ? known
+               : NULL;
+}
+
+static bool recall(Builder *builder, Key key, Operand *result) {
+    const Known *known = find_known(builder, key);
+    *result = known ? known->operand : 0;
+    return known != NULL;
 }
 
 static Operand memorise(Builder *builder, Key key, Operand result) {
@@ -304,24 +310,47 @@ void emit_return(Builder *builder, Int value) {
     emit(builder, OP_RETURN, value.operand, 0, 0);
 }
 
+static Key cell_key(Cell cell) {
+    return (Key){cell.holds_set ? OP_SET_COPY : OP_COPY, {cell.operand, 0, 0}};
+}
+
+/* What a cell was given is known only in the same block: an inner one may be a loop that writes it. */
+static bool recall_cell(Builder *builder, Cell cell, Operand *value) {
+    const Known *known = find_known(builder, cell_key(cell));
+    *value = known ? known->operand : 0;
+    return known && known->depth == builder->draft->depth;
+}
+
 Cell int_cell(Builder *builder, Int initial) {
-    return (Cell){emit(builder, OP_COPY, initial.operand, 0, 0), false};
+    const Cell cell = {new_register(builder, OPERAND_INT), false};
+    write_cell(builder, cell, initial.operand);
+    return cell;
 }
 
 Cell set_cell(Builder *builder, Set initial) {
-    return (Cell){emit(builder, OP_SET_COPY, initial.operand, 0, 0), true};
+    const Cell cell = {new_register(builder, OPERAND_SET), true};
+    write_cell(builder, cell, initial.operand);
+    return cell;
 }
 
 void write_cell(Builder *builder, Cell cell, Operand value) {
     append(builder, (Instruction){cell.holds_set ? OP_SET_COPY : OP_COPY, cell.operand, {value, 0, 0}});
+    memorise(builder, cell_key(cell), value);
 }
 
 Int read_int(Builder *builder, Cell cell, Bounds bounds) {
+    Int value;
+    if (recall_cell(builder, cell, &value.operand) && bounds_of(builder, value).low >= bounds.low &&
+        bounds_of(builder, value).high <= bounds.high)
+        return value;
     return with_bounds(builder, (Int){emit(builder, OP_COPY, cell.operand, 0, 0)}, bounds);
 }
 
 Set read_set(Builder *builder, Cell cell) {
-    const Set set = {emit(builder, OP_SET_COPY, cell.operand, 0, 0)};
+    Set set;
+    if (recall_cell(builder, cell, &set.operand))
+        return set;
+    set.operand = emit(builder, OP_SET_COPY, cell.operand, 0, 0);
     return with_facts(builder, set, (SetFacts){.possible = builder->program->board.points});
 }
 

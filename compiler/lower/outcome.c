@@ -73,17 +73,32 @@ Int target_outcome(Lowering *lowering, Stuckness stuckness) {
     return call_routine(lowering, &request, constant(lowering->code, 0));
 }
 
-Int is_history_draw(Lowering *lowering) {
+static Int repetition_outcome(Lowering *lowering) {
+    const Target *ending = &lowering->repetition->ending;
+    const View outer = lowering->view;
+    lowering->view.me = ending->side == NO_INDEX ? other_side(outer.mover) : ending->side;
+    const Int outcome = outcome_of(lowering, ending);
+    lowering->view = outer;
+    return outcome;
+}
+
+Int history_outcome(Lowering *lowering) {
     Builder *code = lowering->code;
     const Program *program = lowering->program;
-    Int is_draw = constant(code, 0);
-    if (program->quiet_field != NO_INDEX)
-        is_draw =
-            less(code, constant(code, lowering->quiet_turns - 1), load_int(lowering, program->quiet_field));
-    if (program->repetition != REPETITION_DRAWS)
-        return is_draw;
-    const Int seen = {emit(code, OP_SEEN, 0, 0, 0)};
-    return either(code, is_draw, less(code, constant(code, lowering->occurrences - 1), seen));
+    const Cell outcome = int_cell(code, constant(code, VERDICT_ONGOING));
+    if (program->quiet_field != NO_INDEX) {
+        begin_if(code, less(code, constant(code, lowering->quiet_turns - 1),
+                            load_int(lowering, program->quiet_field)));
+        write_cell(code, outcome, constant(code, VERDICT_DRAW).operand);
+        end_block(code);
+    }
+    if (program->repetition == REPETITION_DRAWS || program->repetition == REPETITION_DECIDES) {
+        const Int seen = {emit(code, OP_SEEN, 0, 0, 0)};
+        begin_if(code, less(code, constant(code, lowering->occurrences - 1), seen));
+        write_cell(code, outcome, repetition_outcome(lowering).operand);
+        end_block(code);
+    }
+    return read_int(code, outcome, UNBOUNDED);
 }
 
 static Int write_outcome(Lowering *lowering, const void *subject) {
@@ -100,7 +115,7 @@ static Int write_outcome(Lowering *lowering, const void *subject) {
               either(code, equals_number(code, argument(0), 0),
                      less(code, constant(code, VERDICT_ONGOING), outcome)),
               outcome);
-    return choose(code, is_history_draw(lowering), constant(code, VERDICT_DRAW), outcome);
+    return history_outcome(lowering);
 }
 
 Int full_outcome(Lowering *lowering, Int applies_draws) {

@@ -7,8 +7,8 @@
 /* Tries the targets between turns, given whether `me` is stuck. It is a fault if `me` is, and none holds. */
 Int target_outcome(Lowering *lowering, Stuckness stuckness);
 
-/* Returns whether one of the two history draws applies between turns. */
-Int is_history_draw(Lowering *lowering);
+/* Returns what repetition and quiet turns make of the game, between turns. */
+Int history_outcome(Lowering *lowering);
 
 /* Returns how the game stands, in any state. */
 Int full_outcome(Lowering *lowering, Int applies_draws);

@@ -67,7 +67,7 @@ static void return_if_over(Lowering *lowering, Cell played) {
     emit_return(
         code, packed_result(code, lowering->stuck_outranks ? full_outcome(lowering, yes) : outcome, played));
     end_block(code);
-    begin_if(code, is_history_draw(lowering));
+    begin_if(code, history_outcome(lowering));
     emit_return(code, packed_result(code, full_outcome(lowering, yes), played));
     end_block(code);
     end_block(code);

@@ -33,8 +33,8 @@ typedef enum {
     NODE_FORBID,     /* `label`?, `condition`; also a statement, which has no label */
     NODE_TARGET,     /* `label`?; `form`: WIN, LOSS, DRAW or SCORE; `value`?: the score; `name`?: the
                         side; `condition` */
-    NODE_REPETITION, /* `form`: DRAW or FORBIDDEN; `value`?: the occurrences; `items`: the names after
-                        `of`; `condition`? */
+    NODE_REPETITION, /* `form`: FORBIDDEN, or that of `body`, a NODE_TARGET without a condition;
+                        `value`?: the occurrences; `items`: the names after `of`; `condition`? */
     NODE_DRAW_AFTER, /* `value`: the turns; `condition` */
     NODE_TEST,       /* `value`: the title, a NODE_STRING; `items`: NODE_CLAUSEs and NODE_WITHs */
 

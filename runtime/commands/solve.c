@@ -36,7 +36,7 @@ static void put_value(Command *command, const Solution *solution) {
     else if (solution->is_proved)
         text_add(text, " (proved)\n");
     else
-        text_add(text, " (not proved: the ban on repetition was set aside)\n");
+        text_add(text, " (not proved: the rule on repetition was set aside)\n");
 }
 
 static void put_best(Command *command, const Solution *solution, size_t most) {

@@ -91,8 +91,10 @@ static void write_heading(const Program *program, Text *text) {
     static const char *const orders[] = {[TURNS_ALTERNATE] = "alternate",
                                          [TURNS_ALTERNATE_TOGETHER] = "alternate together",
                                          [TURNS_TOGETHER] = "together"};
-    static const char *const repetitions[] = {
-        [REPETITION_FREE] = "free", [REPETITION_DRAWS] = "draws", [REPETITION_FORBIDDEN] = "forbidden"};
+    static const char *const repetitions[] = {[REPETITION_FREE] = "free",
+                                              [REPETITION_DRAWS] = "draws",
+                                              [REPETITION_DECIDES] = "decides",
+                                              [REPETITION_FORBIDDEN] = "forbidden"};
     text_add(text, "game ");
     write_quoted(program->title, text);
     text_add_char(text, '\n');

@@ -149,7 +149,13 @@ typedef enum {
 } Entry;
 
 typedef enum { TURNS_ALTERNATE, TURNS_ALTERNATE_TOGETHER, TURNS_TOGETHER } TurnOrder;
-typedef enum { REPETITION_FREE, REPETITION_DRAWS, REPETITION_FORBIDDEN } Repetition;
+
+typedef enum {
+    REPETITION_FREE,
+    REPETITION_DRAWS,
+    REPETITION_DECIDES, /* ends the game, and not always in a draw */
+    REPETITION_FORBIDDEN,
+} Repetition;
 
 /* A state is `state_size` bytes aligned to 8, with every byte outside a field zero. Two states are
  * the same position if their first `identity_size` bytes are equal. Both sizes are multiples of 8. */

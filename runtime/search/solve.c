@@ -161,7 +161,9 @@ static void read_off(Graph *graph, Solution *solution) {
     /* A quicker end would lie among the states that were all expanded, if a turn is one move. */
     solution->is_shortest =
         solution->is_complete || (program->pending_field == NO_INDEX && solution->turns <= graph->depth + 1);
-    solution->is_proved = program->repetition != REPETITION_FORBIDDEN || !solution->move_count;
+    const bool cycles_draw =
+        program->repetition == REPETITION_FREE || program->repetition == REPETITION_DRAWS;
+    solution->is_proved = cycles_draw || !solution->move_count;
     if (solution->is_complete)
         count_values(graph, solution);
 }
