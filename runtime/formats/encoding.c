@@ -49,23 +49,30 @@ static void convert_file(const char *bytes, size_t length, const char *declared,
         text_add_bytes(text, bytes, length);
 }
 
+/* Appends the plain form of what the bytes start with, and returns how many of them that stands for. */
+static size_t add_plainly(const char *bytes, size_t length, Text *text) {
+    static const struct {
+        const char *found, *plain;
+    } FORMS[] = {
+        {"\r\n", "\n"},       {"\r", "\n"}, {"\x1a", " "}, /* DOS's end of file */
+        {"\xc2\xa0", " "},                                 /* a no-break space, from a web page */
+        {"\xef\xbb\xbf", ""}, /* a byte-order mark; joined files have one at each seam */
+    };
+    for (size_t index = 0; index < sizeof FORMS / sizeof FORMS[0]; index++) {
+        if (*bytes == *FORMS[index].found && starts_with(bytes, length, FORMS[index].found)) {
+            text_add(text, FORMS[index].plain);
+            return strlen(FORMS[index].found);
+        }
+    }
+    text_add_bytes(text, *bytes ? bytes : " ", 1);
+    return 1;
+}
+
 void encoding_decode(const char *bytes, size_t length, const char *declared, Text *text) {
-    enum { END_OF_FILE_MARK = 0x1a };
     Text converted = {0};
     convert_file(bytes, length, declared, &converted);
-    const char *characters = text_string(&converted);
-    for (size_t index = 0; index < converted.length; index++) {
-        const char byte = characters[index];
-        /* Files that were joined have a byte-order mark at each seam. */
-        if (starts_with(characters + index, converted.length - index, "\xef\xbb\xbf"))
-            index += 2;
-        else if (byte == '\0' || byte == END_OF_FILE_MARK)
-            text_add_char(text, ' ');
-        else if (byte != '\r')
-            text_add_char(text, byte);
-        else if (characters[index + 1] != '\n')
-            text_add_char(text, '\n');
-    }
+    for (size_t index = 0; index < converted.length;)
+        index += add_plainly(converted.bytes + index, converted.length - index, text);
     text->failed |= converted.failed;
     text_free(&converted);
 }

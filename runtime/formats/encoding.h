@@ -8,9 +8,9 @@
  * how many those were, or -1 if the encoding is unknown. */
 long encoding_convert(const char *encoding, const char *bytes, size_t length, Text *text);
 
-/* Appends a file's bytes as UTF-8, with LF for each line's end and a space for each NUL. A byte-order
- * mark decides their encoding, or else `declared` if that is known (it may be NULL). Failing both,
- * they are UTF-8 if they are valid as that, and otherwise Windows' Latin-1. */
+/* Appends a file's bytes as UTF-8, with LF for each line's end and a plain space for each NUL or
+ * no-break space. A byte-order mark decides their encoding, or else `declared` if that is known (it may be
+ * NULL). Failing both, they are UTF-8 if they are valid as that, and otherwise Windows' Latin-1. */
 void encoding_decode(const char *bytes, size_t length, const char *declared, Text *text);
 
 /* Reads a text file and decodes it so, with nothing declared. */

@@ -51,9 +51,6 @@ static size_t word_length(const char *text) {
     if (*text == '*')
         return 1;
     size_t length = strcspn(text, WORD_ENDS);
-    for (size_t index = 0; index < length; index++)
-        if (strncmp(text + index, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) == 0)
-            return index;
     if (text[length] == '(' && length > 0 && strcspn(text, DIGITS "-+#!?") >= length) {
         const size_t arguments = strcspn(text + length + 1, WORD_ENDS);
         if (text[length + 1 + arguments] == ')')

@@ -65,12 +65,7 @@ void cursor_advance(Cursor *cursor, size_t length) {
 }
 
 void cursor_skip_spaces(Cursor *cursor) {
-    for (;;) {
-        cursor_advance(cursor, strspn(cursor->next, SPACES));
-        if (strncmp(cursor->next, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) != 0)
-            return;
-        cursor_advance(cursor, strlen(NO_BREAK_SPACE));
-    }
+    cursor_advance(cursor, strspn(cursor->next, SPACES));
 }
 
 const char *cursor_take_quoted(Cursor *cursor, char closer, Collection *collection) {

@@ -61,9 +61,6 @@ void collection_free(Collection *collection);
 /* Returns the value of the first tag of this name, or NULL. */
 const char *record_tag(const Record *record, const char *name);
 
-/* Text copied from a web page has these between its words. */
-#define NO_BREAK_SPACE "\xc2\xa0"
-
 /* A reader's place in a text. */
 typedef struct {
     const char *next;

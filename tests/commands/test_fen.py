@@ -56,7 +56,7 @@ class Fen(CommandTest):
 
     def test_epd_as_it_is_found(self):
         lines = (f'\ufeff# rooks\r\n\r\n{ROOKS} w K - bm O-O; id "a; é";\r\n'
-                 f'{ROOKS} b q -  3 9;D1 25 ;D2 1\0\n{ROOKS} w - -')
+                 f'{ROOKS} b q -\xa0 3 9;D1 25 ;D2 1\0\n{ROOKS} w - -')
         for encoding in "utf-8", "utf-16-le":
             answers = self.answers("show", "chess", "--each", self.write("found.epd", lines.encode(encoding)))
             self.assertEqual([(answer["fen"].removeprefix(ROOKS), answer.get("id")) for answer in answers],
