@@ -77,9 +77,12 @@ static void offer_domain(Lowering *lowering, Sink *sink, Progress progress, bool
     Builder *code = lowering->code;
     const GeneralRule *rule = progress.rule->general;
     const Value domain = lower_term(lowering, rule->parameters[progress.level].domain);
+    const bool is_group =
+        progress.level + 1 == rule->parameter_count && (domain.tag == VALUE_SET || domain.tag == VALUE_RANGE);
+    progress.rule->has_late_test |= is_group && !is_last_test_run;
     if (domain.tag == VALUE_LIST) {
         offer_list_members(lowering, sink, progress, domain);
-    } else if (is_last_test_run && progress.level + 1 == rule->parameter_count && domain.tag != VALUE_PIECE) {
+    } else if (is_group && (is_last_test_run || sink->legality == LEGALITY_PROPOSED)) {
         const RuleParameter *encoding = next_encoding(&progress);
         const Int base = plus(code, progress.move, packed_argument(lowering, encoding, constant(code, 0)));
         offer_group(lowering, sink, progress.rule, base, INT64_C(1) << encoding->shift, domain);

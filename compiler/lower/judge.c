@@ -3,8 +3,10 @@
 #include "compiler/lower/concurrent.h"
 #include "compiler/lower/expression.h"
 #include "compiler/lower/generate.h"
+#include "compiler/lower/piece_lines.h"
 #include "compiler/lower/routine.h"
 #include "compiler/lower/rules.h"
+#include "compiler/lower/statement.h"
 #include "compiler/lower/turn.h"
 
 struct Judge {
@@ -31,14 +33,14 @@ bool needs_judging(const Lowering *lowering, const MoveRule *rule, Legality lega
 }
 
 Legality weakest_legality(const Lowering *lowering, Legality legality) {
-    if (legality == LEGALITY_CANDIDATE || judges_repetition(lowering, legality))
+    if (legality <= LEGALITY_CANDIDATE || judges_repetition(lowering, legality))
         return legality;
     return lowering->game->forbids.count || any_rule_forbids(lowering) ? LEGALITY_ALLOWED
                                                                        : LEGALITY_CANDIDATE;
 }
 
 const char *legality_name(Legality legality) {
-    static const char *const names[] = {"candidate", "allowed", "legal"};
+    static const char *const names[] = {"proposed", "candidate", "allowed", "legal"};
     return names[legality];
 }
 
@@ -155,11 +157,45 @@ static Int write_judgement(Lowering *lowering, const void *subject) {
     return try_move(lowering, *(const Judge *)subject, argument(0));
 }
 
+static const char *test_name(Lowering *lowering, const MoveRule *rule, Legality legality) {
+    return arena_format(lowering->arena, "is_%s_%s_%u", legality_name(legality), rule->encoding->name,
+                        rule_index(lowering, rule));
+}
+
+static void return_if_required(Lowering *lowering, const MoveRule *rule) {
+    const Block prelude = rule_action(rule)->prelude;
+    const uint32_t depth = block_depth(lowering->code);
+    for (uint32_t i = 0; i < prelude.count; i++)
+        test_prelude_statement(lowering, prelude.items[i]);
+    emit_return(lowering->code, constant(lowering->code, 1));
+    end_blocks_to(lowering->code, depth);
+}
+
+static Int write_requirements(Lowering *lowering, const void *subject) {
+    const MoveRule *rule = subject;
+    if (rule->general) {
+        visit_arguments(lowering, rule, argument(0), &(MoveVisitor){.use = return_if_required});
+    } else {
+        const RuleParameter *parameters = rule->encoding->parameters;
+        const Int from = unpacked_argument(lowering, &parameters[PARAMETER_FROM], argument(0));
+        bind_ends(lowering, rule->lines[0], from,
+                  unpacked_argument(lowering, &parameters[PARAMETER_TO], argument(0)));
+        return_if_required(lowering, rule);
+    }
+    return constant(lowering->code, 0);
+}
+
+Int meets_requirements(Lowering *lowering, const MoveRule *rule, Int move) {
+    const Request request = {.name = test_name(lowering, rule, LEGALITY_CANDIDATE),
+                             .side = lowering->view.me,
+                             .write = write_requirements,
+                             .subject = rule};
+    return call_condition(lowering, &request, move);
+}
+
 Int is_allowed_move(Lowering *lowering, const MoveRule *rule, Legality legality, Int move) {
     const Judge judge = {.rule = rule, .legality = weakest_legality(lowering, legality)};
-    const Request request = {.name =
-                                 arena_format(lowering->arena, "is_%s_%s_%u", legality_name(judge.legality),
-                                              rule->encoding->name, rule_index(lowering, rule)),
+    const Request request = {.name = test_name(lowering, rule, judge.legality),
                              .side = lowering->view.me,
                              .write = write_judgement,
                              .subject = &judge};

@@ -10,8 +10,11 @@ bool needs_judging(const Lowering *lowering, const MoveRule *rule, Legality lega
 /* Returns the least legality that means the same in this game, so that no function is written twice. */
 Legality weakest_legality(const Lowering *lowering, Legality legality);
 
-/* Returns "candidate", "allowed" or "legal". */
+/* Returns its name, such as "legal". */
 const char *legality_name(Legality legality);
+
+/* Returns whether a proposed move of the rule is a candidate. */
+Int meets_requirements(Lowering *lowering, const MoveRule *rule, Int move);
 
 /* Returns whether a candidate of the rule has this legality. */
 Int is_allowed_move(Lowering *lowering, const MoveRule *rule, Legality legality, Int move);

@@ -117,7 +117,8 @@ typedef struct {
     const PieceLine **lines;
     uint32_t line_count;
     bool has_forbid, has_then;
-    bool is_offered; /* some code that can run offers a move by it */
+    bool has_late_test; /* a `require` breaks up its groups, and so is skipped for proposed moves */
+    bool is_offered;    /* some code that can run offers a move by it */
     Rule *encoding;
 } MoveRule;
 

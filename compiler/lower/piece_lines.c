@@ -163,12 +163,11 @@ static void offer_ends(Lowering *lowering, Sink *sink, MoveRule *rule, Int from,
     end_block(code);
 }
 
-static bool needs_each_origin(Lowering *lowering, const MoveRule *rule) {
-    const PieceKind *piece = &lowering->game->kinds[rule->kind];
+static bool promotes_by_origin(const PieceKind *piece) {
     for (uint32_t i = 0; i < piece->promotion_count; i++)
         if (piece->promotions[i].uses_from)
             return true;
-    return block_has(lowering, rule_action(rule)->prelude, STATEMENT_REQUIRE);
+    return false;
 }
 
 static bool find_directions(Lowering *lowering, Ways ways, Set origins, Strands *directions) {
@@ -193,10 +192,13 @@ void offer_piece_moves(Lowering *lowering, Sink *sink, MoveRule *rule, Selection
     const int64_t from_stride = INT64_C(1) << rule->encoding->parameters[PARAMETER_FROM].shift;
     const int64_t to_stride = INT64_C(1) << rule->encoding->parameters[PARAMETER_TO].shift;
     origins = intersect(code, origins, kind_points(lowering, rule->kind, lowering->view.me));
+    rule->has_late_test = block_has(lowering, rule_action(rule)->prelude, STATEMENT_REQUIRE);
+    const bool tests_each_move = rule->has_late_test && sink->legality != LEGALITY_PROPOSED;
 
     /* Along one direction `from` is `to` less the distance, so the move is still linear in `to`. */
     Strands directions = {0};
-    if (!needs_each_origin(lowering, rule) && find_directions(lowering, ways, origins, &directions)) {
+    if (!tests_each_move && !promotes_by_origin(&lowering->game->kinds[rule->kind]) &&
+        find_directions(lowering, ways, origins, &directions)) {
         for (uint32_t i = 0; i < directions.count; i++) {
             const Int base = constant(code, index - directions.items[i].distance * from_stride);
             offer_ends(lowering, sink, rule, constant(code, NOWHERE), base, from_stride + to_stride,
@@ -205,7 +207,9 @@ void offer_piece_moves(Lowering *lowering, Sink *sink, MoveRule *rule, Selection
         return;
     }
     const Int from = begin_each(code, origins, KEEPS_STATE);
-    const Set ends = required_ends(lowering, rule->lines[0], from, ends_of_ways(lowering, ways, from));
+    Set ends = ends_of_ways(lowering, ways, from);
+    if (tests_each_move)
+        ends = required_ends(lowering, rule->lines[0], from, ends);
     offer_ends(lowering, sink, rule, from, plus_number(code, times_number(code, from, from_stride), index),
                to_stride, ends);
     end_block(code);

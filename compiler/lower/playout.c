@@ -8,37 +8,49 @@
 #include "compiler/lower/storage.h"
 #include "compiler/lower/turn.h"
 
-/* Candidates drawn before the legal moves are counted instead. */
-enum { MOST_DRAWS = 6 };
+/* Proposed moves drawn before the legal moves are counted instead. */
+enum { MOST_DRAWS = 16 };
 
 static Int random_place(Builder *code, Int count) {
     return_if(code, equals_number(code, count, 0), constant(code, NO_MOVE));
     return (Int){emit(code, OP_RANDOM, count.operand, 0, 0)};
 }
 
+static void return_if_legal(Lowering *lowering, const MoveRule *rule, Int move) {
+    Builder *code = lowering->code;
+    const uint32_t depth = block_depth(code);
+    begin_if(code, is_move_of(lowering, rule, move));
+    if (rule->has_late_test)
+        begin_if(code, meets_requirements(lowering, rule, move));
+    if (needs_judging(lowering, rule, LEGALITY_LEGAL))
+        begin_if(code, is_allowed_move(lowering, rule, LEGALITY_LEGAL, move));
+    emit_return(code, move);
+    end_blocks_to(code, depth);
+}
+
+static bool has_costly_test(const Lowering *lowering) {
+    for (uint32_t i = 0; i < lowering->rule_count; i++)
+        if (lowering->rules[i].has_late_test)
+            return true;
+    return weakest_legality(lowering, LEGALITY_LEGAL) != LEGALITY_CANDIDATE;
+}
+
 /* Every legal move is as likely to be drawn and kept, and so the choice stays uniform. */
 static void return_a_lucky_draw(Lowering *lowering) {
     Builder *code = lowering->code;
-    const Int count = call_generator(lowering, SINK_COUNT, LEGALITY_CANDIDATE, constant(code, 0));
+    const Int count = call_generator(lowering, SINK_COUNT, LEGALITY_PROPOSED, constant(code, 0));
     begin_for(code, constant(code, 1), constant(code, MOST_DRAWS), KEEPS_STATE);
-    const Int move = call_generator(lowering, SINK_PICK, LEGALITY_CANDIDATE, random_place(code, count));
-    for (const MoveRule *rule = lowering->rules; rule < lowering->rules + lowering->rule_count; rule++) {
-        if (!rule->is_offered)
-            continue;
-        begin_if(code, is_move_of(lowering, rule, move));
-        const bool is_in_doubt = needs_judging(lowering, rule, LEGALITY_LEGAL);
-        return_if(code,
-                  is_in_doubt ? is_allowed_move(lowering, rule, LEGALITY_LEGAL, move) : constant(code, 1),
-                  move);
-        end_block(code);
-    }
+    const Int move = call_generator(lowering, SINK_PICK, LEGALITY_PROPOSED, random_place(code, count));
+    for (const MoveRule *rule = lowering->rules; rule < lowering->rules + lowering->rule_count; rule++)
+        if (rule->is_offered)
+            return_if_legal(lowering, rule, move);
     end_block(code);
 }
 
 static Int write_draw(Lowering *lowering, const void *subject) {
     Builder *code = lowering->code;
     (void)subject;
-    if (weakest_legality(lowering, LEGALITY_LEGAL) == LEGALITY_CANDIDATE) {
+    if (!has_costly_test(lowering)) {
         /* Written out together, counting and picking share their groups. */
         const Int count = generate_moves(lowering, SINK_COUNT, LEGALITY_CANDIDATE, constant(code, 0));
         return generate_moves(lowering, SINK_PICK, LEGALITY_CANDIDATE, random_place(code, count));

@@ -73,7 +73,7 @@ static void accept_group(Lowering *lowering, Sink *sink, Int base, Int stride, V
 }
 
 static bool is_judged(const Lowering *lowering, const Sink *sink, const MoveRule *rule) {
-    return sink->legality != LEGALITY_CANDIDATE && needs_judging(lowering, rule, sink->legality);
+    return sink->legality > LEGALITY_CANDIDATE && needs_judging(lowering, rule, sink->legality);
 }
 
 void offer_move(Lowering *lowering, Sink *sink, MoveRule *rule, Int move) {

@@ -12,9 +12,13 @@ typedef enum {
     SINK_PICK,  /* finds the one with a given number before it, and may return it from the function */
 } SinkMode;
 
-/* A candidate meets its rule's domains and `require`s. It is allowed if no `forbid` stands in the way
- * of its turn, and legal if forbidden repetition does not either. */
-typedef enum { LEGALITY_CANDIDATE, LEGALITY_ALLOWED, LEGALITY_LEGAL } Legality;
+/* Each includes those before it. */
+typedef enum {
+    LEGALITY_PROPOSED,  /* in its rule's domains, and past the `require`s that hold for a whole group */
+    LEGALITY_CANDIDATE, /* past every `require` */
+    LEGALITY_ALLOWED,   /* no `forbid` stands in the way of its turn */
+    LEGALITY_LEGAL,     /* nor does forbidden repetition */
+} Legality;
 
 typedef struct {
     SinkMode mode;
