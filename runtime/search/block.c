@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { LEAST_GROWTH = 1024, LARGE_BLOCK = 32 << 20 };
+enum { LEAST_GROWTH = 1024, LARGE_BLOCK = 8 << 20 };
 
 /* Random probes of a large table spend most of their time on page tables unless the pages are huge. */
 static void ask_for_huge_pages(const Block *block) {

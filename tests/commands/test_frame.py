@@ -78,7 +78,7 @@ class Files(CommandTest):
         self.assertEqual(path.read_text(), source)
 
     def test_a_wrong_source_gets_its_diagnostics(self):
-        path = self.write("wrong.abg", 'game "Wrong"\nsides a, b\nmove pass { require nonsense }\n')
+        path = self.write("wrong.abg", 'game "Wrong"\nsides a, b\ntarget win when nonsense\nmove pass { }\n')
         self.assertIn("wrong.abg:3", self.refusal("show", path))
         self.assertEqual(len(self.answer("show", path, status=1)["diagnostics"]), 1)
 

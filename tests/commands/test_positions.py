@@ -20,6 +20,7 @@ var temper: mood
 var grid: [2][side] 0..9
 var load: [point] 0..9
 move pass { armed = not armed }
+target loss when stuck
 """
 
 BLANK = (
@@ -37,6 +38,7 @@ var level: -1..1
 move drop(p in empty) { put my.stone on p }
 move mark(p in a1) { marks |= p }
 move tilt(n in -1..-1) { level = n }
+target loss when stuck
 """
 
 

@@ -30,6 +30,7 @@ game "Endless"
 sides first, second
 var place: 0..1
 move go(n in 0..1) { place = n }
+target loss when stuck
 """
 
 NO_RETURN = """
@@ -55,6 +56,7 @@ game "Overflow"
 sides first, second
 var total: 0..2
 move add { total += 1 }
+target loss when stuck
 """
 
 STUCK = """
@@ -62,6 +64,7 @@ game "Stuck"
 sides first, second
 var total: 0..2
 move add { require total < 2; total += 1 }
+target win when total == 0 and stuck
 """
 
 
