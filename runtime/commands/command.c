@@ -32,6 +32,18 @@ static bool take_operands(Command *command, Error *error) {
     return true;
 }
 
+/* A slip such as `--svg mine.abg` would destroy a game's source. */
+static bool spare_sources(const Options *options, Error *error) {
+    static const Option destinations[] = {OPTION_SVG, OPTION_SAVE};
+    for (size_t i = 0; i < sizeof destinations / sizeof *destinations; i++) {
+        const char *path = option_text(options, destinations[i]);
+        const char *ending = path ? strrchr(path, '.') : NULL;
+        if (ending && (strcmp(ending, ".abg") == 0 || strcmp(ending, ".abgc") == 0))
+            return error_set(error, ERROR_USAGE, "%s names a game's file; choose another ending", path);
+    }
+    return true;
+}
+
 static bool check_options(const Command *command, Error *error) {
     const Options *options = &command->options;
     for (const Option *option = command->verb->required; option && *option != OPTION_END; option++) {
@@ -55,7 +67,7 @@ static bool check_options(const Command *command, Error *error) {
                          "--svg and --save write one file, so they do not go with --each");
     if (option_is_given(options, OPTION_GAME) && !option_is_given(options, OPTION_RECORD))
         return error_set(error, ERROR_USAGE, "--game picks a game of a --record, and there is none");
-    return true;
+    return spare_sources(options, error);
 }
 
 static bool read_call(Command *command, int count, char **arguments, Error *error) {

@@ -77,6 +77,13 @@ class Files(CommandTest):
         self.refusal("compile", path, "-o", path, status=2)
         self.assertEqual(path.read_text(), source)
 
+    def test_pictures_and_records_spare_the_source(self):
+        source = (ROOT / "examples" / "lines" / "tic_tac_toe.abg").read_text()
+        path = self.write("mine.abg", source)
+        for option in "--svg", "--save":
+            self.assertIn("another ending", self.refusal("show", path, option, path, status=2))
+        self.assertEqual(path.read_text(), source)
+
     def test_a_wrong_source_gets_its_diagnostics(self):
         path = self.write("wrong.abg", 'game "Wrong"\nsides a, b\ntarget win when nonsense\nmove pass { }\n')
         self.assertIn("wrong.abg:3", self.refusal("show", path))
