@@ -162,5 +162,7 @@ Term *convert_to_domain(Checker *checker, Term *term, const Type **member) {
                        "`bool` or `units(...)`";
     if (term->type->tag == TYPE_KIND)
         help_with_kind(checker, diagnostic, term);
+    if (term->type->tag == TYPE_RELATION)
+        diagnostic->help = "`[r]` is a list of one relation, `[a, b]` of two, and `r(SET)` is where r leads";
     return term_failure(checker, term->span);
 }

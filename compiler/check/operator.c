@@ -42,6 +42,18 @@ static bool has_relation(Operands operands) {
     return type_holds_relations(operands.left->type) || type_holds_relations(operands.right->type);
 }
 
+static bool are_relations(Operands operands) {
+    return type_holds_relations(operands.left->type) && type_holds_relations(operands.right->type);
+}
+
+static const char JOINING_RELATIONS[] = "`a | b` goes either way, and `a -> b` goes by a and then by b";
+
+static Term *connect(Operands operands, TermTag tag) {
+    if (are_relations(operands))
+        return refuse(operands, "`and` and `or` join conditions, not relations", JOINING_RELATIONS);
+    return closed(operands, tag, TYPE_BOOL);
+}
+
 static bool is_only_set(const Term *term) {
     return type_is_like_set(term->type) && !type_converts(term->type, type_plain(TYPE_RELATION));
 }
@@ -158,6 +170,8 @@ Term *apply_operation(Checker *checker, Operation operation, Span span, Term *le
     case OPERATION_ADD:
         if (type_is_like_set(left->type) && type_is_like_set(right->type))
             return refuse(operands, "`+` adds numbers, not sets", "`|` joins two sets");
+        if (are_relations(operands))
+            return refuse(operands, "`+` adds numbers, not relations", JOINING_RELATIONS);
         return closed(operands, TERM_ADD, TYPE_INT);
     case OPERATION_SUBTRACT: return subtract(operands);
     case OPERATION_INTERSECT: return restrict_set(operands, TERM_INTERSECT);
@@ -173,8 +187,8 @@ Term *apply_operation(Checker *checker, Operation operation, Span span, Term *le
     case OPERATION_GREATER_EQUAL: return negate(checker, less(operands, false));
     case OPERATION_IN: return within(operands);
     case OPERATION_NOT_IN: return negate(checker, within(operands));
-    case OPERATION_AND: return closed(operands, TERM_AND, TYPE_BOOL);
-    default: return closed(operands, TERM_OR, TYPE_BOOL);
+    case OPERATION_AND: return connect(operands, TERM_AND);
+    default: return connect(operands, TERM_OR);
     }
 }
 
