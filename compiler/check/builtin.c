@@ -109,8 +109,8 @@ static Term *old_call(Checker *checker, const Builtin *builtin, const Node *call
         return term_failure(checker, call->span);
     Term *value = check_expression(checker, call->items.items[0]);
     /* A piece would otherwise be looked for later, in the new state. */
-    if (value->type->tag == TYPE_PIECE || value->type == type_neutral_kind())
-        value = convert_to(checker, value, TYPE_SET);
+    const bool is_neutral = value->type == type_neutral_kind();
+    value = is_neutral ? convert_to(checker, value, TYPE_SET) : locate_pieces(checker, value);
     return term_new(checker, TERM_OLD, call->span, value->type, value, NULL);
 }
 

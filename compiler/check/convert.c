@@ -115,6 +115,16 @@ Term *convert_to(Checker *checker, Term *term, TypeTag tag) {
     return convert(checker, term, type_plain(tag));
 }
 
+static const Type *located_type(Checker *checker, const Type *type) {
+    if (type->tag == TYPE_LIST && type != type_empty_list())
+        return type_of_many(checker->arena, TYPE_LIST, located_type(checker, type->element));
+    return type->tag == TYPE_PIECE ? type_plain(TYPE_SET) : type;
+}
+
+Term *locate_pieces(Checker *checker, Term *term) {
+    return convert(checker, term, located_type(checker, term->type));
+}
+
 static void report_unlike(Checker *checker, const Term *first, const Type *type, const Term *odd,
                           const char *what) {
     const char *earlier = type_describe(checker->arena, type);

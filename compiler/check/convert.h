@@ -12,6 +12,10 @@ Term *convert_to(Checker *checker, Term *term, TypeTag tag);
  * names them in an error, such as "the members of a list". */
 const Type *convert_alike(Checker *checker, Terms terms, const char *what);
 
+/* Returns a piece as the set on which such pieces stand now, a list of pieces as a list of such sets, and
+ * any other term as it is. */
+Term *locate_pieces(Checker *checker, Term *term);
+
 /* Returns the term as a range, set, list or units, and sets the type of its members. */
 Term *convert_to_domain(Checker *checker, Term *term, const Type **member);
 

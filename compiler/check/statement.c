@@ -30,8 +30,13 @@ static void check_let(Checker *checker, const Node *node, Block *block) {
     /* The name keeps the points where such pieces stand now, whatever later effects do. */
     if (value->type->tag == TYPE_PIECE) {
         piece = add_local(checker, block, node, value, value->type)->local;
-        value = convert_to(checker, term_local(checker, value->span, piece), TYPE_SET);
+        value = term_local(checker, value->span, piece);
     }
+    value = locate_pieces(checker, value);
+    if (value->type->tag == TYPE_ARRAY && checker->frame->allowed & USES(USE_EFFECT))
+        checker_report(checker, CODE_WRONG_TYPE, value->span,
+                       "a `let` cannot keep a whole array where effects may change it")
+            ->help = "index the array where it is used, or copy it to a list with `[i in DOMAIN: ARRAY[i]]`";
     Binding *binding = add_local(checker, block, node, value, value->type);
     binding->piece = piece;
     ARENA_APPEND(checker->arena, checker->lets, checker->let_count, binding);
