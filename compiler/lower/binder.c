@@ -125,6 +125,8 @@ static Value fold_from(Fold *fold, uint32_t level) {
         if (!unrolls && !value_is_constant(value))
             break;
         total = combine(fold, total, value);
+        if (fold->term->tag == TERM_SUM_OF)
+            total.scalar = checked_number(lowering, total.scalar, fold->term->span);
         domain = rest;
     }
     lowering->view.copies = copies;

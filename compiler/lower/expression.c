@@ -193,8 +193,7 @@ static Value lower_old(Lowering *lowering, const Term *term) {
     return value;
 }
 
-Int checked_number(Lowering *lowering, Int number, Span span) {
-    const Bounds bounds = bounds_of(lowering->code, number);
+static Int checked_bounds(Lowering *lowering, Int number, Bounds bounds, Span span) {
     if (bounds.low >= -LARGEST_NUMBER && bounds.high <= LARGEST_NUMBER)
         return number;
     complain(lowering, CODE_TOO_LARGE, span, "this number could pass 2^62")->help =
@@ -202,13 +201,20 @@ Int checked_number(Lowering *lowering, Int number, Span span) {
     return constant(lowering->code, 1);
 }
 
+Int checked_number(Lowering *lowering, Int number, Span span) {
+    return checked_bounds(lowering, number, bounds_of(lowering->code, number), span);
+}
+
 static Int calculate(Lowering *lowering, const Term *term, Opcode opcode, const Value *operands) {
     Builder *code = lowering->code;
     if (opcode == OP_DIVIDE || opcode == OP_REMAINDER)
         fault_unless(lowering, less(code, constant(code, 0), operands[1].scalar), operands[1].scalar,
                      term->span, "the divisor is {}, but must be positive");
-    return checked_number(lowering, arithmetic(code, opcode, operands[0].scalar, operands[1].scalar),
-                          term->span);
+    /* A product of constants may wrap as it is folded, so its own bounds prove nothing. */
+    const Int left = operands[0].scalar;
+    const Int right = operands[1].scalar;
+    const Bounds bounds = result_bounds(opcode, bounds_of(code, left), bounds_of(code, right));
+    return checked_bounds(lowering, arithmetic(code, opcode, left, right), bounds, term->span);
 }
 
 static Int absolute(Builder *code, Int number) {

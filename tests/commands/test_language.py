@@ -202,5 +202,9 @@ class Limits(LanguageTest):
     def test_range_of_a_variable(self):
         self.at_most(2**31 - 1, lambda most: f"{COUNTERS}var n: 0..{most}", "range")
 
+    def test_constants_that_would_wrap_round(self):
+        self.at_most(1, lambda times: f"{COUNTERS}forbid {2**62} * {times**2} == 0", "2^62")
+        self.refused(f"{COUNTERS}forbid sum(i in 1..4: {2**62}) == 0", "2^62")
+
     def test_bits_of_a_move(self):
         self.at_most(22, lambda bits: f"{COUNTERS}move m(a in 1..{2**30}, b in 1..{2**bits}) {{ }}", "52")
