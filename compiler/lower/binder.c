@@ -207,20 +207,19 @@ static Int passes_filter(Lowering *lowering, const Term *term, Int point) {
 static const Word *constant_filter(Lowering *lowering, const Term *term, const Word *candidates) {
     Builder *code = lowering->code;
     Word *passed = new_words(code);
-    const uint64_t faults = lowering->fault_count;
     bool is_constant = true;
 
     /* The trial runs must leave no fault behind, as a candidate need not be a member. */
-    begin_if(code, constant(code, 0));
+    const Rehearsal rehearsal = begin_rehearsal(lowering);
     SET_FOR_EACH (point, candidates, lowering->program->board.words) {
         const Int passes = passes_filter(lowering, term, constant(code, point));
-        is_constant = operand_is_constant(passes.operand) && lowering->fault_count == faults;
+        is_constant = operand_is_constant(passes.operand) && is_faultless(lowering, rehearsal);
         if (!is_constant)
             break;
         if (!is_always(code, passes, 0))
             set_add(passed, point);
     }
-    end_block(code);
+    end_rehearsal(lowering);
     return is_constant ? passed : NULL;
 }
 

@@ -273,6 +273,7 @@ static Key load_key(const Builder *builder, int32_t field, Int element) {
 }
 
 Operand emit_load(Builder *builder, int32_t field, Int element) {
+    builder->load_count++;
     const Key key = load_key(builder, field, element);
     Operand result = 0;
     if (recall(builder, key, &result))

@@ -53,7 +53,7 @@ typedef struct {
     uint32_t integer_count, set_count;
     Index integer_index, set_index, table_index;
     Word *folded; /* room for one set */
-    uint64_t instruction_count;
+    uint64_t instruction_count, load_count;
 } Builder;
 
 /* Sets the present function aside and begins another. */

@@ -119,6 +119,19 @@ void fault_unless(Lowering *lowering, Int holds, Int value, Span span, const cha
     end_block(code);
 }
 
+Rehearsal begin_rehearsal(Lowering *lowering) {
+    begin_if(lowering->code, constant(lowering->code, 0));
+    return (Rehearsal){lowering->fault_count};
+}
+
+void end_rehearsal(Lowering *lowering) {
+    end_block(lowering->code);
+}
+
+bool is_faultless(const Lowering *lowering, Rehearsal rehearsal) {
+    return lowering->fault_count == rehearsal.fault_count;
+}
+
 bool lowering_may_go_on(Lowering *lowering) {
     const Builder *code = lowering->code;
     const bool is_too_large = ++lowering->work > MAX_WORK || code->instruction_count > MAX_INSTRUCTIONS;

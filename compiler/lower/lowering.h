@@ -215,6 +215,16 @@ uint32_t note_at(Lowering *lowering, Span span, const char *text);
  * whenever the function runs is reported now. */
 void fault_unless(Lowering *lowering, Int holds, Int value, Span span, const char *text);
 
+/* Code written between these two never runs: it only shows what a term would come to. */
+typedef struct {
+    uint64_t fault_count;
+} Rehearsal;
+Rehearsal begin_rehearsal(Lowering *lowering);
+void end_rehearsal(Lowering *lowering);
+
+/* Returns whether nothing written since the rehearsal began could record a fault. */
+bool is_faultless(const Lowering *lowering, Rehearsal rehearsal);
+
 /* Counts a unit of work. Returns false, reporting it once, when the game has grown past a limit. */
 bool lowering_may_go_on(Lowering *lowering);
 

@@ -135,6 +135,25 @@ static Set ends_of_rule(Lowering *lowering, const Relation *rule, Int from) {
     return ends;
 }
 
+/* A load is constant just after a store, but may not be so by the time the rule is applied. */
+static bool find_constant_pairs(Lowering *lowering, const Relation *rule, const Word *origins, Pairs *pairs) {
+    Builder *code = lowering->code;
+    const uint32_t words = lowering->program->board.words;
+    const uint64_t load_count = code->load_count;
+    const Rehearsal rehearsal = begin_rehearsal(lowering);
+    bool is_constant = true;
+    SET_FOR_EACH (from, origins, words) {
+        const Word *ends = known_words(code, ends_of_rule(lowering, rule, constant(code, from)));
+        is_constant = ends && code->load_count == load_count && is_faultless(lowering, rehearsal);
+        if (!is_constant)
+            break;
+        SET_FOR_EACH (to, ends, words)
+            pairs_add(lowering, pairs, from, to);
+    }
+    end_rehearsal(lowering);
+    return is_constant;
+}
+
 const Relation *relation_of_term(Lowering *lowering, const Term *term, Set origins) {
     const Board *board = &lowering->program->board;
     const Relation *rule = keep(
@@ -144,15 +163,7 @@ const Relation *relation_of_term(Lowering *lowering, const Term *term, Set origi
         return rule;
 
     Pairs pairs = {0};
-    SET_FOR_EACH (from, members, board->words) {
-        const Word *ends =
-            known_words(lowering->code, ends_of_rule(lowering, rule, constant(lowering->code, from)));
-        if (!ends)
-            return rule;
-        SET_FOR_EACH (to, ends, board->words)
-            pairs_add(lowering, &pairs, from, to);
-    }
-    return relation_of_pairs(lowering, &pairs);
+    return find_constant_pairs(lowering, rule, members, &pairs) ? relation_of_pairs(lowering, &pairs) : rule;
 }
 
 const Relation *relation_union(Lowering *lowering, const Relation *left, const Relation *right) {
