@@ -47,6 +47,14 @@ static bool is_decided(const Fold *fold, Value value) {
            is_always(fold->lowering->code, value.scalar, tag == TERM_ANY);
 }
 
+/* `all` and `any` stop early, whether their loop is written out or not. */
+static Int is_still_open(const Fold *fold, Value total) {
+    Builder *code = fold->lowering->code;
+    if (fold->term->tag == TERM_ANY)
+        return negation(code, total.scalar);
+    return fold->term->tag == TERM_ALL ? total.scalar : constant(code, 1);
+}
+
 static void refuse_domain(Lowering *lowering, const Term *domain, const char *what) {
     if (!lowering->is_exhausted)
         complain(lowering, CODE_NOT_CONSTANT, domain->span,
@@ -112,6 +120,7 @@ static Value fold_from(Fold *fold, uint32_t level) {
     const bool joins_relations = fold->term->type->tag == TYPE_RELATION;
     const bool unrolls = joins_relations || is_worth_unrolling(lowering, domain);
     const uint32_t copies = lowering->view.copies;
+    const Int guard = lowering->view.guard;
     if (unrolls)
         count_copies(lowering, domain);
     Value total = identity(lowering, fold->term);
@@ -121,6 +130,7 @@ static Value fold_from(Fold *fold, uint32_t level) {
     for (int taken = 0; taken < MAX_MEMBERS && !is_decided(fold, total); taken++) {
         if (!take_member(lowering, &rest, &member, &exists))
             break;
+        lowering->view.guard = both(lowering->code, guard, is_still_open(fold, total));
         const Value value = fold_member(fold, level, member, exists);
         if (!unrolls && !value_is_constant(value))
             break;
@@ -130,6 +140,7 @@ static Value fold_from(Fold *fold, uint32_t level) {
         domain = rest;
     }
     lowering->view.copies = copies;
+    lowering->view.guard = guard;
 
     if (is_exhausted_domain(lowering, domain) || is_decided(fold, total) || lowering->is_exhausted)
         return total;

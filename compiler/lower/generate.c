@@ -22,10 +22,22 @@ typedef struct {
 
 static bool needs_later_parameter(const Progress *progress, const Statement *statement) {
     const GeneralRule *rule = progress->rule->general;
-    for (uint32_t i = progress->level; statement->tag != STATEMENT_WRITTEN && i < rule->parameter_count; i++)
+    for (uint32_t i = progress->level; i < rule->parameter_count; i++)
         if (term_uses_local(statement->operands.items[0], rule->parameters[i].local))
             return true;
     return false;
+}
+
+/* A statement that can fault must wait for every argument, since a later domain may be empty. */
+static bool is_ready(Lowering *lowering, const Progress *progress, const Statement *statement) {
+    if (statement->tag == STATEMENT_WRITTEN || progress->level == progress->rule->general->parameter_count)
+        return true;
+    if (needs_later_parameter(progress, statement))
+        return false;
+    const Rehearsal rehearsal = begin_rehearsal(lowering);
+    lower_term(lowering, statement->operands.items[0]);
+    end_rehearsal(lowering);
+    return is_faultless(lowering, rehearsal);
 }
 
 /* Runs each test as soon as its parameters are chosen, so that the last one can often stay a group.
@@ -35,7 +47,7 @@ static bool run_ready_tests(Lowering *lowering, Progress *progress) {
     uint32_t end = prelude.count;
     while (end && prelude.items[end - 1]->tag != STATEMENT_REQUIRE)
         end--;
-    while (progress->tested < end && !needs_later_parameter(progress, prelude.items[progress->tested]))
+    while (progress->tested < end && is_ready(lowering, progress, prelude.items[progress->tested]))
         test_prelude_statement(lowering, prelude.items[progress->tested++]);
     return progress->tested == end;
 }

@@ -135,10 +135,12 @@ static void judge_move(Lowering *lowering, Int move) {
         judge_end_of_turn(lowering);
         return;
     }
+    begin_test(lowering);
     begin_if(code, turn_goes_on(lowering));
     judge_rest_of_turn(lowering);
     begin_else(code);
     judge_end_of_turn(lowering);
+    end_block(code);
     end_block(code);
 }
 
@@ -146,10 +148,12 @@ static Int try_move(Lowering *lowering, Judge judge, Int move) {
     Builder *code = lowering->code;
     judge.is_legal = int_cell(code, constant(code, 1));
     lowering->view.judge = &judge;
+    lowering->view.is_legal = &judge.is_legal;
     begin_trial(code);
     judge_move(lowering, move);
     end_block(code);
     lowering->view.judge = NULL;
+    lowering->view.is_legal = NULL;
     return read_int(code, judge.is_legal, (Bounds){0, 1});
 }
 

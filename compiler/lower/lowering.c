@@ -106,9 +106,11 @@ static void report_certain_fault(Lowering *lowering, int64_t value, Span span, c
 
 void fault_unless(Lowering *lowering, Int holds, Int value, Span span, const char *text) {
     Builder *code = lowering->code;
-    const Int fails = both(code, lowering->view.guard, negation(code, holds));
     if (is_always(code, holds, 1))
         return;
+    Int fails = both(code, lowering->view.guard, negation(code, holds));
+    if (lowering->view.is_legal)
+        fails = both(code, fails, read_int(code, *lowering->view.is_legal, (Bounds){0, 1}));
     lowering->fault_count++;
     if (is_always(code, fails, 1) && block_depth(code) == 0 && operand_is_constant(value.operand)) {
         report_certain_fault(lowering, bounds_of(code, value).low, span, text);

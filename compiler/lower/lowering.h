@@ -106,8 +106,9 @@ typedef struct {
     Stuckness stuckness;
     Set obstacles;
     const OpenLine *open_lines;
-    uint32_t copies;    /* how many times unrolling has multiplied this code */
-    const Judge *judge; /* hears `forbid` statements; NULL while a move is really made */
+    uint32_t copies;      /* how many times unrolling has multiplied this code */
+    const Cell *is_legal; /* while a move is tried: no `forbid` has ruled it out yet, so faults count */
+    const Judge *judge;   /* hears `forbid` statements; NULL while a move is really made */
 } View;
 
 /* A rule of the program: a `move` or `step`, or those lines of a piece that have one effect. */
