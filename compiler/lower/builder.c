@@ -397,13 +397,18 @@ Int begin_for(Builder *builder, Int low, Int high, StateEffect effect) {
     return with_bounds(builder, variable, bounds);
 }
 
-Int begin_each(Builder *builder, Set set, StateEffect effect) {
+Int begin_places(Builder *builder, Set set, StateEffect effect) {
     const Board *board = &builder->program->board;
     const Word *words = known_words(builder, set);
     const Int variable = {emit(builder, OP_EACH, set.operand, 0, 0)};
     forget_state(builder->draft, effect);
     open_block(builder, OP_EACH, words && !set_any(words, board->words));
-    return with_bounds(builder, variable, (Bounds){0, (int64_t)board->slots - 1});
+    return with_bounds(builder, variable, (Bounds){0, (int64_t)board->words * WORD_BITS - 1});
+}
+
+Int begin_each(Builder *builder, Set set, StateEffect effect) {
+    const Bounds points = {0, (int64_t)builder->program->board.slots - 1};
+    return with_bounds(builder, begin_places(builder, set, effect), points);
 }
 
 void begin_trial(Builder *builder) {

@@ -124,6 +124,7 @@ void begin_if(Builder *builder, Int condition);
 void begin_else(Builder *builder);
 Int begin_for(Builder *builder, Int low, Int high, StateEffect effect);
 Int begin_each(Builder *builder, Set set, StateEffect effect);
+Int begin_places(Builder *builder, Set set, StateEffect effect); /* for members that need not be points */
 void begin_trial(Builder *builder);
 void end_block(Builder *builder);
 

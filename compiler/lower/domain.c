@@ -22,15 +22,57 @@ Value unit_range(Lowering *lowering, Value piece) {
     return range;
 }
 
+static Int is_on_board(Lowering *lowering, Int unit) {
+    return less(lowering->code, constant(lowering->code, NOWHERE), unit_point(lowering, unit));
+}
+
+/* Returns, as the members of a set, the places from `first` of the units on the board, up to `last`. */
+static Operand roll_call(Lowering *lowering, Int first, Int last) {
+    Builder *code = lowering->code;
+    const Cell present = set_cell(code, no_points(code));
+    const Int unit = begin_for(code, first, last, KEEPS_STATE);
+    const Int place = arithmetic(code, OP_SUBTRACT, unit, first);
+    const Int member = choose(code, is_on_board(lowering, unit), place, constant(code, NOWHERE));
+
+    /* The members are no points, so the algebra's facts would be false of them. */
+    const Operand one = emit(code, OP_SINGLE, member.operand, 0, 0);
+    write_cell(code, present, emit(code, OP_UNION, present.operand, one, 0));
+    end_block(code);
+    return present.operand;
+}
+
+/* The body may put and remove units, so those on the board are noted first, a set's width to a page. */
+static Int begin_loop_over_noted_units(Lowering *lowering, Value units) {
+    Builder *code = lowering->code;
+    const int64_t width = (int64_t)lowering->program->board.words * WORD_BITS;
+    const int64_t page_count = (bounds_of(code, domain_size(lowering, units)).high + width - 1) / width;
+    Operand *pages = ARENA_ARRAY(lowering->arena, Operand, page_count);
+    for (int64_t i = 0; i < page_count; i++) {
+        const Int first = plus_number(code, units.range.low, i * width);
+        const Int last = arithmetic(code, OP_MINIMUM, plus_number(code, first, width - 1), units.range.high);
+        pages[i] = roll_call(lowering, first, last);
+    }
+
+    const Int page = begin_for(code, constant(code, 0), constant(code, page_count - 1), CHANGES_STATE);
+    Operand places = no_points(code).operand;
+    for (int64_t i = 0; i < page_count; i++)
+        places = emit(code, OP_SET_SELECT, equals_number(code, page, i).operand, pages[i], places);
+    const Int place = begin_places(code, (Set){places}, CHANGES_STATE);
+    const Int unit = plus(code, plus(code, units.range.low, times_number(code, page, width)), place);
+    const Bounds bounds = {bounds_of(code, units.range.low).low, bounds_of(code, units.range.high).high};
+    return with_bounds(code, (Int){emit(code, OP_COPY, unit.operand, 0, 0)}, bounds);
+}
+
 Int begin_loop(Lowering *lowering, Value domain, StateEffect effect) {
     Builder *code = lowering->code;
     if (domain.tag == VALUE_SET)
         return begin_each(code, domain.set, effect);
     if (domain.tag == VALUE_RANGE)
         return begin_for(code, domain.range.low, domain.range.high, effect);
+    if (effect == CHANGES_STATE)
+        return begin_loop_over_noted_units(lowering, unit_range(lowering, domain));
     const Int unit = begin_loop(lowering, unit_range(lowering, domain), effect);
-    const Int point = unit_point(lowering, unit);
-    begin_if(code, less(code, constant(code, NOWHERE), point));
+    begin_if(code, is_on_board(lowering, unit));
     return unit;
 }
 
