@@ -103,7 +103,10 @@ void arrive(Lowering *lowering, int side) {
         const int32_t choices = lowering->layout.arrivals[units];
         for (Elements each = elements_of(lowering, units, CHANGES_STATE); next_element(&each);) {
             const Int from = {emit_load(code, units, each.element)};
-            const Int to = {emit_load(code, choices, each.element)};
+            const Int chosen = {emit_load(code, choices, each.element)};
+            /* `each move` may have put a unit that made no choice, or withdrawn one that did. */
+            const Int lower = arithmetic(code, OP_MINIMUM, from, chosen);
+            const Int to = choose(code, equals_number(code, lower, NOWHERE), from, chosen);
             const Set origin = single(code, from);
             const Set both_ends = unite(code, origin, single(code, to));
             touch(lowering, choose_set(code, equals(code, from, to), no_points(code), both_ends));
