@@ -135,9 +135,10 @@ static void output_line(Lowering *lowering, const Query *query) {
     begin_trial(code);
     clear_board(lowering);
     const Set bare_ends = follow(lowering, query, line_relation(lowering, line));
-    const bool needs_victim =
-        query->is_capturing && (captures_by_effect || lowering->piece_reads != piece_reads);
-    if (needs_victim || block_has(lowering, line->action.prelude, STATEMENT_REQUIRE))
+    /* A line that looks at the pieces may see the traveller itself, as well as its victim. */
+    const bool needs_pieces =
+        (query->is_capturing && captures_by_effect) || lowering->piece_reads != piece_reads;
+    if (needs_pieces || block_has(lowering, line->action.prelude, STATEMENT_REQUIRE))
         output_point_by_point(lowering, query, relation_relaxed(lowering, relation));
     else
         output(lowering, intersect(code, bare_ends, open_points(lowering)));

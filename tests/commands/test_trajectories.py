@@ -144,3 +144,14 @@ h8-g8-f8-e8-d7-c6
         self.assertIn("--obstacles", self.refusal(*self.call("king", "a1 a3", "--obstacles", "a2 z9")))
         self.assertIn("a3 is an end", self.refusal(*self.call("king", "a1 a3", "--obstacles", "a3")))
         self.refusal(*self.call("king", "a1 h8", "--nodes", 3), status=3)
+
+
+class Reach(CommandTest):
+    def test_a_line_sees_the_piece_that_travels(self):
+        source = (
+            'game "Home"\nimport grid\nboard square(4)\nsides white, black\ntarget draw when stuck\n'
+            "piece stone { moves (my.pieces & rank(1)) -> north }\nstart { put my.stone on by_side(a1, d4) }\n"
+        )
+        route = ("trajectories", self.write("game.abg", source), "--piece", "stone", "--from", "a1", "--to")
+        self.assertIn("1 shortest trajectory of length 1", self.output(*route, "a2"))
+        self.assertIn("unreachable", self.output(*route, "a3"))
