@@ -1,8 +1,10 @@
 #include "runtime/game/notation.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <strings.h>
 
+#include "runtime/base/hash.h"
 #include "runtime/game/state.h"
 #include "runtime/game/value.h"
 
@@ -147,6 +149,47 @@ void notation_write(Referee *referee, const State *state, Move move, Text *text)
     referee_moves(referee, state, &choices.legal);
     write_distinct(&choices, move, text);
     choices_free(&choices);
+}
+
+static uint64_t hash_of_short_form(Choices *choices, Move move) {
+    const char *form = form_of(choices, move, FORM_SHORT);
+    return hash_bytes(form, strlen(form));
+}
+
+static int compare_hashes(const void *left, const void *right) {
+    const uint64_t one = *(const uint64_t *)left;
+    const uint64_t other = *(const uint64_t *)right;
+    return (one > other) - (one < other);
+}
+
+static bool is_unique(const uint64_t *sorted, size_t count, uint64_t hash) {
+    const uint64_t *found = bsearch(&hash, sorted, count, sizeof hash, compare_hashes);
+    return found && (found == sorted || found[-1] != hash) &&
+           (found + 1 == sorted + count || found[1] != hash);
+}
+
+size_t notation_write_all(Referee *referee, const State *state, Text *texts) {
+    Choices choices = {.referee = referee, .state = state};
+    const size_t count = referee_moves(referee, state, &choices.legal);
+    const Move *moves = choices.legal.moves;
+    uint64_t *hashes = calloc(count + 1, sizeof *hashes);
+    if (hashes) {
+        for (size_t i = 0; i < count; i++)
+            hashes[i] = hash_of_short_form(&choices, moves[i]);
+        qsort(hashes, count, sizeof *hashes, compare_hashes);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (hashes && is_unique(hashes, count, hash_of_short_form(&choices, moves[i])) &&
+            choices.scratch.length)
+            text_add(texts, choices.scratch.bytes);
+        else
+            write_distinct(&choices, moves[i], texts);
+        text_add_char(texts, '\0');
+    }
+    texts->failed |= choices.scratch.failed;
+    free(hashes);
+    choices_free(&choices);
+    return count;
 }
 
 static const char *skip_spaces(const char *text) {

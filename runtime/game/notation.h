@@ -7,6 +7,10 @@
 /* Appends the text of a legal move, which no other legal move of `state` shares. */
 void notation_write(Referee *referee, const State *state, Move move, Text *text);
 
+/* Appends the same text for every legal move, each followed by a NUL, and returns their number. It is
+ * far quicker than writing them one by one. */
+size_t notation_write_all(Referee *referee, const State *state, Text *texts);
+
 /* Finds the legal move that `text` names. Otherwise the error says whether it is unreadable,
  * illegal or ambiguous, and what could be played. */
 bool notation_read(Referee *referee, const State *state, const char *text, Move *move, Error *error);

@@ -256,7 +256,15 @@ static void mark_line_ends(char *text) {
     }
 }
 
+/* Text pasted from a page often has no-break spaces. */
+static void mend_spaces(char *text) {
+    static const char no_break[] = "\xc2\xa0";
+    for (char *found = strstr(text, no_break); found; found = strstr(found, no_break))
+        memset(found, ' ', strlen(no_break));
+}
+
 static bool read_clauses(const Reader *reader, char *text) {
+    mend_spaces(text);
     mark_line_ends(text);
     char *rest = NULL;
     for (char *clause = strtok_r(text, ";", &rest); clause; clause = strtok_r(NULL, ";", &rest))

@@ -77,11 +77,6 @@ static inline void put(Writer *writer, Word value, uint32_t count) {
 /* Returns a bit for each word that has a member. Which those are is too erratic to branch on. */
 static inline Word occupied_words(const Word *words, uint32_t count) {
     Word occupied = 0;
-    for (; count >= 4; count -= 4) {
-        const Word *four = words + count - 4;
-        occupied = 16 * occupied +
-                   (Word)((four[0] != 0) + 2 * (four[1] != 0) + 4 * (four[2] != 0) + 8 * (four[3] != 0));
-    }
     while (count--)
         occupied = 2 * occupied + (words[count] != 0);
     return occupied;

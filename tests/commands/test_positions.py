@@ -58,7 +58,7 @@ class PositionText(CommandTest):
         self.assertEqual(self.read(text), text)
 
     def test_looser_spellings(self):
-        for text in ["NORTH:Pawn A1,B1;zone=c1;", "north: pawn a1, pawn b1\r\n\tzone = {\nc1 }\r\n"]:
+        for text in ["NORTH:Pawn\u00a0A1,B1;zone=c1;", "north: pawn a1, pawn b1\r\n\tzone = {\nc1 }\r\n"]:
             self.assertEqual(self.read(text), "north: pawn a1 b1; " + BLANK.replace("{}", "{c1}"))
 
     def test_mistakes_are_named(self):
