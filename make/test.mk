@@ -30,8 +30,9 @@ test:
 $(BUILD)/unit-tests: $(call objects_of,$(UNIT_SOURCES)) $(ARCHIVES)
 	$(call say,LINK) $(LINK) $^ -lcriterion $(LIBRARIES) -o $@
 
+# Criterion's own runner leaks when it runs tests side by side, which a sanitizer would report.
 unit-test: $(BUILD)/unit-tests $(PLUGIN)
-	$(BUILD)/unit-tests $(if $(FILTER),--filter '$(FILTER)')
+	$(BUILD)/unit-tests $(if $(SANITIZE),-j1) $(if $(FILTER),--filter '$(FILTER)')
 
 command-test: all
 	$(PYTHON) tests/commands/run.py
