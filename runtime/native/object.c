@@ -4,9 +4,22 @@
 #include <llvm-c/Target.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/Config/llvm-config.h>
 #include <setjmp.h>
 
 #include "runtime/native/translate.h"
+
+/* From version 18 this pass, unless told otherwise, ends the process if a second run would find more. */
+#if LLVM_VERSION_MAJOR >= 18
+#define COMBINE "instcombine<no-verify-fixpoint>"
+#else
+#define COMBINE "instcombine"
+#endif
+
+/* The code arrives inlined and folded, so the rest of LLVM's O2 would only double the time taken. */
+static const char PASSES[] = "function(sroa,early-cse<memssa>,simplifycfg," COMBINE
+                             ",reassociate,loop-mssa(licm),jump-threading,correlated-propagation,"
+                             "early-cse<memssa>,adce,simplifycfg," COMBINE ")";
 
 /* Puts LLVM's message in `error`, and releases it. Returns false. */
 static bool fail(char *message, Error *error) {
@@ -113,7 +126,7 @@ static bool translate(const Emitter *emitter, const Program *program, Arena *are
 
 static bool optimise(LLVMModuleRef module, LLVMTargetMachineRef machine, Error *error) {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef failure = LLVMRunPasses(module, "default<O2>", machine, options);
+    LLVMErrorRef failure = LLVMRunPasses(module, PASSES, machine, options);
     LLVMDisposePassBuilderOptions(options);
     return object_succeeded(failure, error);
 }
