@@ -1,9 +1,12 @@
 /* Tries arguments and asks the notation whether they fit, so that no way of writing is known here. */
 #include "runtime/commands/candidates.h"
 
+#include <stdlib.h>
 #include <strings.h>
 
+#include "runtime/formats/san.h"
 #include "runtime/game/notation.h"
+#include "runtime/game/state.h"
 #include "runtime/game/value.h"
 
 enum {
@@ -16,6 +19,7 @@ typedef struct {
     Referee *referee;
     const State *state;
     const char *text;
+    bool (*names)(Referee *referee, const State *state, Move move, const char *text);
     Candidates *found;
     const Rule *rule;
     bool tries_all;
@@ -51,10 +55,25 @@ static size_t list_mentioned(const Search *search, const Domain *domain, int64_t
     return count;
 }
 
+/* SAN may leave the origin out, so each of the mover's pieces of the rule's kind is added. */
+static size_t add_origins(const Search *search, const Domain *domain, int64_t *values, size_t count) {
+    const Program *program = search->referee->program;
+    Word *origins = calloc(program->board.words, sizeof *origins);
+    if (!origins)
+        return count;
+    state_pieces(program, search->state, search->rule->kind, state_mover(program, search->state), origins);
+    SET_FOR_EACH (point, origins, program->board.words)
+        if (count < MOST_MENTIONED && point >= domain->low && point <= domain->high &&
+            !is_listed(values, count, point))
+            values[count++] = point;
+    free(origins);
+    return count;
+}
+
 static void try_move(Search *search, Move move) {
     Machine *machine = &search->referee->machine;
     search->tries++;
-    if (notation_names(search->referee, search->state, move, search->text) && machine->fault == FAULT_NONE &&
+    if (search->names(search->referee, search->state, move, search->text) && machine->fault == FAULT_NONE &&
         search->found->count < MAX_CANDIDATES)
         search->found->moves[search->found->count++] = move;
     /* A rule's `written` may count on the move being legal, and go wrong on another. */
@@ -72,8 +91,10 @@ static void try_arguments(Search *search, Move move, uint32_t index) {
     const Domain *domain = &parameter->domain;
     const bool tries_all = search->tries_all || domain->type == DOMAIN_KIND;
     int64_t mentioned[MOST_MENTIONED];
-    const size_t count =
+    size_t count =
         tries_all ? (size_t)(domain->high - domain->low) + 1 : list_mentioned(search, domain, mentioned);
+    if (!tries_all && !index && search->rule->kind != NO_INDEX)
+        count = add_origins(search, domain, mentioned, count);
     for (size_t i = 0; i < count && search->tries < MOST_TRIES; i++) {
         const int64_t offset = tries_all ? (int64_t)i : mentioned[i] - domain->low;
         try_arguments(search, move | offset << parameter->shift, index + 1);
@@ -106,16 +127,28 @@ static void blame_argument(const Program *program, const Rule *rule, const char 
     }
 }
 
+static void try_rules(Search *search) {
+    const Program *program = search->referee->program;
+    for (uint32_t i = 0; i < program->rule_count; i++) {
+        search->rule = &program->rules[i];
+        search->tries_all = search->rule->is_written && has_few_moves(search->rule);
+        search->tries = 0;
+        try_arguments(search, i, 0);
+    }
+}
+
 bool candidates_find(Referee *referee, const State *state, const char *text, Candidates *candidates,
                      Error *error) {
     const Program *program = referee->program;
     candidates->count = 0;
     if (strlen(text) > LONGEST_TEXT)
         return false;
-    for (uint32_t i = 0; i < program->rule_count; i++) {
-        const Rule *rule = &program->rules[i];
-        Search search = {referee, state, text, candidates, rule, rule->is_written && has_few_moves(rule), 0};
-        try_arguments(&search, i, 0);
+    Search search = {
+        .referee = referee, .state = state, .text = text, .names = notation_names, .found = candidates};
+    try_rules(&search);
+    if (!candidates->count) {
+        search.names = san_names;
+        try_rules(&search);
     }
     for (uint32_t i = 0; i < program->rule_count && !candidates->count; i++)
         blame_argument(program, &program->rules[i], text, error);

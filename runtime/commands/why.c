@@ -88,17 +88,24 @@ static bool explain_legal(const Inquiry *inquiry, Move move, Error *error) {
     return is_listed;
 }
 
+/* Explains by the target that holds; failing that, as with a draw by repetition, by the whole outcome. */
 static bool explain_finished(const Inquiry *inquiry, Outcome outcome, Error *error) {
     Support support;
-    if (!trace(inquiry, SUPPORT_OF_RESULT, ENTRY_OUTCOME, true, &support, error))
+    if (!trace(inquiry, SUPPORT_OF_DEMAND, ENTRY_WHY, NO_MOVE, &support, error))
         return false;
+    const Note *note = support.failed_note == NO_INDEX ? NULL : &inquiry->program->notes[support.failed_note];
+    if (!note) {
+        support_free(&support);
+        if (!trace(inquiry, SUPPORT_OF_RESULT, ENTRY_OUTCOME, true, &support, error))
+            return false;
+    }
     Text words = {0};
     if (outcome.result == RESULT_WIN)
         text_format(&words, "the game is over: %s has won", inquiry->program->sides[outcome.winner]);
     else
         text_add(&words, "the game is over: it is drawn");
     put_verdict(inquiry, false);
-    const bool is_added = add_refusal(inquiry, NULL, NULL, text_string(&words), &support, error);
+    const bool is_added = add_refusal(inquiry, NULL, note, text_string(&words), &support, error);
     text_free(&words);
     support_free(&support);
     return is_added;
@@ -109,31 +116,21 @@ typedef struct {
     const Rule *rule;
     Support support;
     size_t progress;
+    bool lacks_piece; /* it is a piece's move from a point where none stands */
+    bool is_dropped;
 } Attempt;
 
 /* Of two rules that met as many demands, one for the piece that stands on the origin got further. */
-static size_t progress_of(const Inquiry *inquiry, Move move, const Attempt *attempt) {
+static void measure_progress(const Inquiry *inquiry, Move move, Attempt *attempt) {
     const Rule *rule = attempt->rule;
+    attempt->progress = 2 * attempt->support.met_count;
+    if (rule->kind == NO_INDEX)
+        return;
+    const Point origin = (Point)move_argument(move, &rule->parameters[0]);
     int kind = NO_INDEX;
     int side = NO_INDEX;
-    const bool has_its_piece =
-        rule->kind != NO_INDEX &&
-        state_piece_at(inquiry->program, inquiry->state, (Point)move_argument(move, &rule->parameters[0]),
-                       &kind, &side) &&
-        kind == rule->kind;
-    return 2 * attempt->support.met_count + has_its_piece;
-}
-
-/* A written rule whose own text fits is always worth a word, however early it failed. */
-static bool is_reported(const Attempt *attempts, size_t count, const Attempt *attempt) {
-    for (const Attempt *other = attempts; other < attempts + count; other++) {
-        const bool is_rival = !attempt->rule->is_written || other->rule == attempt->rule;
-        const bool says_the_same = other->support.failed_note == attempt->support.failed_note;
-        if (is_rival && (other->progress > attempt->progress ||
-                         (other->progress == attempt->progress && other < attempt && says_the_same)))
-            return false;
-    }
-    return true;
+    attempt->lacks_piece = !state_piece_at(inquiry->program, inquiry->state, origin, &kind, &side);
+    attempt->progress += kind == rule->kind;
 }
 
 /* Fails, leaving `error` alone, if an attempt is legal: the text was then refused as ambiguous. */
@@ -143,27 +140,64 @@ static bool make_attempts(const Inquiry *inquiry, const Candidates *candidates, 
         const Move move = candidates->moves[i];
         attempts[i].rule = &inquiry->program->rules[move_rule(move)];
         if (!trace(inquiry, SUPPORT_OF_DEMAND, ENTRY_WHY, move, &attempts[i].support, error) ||
-            attempts[i].support.failed_note == NO_INDEX)
+            attempts[i].support.result)
             return false;
-        attempts[i].progress = progress_of(inquiry, move, &attempts[i]);
+        /* A rule that is never offered as a move fails without a word. */
+        attempts[i].is_dropped = attempts[i].support.failed_note == NO_INDEX;
+        if (!attempts[i].is_dropped)
+            measure_progress(inquiry, move, &attempts[i]);
     }
     return true;
 }
 
+/* Keeps those that got furthest. A written rule whose own text fits is worth a word however early it
+ * failed, so it competes only with itself. */
+static void drop_laggards(Attempt *attempts, size_t count) {
+    for (Attempt *attempt = attempts; attempt < attempts + count; attempt++)
+        for (const Attempt *other = attempts; other < attempts + count; other++)
+            if (!attempt->rule->is_written || other->rule == attempt->rule)
+                attempt->is_dropped |= other->progress > attempt->progress;
+}
+
+/* Makes one of the attempts that fail alike, such as the points of a full column. */
+static void merge_alike(const Program *program, Attempt *attempts, size_t count) {
+    for (Attempt *kept = attempts; kept < attempts + count; kept++) {
+        for (Attempt *other = kept + 1; other < attempts + count && !kept->is_dropped; other++) {
+            if (other->is_dropped || (other->support.failed_note != kept->support.failed_note &&
+                                      !(other->lacks_piece && kept->lacks_piece)))
+                continue;
+            support_add(&kept->support, &other->support, program);
+            other->is_dropped = true;
+        }
+    }
+}
+
+static bool report(const Inquiry *inquiry, const Attempt *attempt, Error *error) {
+    const Support *support = &attempt->support;
+    if (attempt->lacks_piece)
+        return add_refusal(inquiry, NULL, NULL, "no piece stands on the point where it starts", support,
+                           error);
+    const Note *note = &inquiry->program->notes[support->failed_note];
+    return add_refusal(inquiry, attempt->rule, note, note->text, support, error);
+}
+
 static bool explain_illegal(const Inquiry *inquiry, const Candidates *candidates, Error *error) {
-    Attempt *attempts = calloc(candidates->count, sizeof *attempts);
+    const size_t count = candidates->count;
+    Attempt *attempts = calloc(count, sizeof *attempts);
     if (!attempts)
         return error_out_of_memory(error);
     bool is_explained = make_attempts(inquiry, candidates, attempts, error);
-    if (is_explained)
+    if (is_explained) {
         put_verdict(inquiry, false);
-    for (size_t i = 0; i < candidates->count && is_explained; i++) {
-        if (!is_reported(attempts, candidates->count, &attempts[i]))
-            continue;
-        const Note *note = &inquiry->program->notes[attempts[i].support.failed_note];
-        is_explained = add_refusal(inquiry, attempts[i].rule, note, note->text, &attempts[i].support, error);
+        drop_laggards(attempts, count);
+        merge_alike(inquiry->program, attempts, count);
     }
-    for (size_t i = 0; i < candidates->count; i++)
+    /* Written rules come first, being the likeliest to be meant. */
+    for (int is_written = 1; is_written >= 0; is_written--)
+        for (size_t i = 0; i < count && is_explained; i++)
+            if (!attempts[i].is_dropped && attempts[i].rule->is_written == is_written)
+                is_explained = report(inquiry, &attempts[i], error);
+    for (size_t i = 0; i < count; i++)
         support_free(&attempts[i].support);
     free(attempts);
     return is_explained;

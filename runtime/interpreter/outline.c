@@ -36,13 +36,29 @@ static bool mark_changed_fields(const Outlines *outlines, const Function *functi
     return has_grown;
 }
 
+static bool is_search(const Program *program, const Function *function) {
+    const int64_t *found = NULL;
+    for (uint32_t at = 0; at + 1 < function->length; at++) {
+        if (function->code[at].opcode != OP_RETURN)
+            continue;
+        const Operand result = function->code[at].operands[0];
+        if (!operand_is_constant(result) || (found && *found != program->integers[operand_index(result)]))
+            return false;
+        found = &program->integers[operand_index(result)];
+    }
+    return true;
+}
+
 Outlines outlines_make(const Program *program, Arena *arena) {
     const Outlines outlines = {.program = program,
                                .arena = arena,
                                .changed_fields = ARENA_ARRAY(arena, bool *, program->function_count),
+                               .is_search = ARENA_ARRAY(arena, bool, program->function_count),
                                .blocks = ARENA_ARRAY(arena, Outline **, program->function_count)};
-    for (uint32_t i = 0; i < program->function_count; i++)
+    for (uint32_t i = 0; i < program->function_count; i++) {
         outlines.changed_fields[i] = ARENA_ARRAY(arena, bool, program->field_count);
+        outlines.is_search[i] = is_search(program, &program->functions[i]);
+    }
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
         for (uint32_t i = 0; i < program->function_count; i++)
@@ -121,7 +137,10 @@ static void find_exits(Outlines *outlines, uint32_t function, uint32_t opener, O
             at = inner->end_at;
         }
     }
-    outline->may_break &= code[opener].opcode == OP_IF;
+    if (code[opener].opcode != OP_IF) {
+        outline->may_be_broken = outline->may_break;
+        outline->may_break = false;
+    }
 }
 
 const Outline *outline_of(Outlines *outlines, uint32_t function, uint32_t opener) {

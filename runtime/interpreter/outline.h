@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     uint32_t else_at, end_at; /* equal if there is no `else` */
     bool may_break;           /* out of the innermost loop around the block */
+    bool may_be_broken;       /* it is a loop with a `break_if` of its own */
     bool may_return;
     Write *writes; /* those that last beyond the block */
     uint32_t write_count;
@@ -23,6 +24,7 @@ typedef struct {
     const Program *program;
     Arena *arena;
     bool **changed_fields; /* by function and field: whether a call may leave it changed */
+    bool *is_search;       /* by function: each `return` but the last gives one and the same constant */
     Outline ***blocks;     /* by function and instruction */
 } Outlines;
 

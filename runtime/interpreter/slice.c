@@ -33,15 +33,20 @@ static Word free_bits(const Value *value, uint32_t word) {
     return ~value->varying[VARYING_AT_ALL][word] | (value->needed ? value->needed[word] : 0);
 }
 
-static uint32_t spread(const Value *value) {
-    return set_count(value->varying[VARYING_ON_PATH], value->width);
+/* A value that varies in far fewer bits is the more local; failing that, the one that has travelled less. */
+static bool is_more_local(const Value *value, const Value *other) {
+    const uint32_t spread = set_count(value->varying[VARYING_ON_PATH], value->width);
+    const uint32_t other_spread = set_count(other->varying[VARYING_ON_PATH], other->width);
+    if (2 * spread < other_spread || 2 * other_spread < spread)
+        return spread < other_spread;
+    return value->steps <= other->steps;
 }
 
 /* Where either operand would explain a bit, takes one that is free, or else the more local one. */
 static void slice_bit_by_bit(Trace *trace, const Value *value) {
     Value *left = value->operands[0];
     Value *right = value->operands[1];
-    const Word left_by_default = spread(left) <= spread(right) ? ~(Word)0 : 0;
+    const Word left_by_default = is_more_local(left, right) ? ~(Word)0 : 0;
     for (uint32_t i = 0; i < value->width; i++) {
         Word left_is_better =
             (left_by_default & right->varying[VARYING_ON_PATH][i]) | ~left->varying[VARYING_ON_PATH][i];

@@ -17,6 +17,8 @@ typedef struct Call Call;
 struct Scope {
     const Outline *outline; /* NULL for a body */
     Decision *decision;     /* what has steered it so far */
+    Decision *member;       /* if `has_member`, that alone brings about this round of an `each` */
+    bool has_member;
     Scope *outer;
     Scope *loop; /* the innermost of its function, which may be itself; else the body */
 };
@@ -201,6 +203,27 @@ static void leave(Tracer *tracer) {
     tracer->scope = tracer->scope->outer;
 }
 
+static Value **registers_written(Tracer *tracer, const Call *call, const Outline *outline) {
+    Value **values = ARENA_ARRAY(&tracer->trace.arena, Value *, outline->write_count);
+    for (uint32_t i = 0; i < outline->write_count; i++)
+        if (outline->writes[i].place < outline_field_place(call->function, 0))
+            values[i] = call->registers[outline->writes[i].place];
+    return values;
+}
+
+/* `before` is NULL, or what registers_written() gave as the block began. */
+static void gate_writes(Tracer *tracer, Call *call, const Scope *scope, Value *const *before) {
+    const uint32_t first_field = outline_field_place(call->function, 0);
+    for (uint32_t i = 0; i < scope->outline->write_count; i++) {
+        const Write *write = &scope->outline->writes[i];
+        if (write->place >= first_field)
+            gate_field(tracer, write->place - first_field, scope->decision);
+        else if (call->registers[write->place])
+            call->registers[write->place] = trace_gate(&tracer->trace, call->registers[write->place],
+                                                       scope->decision, before ? before[i] : NULL, write);
+    }
+}
+
 static Exit run_if(Tracer *tracer, Call *call, uint32_t at, Value *condition) {
     const Outline *outline = tracer->scope->outline;
     steer_by_truth(tracer, call, tracer->scope, condition);
@@ -224,10 +247,22 @@ static Exit run_for(Tracer *tracer, Call *call, uint32_t at, Value *low, Value *
     return EXIT_END;
 }
 
+/* Makes a round stand alone: it runs whatever the other members are, and depends on them only if it
+ * reads what an earlier round may have written. */
+static void isolate_round(Tracer *tracer, Call *call, Value *set, Point point) {
+    Word *bit = ARENA_ARRAY(&tracer->trace.arena, Word, set->width);
+    set_add(bit, point);
+    tracer->scope->member = trace_decide(&tracer->trace, NULL, set, bit);
+    tracer->scope->has_member = true;
+    gate_writes(tracer, call, tracer->scope, NULL);
+}
+
 /* The members beyond the one at which the loop is left do not matter. */
 static Exit run_each(Tracer *tracer, Call *call, uint32_t at, Value *set) {
     SET_FOR_EACH (point, set->bits, set->width) {
         steer(tracer, call, tracer->scope, set, trace_bits_up_to(&tracer->trace, point));
+        if (tracer->scope->outline->may_return && !tracer->scope->outline->may_be_broken)
+            isolate_round(tracer, call, set, point);
         const Exit exit = run_round(tracer, call, at, point);
         if (exit != EXIT_END)
             return exit;
@@ -243,26 +278,6 @@ static Exit run_trial(Tracer *tracer, Call *call, uint32_t at) {
     run_code(tracer, call, at + 1, tracer->scope->outline->end_at);
     tracer->elements = kept;
     return EXIT_END;
-}
-
-static Value **registers_written(Tracer *tracer, const Call *call, const Outline *outline) {
-    Value **values = ARENA_ARRAY(&tracer->trace.arena, Value *, outline->write_count);
-    for (uint32_t i = 0; i < outline->write_count; i++)
-        if (outline->writes[i].place < outline_field_place(call->function, 0))
-            values[i] = call->registers[outline->writes[i].place];
-    return values;
-}
-
-static void gate_writes(Tracer *tracer, Call *call, const Scope *scope, Value *const *before) {
-    const uint32_t first_field = outline_field_place(call->function, 0);
-    for (uint32_t i = 0; i < scope->outline->write_count; i++) {
-        const Write *write = &scope->outline->writes[i];
-        if (write->place >= first_field)
-            gate_field(tracer, write->place - first_field, scope->decision);
-        else if (call->registers[write->place])
-            call->registers[write->place] =
-                trace_gate(&tracer->trace, call->registers[write->place], scope->decision, before[i], write);
-    }
 }
 
 static Exit run_block(Tracer *tracer, Call *call, uint32_t at, Value *const *operands) {
@@ -303,7 +318,16 @@ static Value *run_function(Tracer *tracer, uint32_t index, Value *a, Value *b) {
     for (uint32_t field = 0; field < program->field_count; field++)
         if (tracer->outlines.changed_fields[index][field])
             gate_field(tracer, field, call.body.decision);
-    return gate(tracer, call.result, call.body.decision);
+    return call.result;
+}
+
+/* What a search finds rests on the way to that `return` alone: an earlier one would give the same. */
+static Value *returned(Tracer *tracer, const Call *call, Value *result) {
+    if (tracer->scope == &call->body || !tracer->outlines.is_search[call->index])
+        return gate(tracer, result, call->body.decision);
+    for (const Scope *scope = tracer->scope; scope != &call->body; scope = scope->outer)
+        result = gate(tracer, result, scope->has_member ? scope->member : scope->decision);
+    return result;
 }
 
 static const Table *table_of(const Program *program, const Instruction *instruction) {
@@ -349,7 +373,7 @@ static Exit run_code(Tracer *tracer, Call *call, uint32_t begin, uint32_t end) {
             steer_by_truth(tracer, call, tracer->scope->loop, operands[0]);
             exit = trace_integer_of(operands[0]) ? EXIT_BREAK : EXIT_END;
         } else if (instruction->opcode == OP_RETURN) {
-            call->result = operands[0];
+            call->result = returned(tracer, call, operands[0]);
             exit = EXIT_RETURN;
         } else {
             run_plain(tracer, call, instruction, operands);
@@ -407,6 +431,12 @@ bool support_find(Support *support, SupportSubject subject, const Program *progr
         return true;
     support_free(support);
     return error_set(error, ERROR_BUDGET, "the rules do too much work here for it to be traced in memory");
+}
+
+void support_add(Support *support, const Support *other, const Program *program) {
+    for (uint32_t i = 0; i < program->state_size; i++)
+        ((unsigned char *)support->mask)[i] |= ((const unsigned char *)other->mask)[i];
+    support->sees_history |= other->sees_history;
 }
 
 void support_free(Support *support) {

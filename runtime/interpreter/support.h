@@ -30,6 +30,9 @@ typedef struct {
 bool support_find(Support *support, SupportSubject subject, const Program *program, Entry entry,
                   Machine *machine, const State *state, int64_t a, int64_t b, Error *error);
 
+/* Widens a support to take in another of the same state. */
+void support_add(Support *support, const Support *other, const Program *program);
+
 /* Releases what the support holds. */
 void support_free(Support *support);
 

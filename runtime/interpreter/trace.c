@@ -31,6 +31,10 @@ static Value *record(Trace *trace, const Value *value) {
     if (!set_any(value->varying[VARYING_AT_ALL], value->width))
         return trace_fixed(trace, value->bits, value->width);
     Value *recorded = arena_copy(&trace->arena, value, 1, sizeof *value);
+    for (int i = 0; i < OPERAND_COUNT; i++)
+        if (value->operands[i] && value->operands[i]->steps > recorded->steps)
+            recorded->steps = value->operands[i]->steps;
+    recorded->steps += value->opcode == OP_SHIFT || value->opcode == OP_IMAGE;
     recorded->earlier = trace->latest;
     trace->latest = recorded;
     return recorded;

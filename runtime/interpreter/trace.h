@@ -37,6 +37,7 @@ struct Value {
     Origin origin;
     Opcode opcode;
     uint32_t width, element;
+    uint32_t steps; /* the most shifts and images between it and the starting state */
     const Word *bits, *varying[VARYING_COUNT];
     Word *needed; /* the bits that the subject depends on; NULL while there are none */
     Value *operands[OPERAND_COUNT];

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     uint32_t depth;
     bool may_break, may_return;
+    bool is_search; /* each early return gives 1 */
 } Place;
 
 static uint32_t pick(Generator *generator, uint32_t bound) {
@@ -110,8 +111,9 @@ static void add_block(Generator *generator, Place place) {
         place.may_break = place.may_return = false;
     }
     add_statements(generator, place, pick(generator, 6));
-    if (place.may_return && !pick(generator, 8))
-        sample_add(program, random_instruction(generator, OP_RETURN));
+    if (place.may_return && !pick(generator, place.is_search ? 3 : 8))
+        SAMPLE_ADD(program, OP_RETURN, 0,
+                   {place.is_search ? sample_integer(program, 1) : random_operand(generator, OPERAND_INT)});
     SAMPLE_ADD(program, OP_END);
 }
 
@@ -163,7 +165,7 @@ static uint32_t add_function(Generator *generator, uint32_t statement_count, boo
     write_every_register(generator);
     if (is_recursive)
         add_recursion(program, function);
-    add_statements(generator, (Place){.may_return = true}, statement_count);
+    add_statements(generator, (Place){.may_return = true, .is_search = !pick(generator, 3)}, statement_count);
     const Operand result = pick(generator, WORKING_REGISTERS);
     SAMPLE_ADD(program, OP_XOR, result, {result, add_condition(generator)});
     SAMPLE_ADD(program, OP_RETURN, 0, {result});

@@ -1,5 +1,6 @@
 #include <criterion/criterion.h>
 
+#include "compiler/driver/compile.h"
 #include "runtime/game/state.h"
 #include "runtime/interpreter/interpreter.h"
 #include "runtime/interpreter/support.h"
@@ -18,13 +19,14 @@ static State *vary_outside(const Program *program, const State *state, const Sta
 }
 
 /* Returns the number of other states that were tried. */
-static int check_entry(const Program *program, Interpreter *interpreter, Entry entry, Random *random) {
-    State *state = sample_random_state(program, random);
+static int check_entry(const Program *program, Interpreter *interpreter, Entry entry, const State *state,
+                       int64_t argument, Random *random) {
     const Machine fresh = {.random = *random};
     Machine machine = fresh;
     Support support;
     Error error = {0};
-    cr_assert(support_find(&support, SUPPORT_OF_RESULT, program, entry, &machine, state, 1, 2, &error));
+    cr_assert(
+        support_find(&support, SUPPORT_OF_RESULT, program, entry, &machine, state, argument, 2, &error));
     const bool has_faulted = machine.fault != FAULT_NONE;
     int tried = 0;
     for (int round = 0; round < 30 && (!round || !has_faulted); round++) {
@@ -32,14 +34,13 @@ static int check_entry(const Program *program, Interpreter *interpreter, Entry e
         if (!round)
             state_copy(program, other, state);
         machine = fresh;
-        const int64_t result = interpreter_run(interpreter, entry, &machine, other, 1, 2);
+        const int64_t result = interpreter_run(interpreter, entry, &machine, other, argument, 2);
         if (result != support.result && (!round || machine.fault == FAULT_NONE))
-            cr_assert_fail("entry %d, round %d", entry, round);
+            cr_assert_fail("%s: entry %d, round %d", program->title, entry, round);
         tried += round && machine.fault == FAULT_NONE;
         free(other);
     }
     support_free(&support);
-    free(state);
     return tried;
 }
 
@@ -49,12 +50,54 @@ Test(support, a_change_outside_it_leaves_the_result_of_random_code) {
         Program *program = sample_random_program(1 + seed % 2, seed);
         Interpreter *interpreter = interpreter_new(program);
         Random random = random_from_seed(seed);
-        for (Entry entry = 0; entry < HOT_ENTRY_COUNT; entry++)
-            tried += check_entry(program, interpreter, entry, &random);
+        for (Entry entry = 0; entry < HOT_ENTRY_COUNT; entry++) {
+            State *state = sample_random_state(program, &random);
+            tried += check_entry(program, interpreter, entry, state, 1, &random);
+            free(state);
+        }
         interpreter_free(interpreter);
         program_free(program);
     }
     cr_expect_gt(tried, 30000);
+}
+
+/* Plays a random game. At each position it checks the outcome, and the legality of an earlier move. */
+static int check_game(const Program *program, Random *random) {
+    Interpreter *interpreter = interpreter_new(program);
+    State *state = state_new(program, 1);
+    Machine machine = {.random = *random};
+    Move moves[60];
+    int tried = 0;
+    interpreter_run(interpreter, ENTRY_START, &machine, state, 0, 0);
+    for (uint32_t ply = 0; ply < sizeof moves / sizeof *moves; ply++) {
+        tried += check_entry(program, interpreter, ENTRY_OUTCOME, state, 0, random);
+        moves[ply] = interpreter_run(interpreter, ENTRY_RANDOM_MOVE, &machine, state, 0, 0);
+        if (moves[ply] == NO_MOVE)
+            break;
+        tried += check_entry(program, interpreter, ENTRY_WHY, state, moves[ply], random);
+        tried +=
+            check_entry(program, interpreter, ENTRY_WHY, state, moves[random_below(random, ply + 1)], random);
+        interpreter_run(interpreter, ENTRY_APPLY, &machine, state, moves[ply], 0);
+    }
+    free(state);
+    interpreter_free(interpreter);
+    return tried;
+}
+
+Test(support, a_change_outside_it_leaves_the_outcome_and_legality_in_games) {
+    static const char *const games[] = {"tic_tac_toe", "connect_four", "chess", "english_draughts",
+                                        "reversi",     "hex",          "go",    "nim",
+                                        "oware",       "air_combat_2d"};
+    Random random = random_from_seed(1);
+    for (size_t i = 0; i < sizeof games / sizeof *games; i++) {
+        Compilation *compilation = compile(&(CompileRequest){.path = games[i]});
+        Error error = {0};
+        Program *program = compilation_take_program(compilation, &error);
+        cr_assert_not_null(program, "%s", error.message);
+        cr_expect_gt(check_game(program, &random), 100, "%s", games[i]);
+        program_free(program);
+        compilation_free(compilation);
+    }
 }
 
 #define ADD(...) SAMPLE_ADD(program, __VA_ARGS__)
@@ -146,7 +189,7 @@ Test(support, a_failed_demand_leaves_out_those_that_were_met) {
     }
     ADD(OP_RETURN, 0, {INT(1)});
     expect_support(program, SUPPORT_OF_DEMAND, 1, 0, 0, 2);
-    expect_support(program, SUPPORT_OF_RESULT, 1, 0, 1, 2);
+    expect_support(program, SUPPORT_OF_RESULT, 1, 2, 1, 2);
     expect_support(program, SUPPORT_OF_DEMAND, 1, 2, 0, 0);
     program_free(program);
 }
@@ -198,5 +241,35 @@ Test(support, the_high_bits_of_a_stored_byte_rest_on_its_sign) {
     ADD(OP_AND, 2, {2, INT(0x100)});
     ADD(OP_RETURN, 0, {2});
     expect_support(program, SUPPORT_OF_RESULT, 0, 0, 0x8, 0);
+    program_free(program);
+}
+
+/* Begins a search for a white stone with a black one after it, whose loop is left open. */
+static Program *begin_search(void) {
+    Program *program = begin_function();
+    ADD(OP_COPY, 3, {INT(1)});
+    ADD(OP_EACH, 2, {0});
+    ADD(OP_ADD, 4, {2, 3});
+    ADD(OP_HAS, 4, {1, 4});
+    ADD(OP_IF, 0, {4});
+    ADD(OP_RETURN, 0, {INT(1)});
+    ADD(OP_END);
+    return program;
+}
+
+Test(support, a_search_rests_on_what_it_found) {
+    Program *program = begin_search();
+    ADD(OP_END);
+    ADD(OP_RETURN, 0, {INT(0)});
+    expect_support(program, SUPPORT_OF_RESULT, 0x111, 0x200, 0x100, 0x200);
+    program_free(program);
+}
+
+Test(support, a_search_whose_rounds_affect_each_other_rests_on_the_earlier_ones) {
+    Program *program = begin_search();
+    ADD(OP_COPY, 3, {INT(2)});
+    ADD(OP_END);
+    ADD(OP_RETURN, 0, {INT(0)});
+    expect_support(program, SUPPORT_OF_RESULT, 0x1100, 0x200, 0x1ff, 0x200);
     program_free(program);
 }
