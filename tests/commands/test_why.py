@@ -52,7 +52,17 @@ class WhyTest(CommandTest):
     def test_ko(self):
         position = ["-D", "size=5", "--position", KO, "--moves", "c2"]
         self.assertEqual(self.reason("go", "b2", *position)["variables"], ["banned"])
-        self.assertTrue(self.reason("go", "b2", "-D", "ko=positional", *position)["history"])
+
+    def test_a_forbidden_repetition_rests_on_the_history(self):
+        source = """game "Switch"
+            sides one, two
+            var lit: 0..1 = 0
+            move flip { lit = 1 - lit }
+            move rest { }
+            repetition forbidden
+            target loss when stuck"""
+        reason = self.reason(self.write("switch.abg", source), "flip", "--moves", "flip")
+        self.assertEqual((reason["history"], reason["variables"]), (True, ["lit"]))
 
     def test_suicide_rests_on_the_stones_around_it(self):
         position = "black: stone e5; white: stone a2 b1 d4; turn black"
