@@ -7,7 +7,8 @@ from collections import defaultdict
 from corpus import DATA, QUICK
 from harness import CommandTest, abg
 
-MOST_NODES = 200_000 if QUICK else 10_000_000
+MOST_NODES = 1_000_000 if QUICK else 10_000_000
+QUICK_DEPTH = 4  # each depth takes a run of its own, and so compiles the game again
 
 
 def cases():
@@ -16,7 +17,7 @@ def cases():
     for path in sorted((DATA / "chess-perft").glob("*.epd")):
         for line in path.read_bytes().split(b"\n"):
             counts = sorted((int(depth), int(count)) for depth, count in re.findall(rb"D(\d+) +(\d+)", line))
-            small = [each for each in counts if each[1] <= MOST_NODES]
+            small = [each for each in counts if each[1] <= MOST_NODES and (not QUICK or each[0] == QUICK_DEPTH)]
             if small or (counts and not QUICK):
                 depth, count = small[-1] if small else counts[0]
                 by_depth[depth].append((line, count))
@@ -26,7 +27,7 @@ def cases():
 class ChessPerft(CommandTest):
     def test_every_line(self):
         by_depth = cases()
-        self.assertGreaterEqual(sum(map(len, by_depth.values())), 150 if QUICK else 308)
+        self.assertGreaterEqual(sum(map(len, by_depth.values())), 100 if QUICK else 308)
         for depth, lines in sorted(by_depth.items()):
             with self.subTest(depth=depth):
                 path = self.write("lines.epd", b"".join(line + b"\n" for line, _ in lines))
