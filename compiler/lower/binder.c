@@ -224,7 +224,8 @@ static const Word *constant_filter(Lowering *lowering, const Term *term, const W
     const Rehearsal rehearsal = begin_rehearsal(lowering);
     SET_FOR_EACH (point, candidates, lowering->program->board.words) {
         const Int passes = passes_filter(lowering, term, constant(code, point));
-        is_constant = operand_is_constant(passes.operand) && is_faultless(lowering, rehearsal);
+        is_constant = operand_is_constant(passes.operand) && is_faultless(lowering, rehearsal) &&
+                      is_affordable(lowering, rehearsal);
         if (!is_constant)
             break;
         if (!is_always(code, passes, 0))

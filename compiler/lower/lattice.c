@@ -48,6 +48,31 @@ Int lattice_extent(Lowering *lowering, const Term *term, Int axis) {
     return constant(lowering->code, index == NO_INDEX ? 1 : lowering->program->board.extent[index]);
 }
 
+/* Adds the slots with this coordinate, points or not. */
+static void add_plane_slots(const Board *board, uint32_t axis, uint32_t coordinate, Word *slots) {
+    const uint32_t run = board->stride[axis];
+    const uint32_t period = axis + 1 < board->dimensions ? board->stride[axis + 1] : board->slots;
+    for (uint32_t first = (coordinate - 1) * run; first < board->slots; first += period)
+        for (uint32_t slot = first; slot < first + run; slot++)
+            set_add(slots, (Point)slot);
+}
+
+/* Moves the first plane by each binary digit of the distance, where a table of all would be huge. */
+static Set shifted_plane(Builder *code, uint32_t axis, Int coordinate) {
+    const Board *board = &code->program->board;
+    Word *first = new_words(code);
+    add_plane_slots(board, axis, 1, first);
+    const Int distance = plus_number(code, coordinate, -1);
+    const Int exists = arithmetic(code, OP_BELOW, distance, constant(code, board->extent[axis]));
+    Set plane = choose_set(code, exists, constant_set(code, first), no_points(code));
+    for (int64_t digit = 1; digit < board->extent[axis]; digit *= 2) {
+        const Int has_digit =
+            equals_number(code, arithmetic(code, OP_AND, distance, constant(code, digit)), digit);
+        plane = choose_set(code, has_digit, shifted(code, plane, digit * board->stride[axis]), plane);
+    }
+    return intersect(code, plane, all_points(code));
+}
+
 Set lattice_plane(Lowering *lowering, const Term *term, Int axis, Int coordinate) {
     Builder *code = lowering->code;
     const Board *board = &lowering->program->board;
@@ -61,11 +86,13 @@ Set lattice_plane(Lowering *lowering, const Term *term, Int axis, Int coordinate
     if (low > high)
         return no_points(code);
     const uint32_t count = (uint32_t)(high - low + 1);
+    if (wanted.low != wanted.high && board->slots > LARGEST_TABLED_BOARD)
+        return shifted_plane(code, (uint32_t)index, coordinate);
     Word *planes = ARENA_ARRAY(lowering->arena, Word, (size_t)count * board->words);
-    SET_FOR_EACH (point, board->points, board->words) {
-        const int64_t own = board_coordinate(board, point, (uint32_t)index);
-        if (own >= low && own <= high)
-            set_add(planes + (own - low) * board->words, point);
+    for (uint32_t i = 0; i < count; i++) {
+        Word *plane = planes + (size_t)i * board->words;
+        add_plane_slots(board, (uint32_t)index, (uint32_t)low + i, plane);
+        set_intersect(plane, plane, board->points, board->words);
     }
     if (wanted.low == wanted.high)
         return constant_set(code, planes);
@@ -82,5 +109,13 @@ const Relation *lattice_offset(Lowering *lowering, const Term *term, const Value
         if (numbers[axis] != 0 && axis >= lowering->program->board.dimensions)
             return relation_none(lowering);
     }
-    return relation_offset(lowering, numbers);
+
+    /* Making one takes a pass over the board, and each line is lowered many times. */
+    uint64_t *entry = index_entry(&lowering->offset_index, lowering->arena, numbers, sizeof numbers);
+    if (!*entry) {
+        ARENA_APPEND(lowering->arena, lowering->memos, lowering->memo_count,
+                     relation_value(relation_offset(lowering, numbers)));
+        *entry = lowering->memo_count;
+    }
+    return lowering->memos[*entry - 1].relation;
 }

@@ -6,6 +6,8 @@
 /* Blocks that one term may open by itself. */
 enum { RESERVED_DEPTH = 16 };
 
+enum { MOST_REHEARSED_BYTES = 64 << 20 };
+
 void bind_value(Lowering *lowering, const Local *local, Value value) {
     Binding *binding = ARENA_NEW(lowering->arena, Binding);
     *binding = (Binding){local, value, lowering->view.bindings};
@@ -123,7 +125,7 @@ void fault_unless(Lowering *lowering, Int holds, Int value, Span span, const cha
 
 Rehearsal begin_rehearsal(Lowering *lowering) {
     begin_if(lowering->code, constant(lowering->code, 0));
-    return (Rehearsal){lowering->fault_count};
+    return (Rehearsal){lowering->fault_count, lowering->code->set_count};
 }
 
 void end_rehearsal(Lowering *lowering) {
@@ -132,6 +134,11 @@ void end_rehearsal(Lowering *lowering) {
 
 bool is_faultless(const Lowering *lowering, Rehearsal rehearsal) {
     return lowering->fault_count == rehearsal.fault_count;
+}
+
+bool is_affordable(const Lowering *lowering, Rehearsal rehearsal) {
+    const uint64_t sets = lowering->code->set_count - rehearsal.set_count;
+    return sets * lowering->program->board.words * sizeof(Word) <= MOST_REHEARSED_BYTES;
 }
 
 bool lowering_may_go_on(Lowering *lowering) {

@@ -162,6 +162,7 @@ typedef struct {
     Index routine_index, note_index, memo_index;
     Routine *open_routine; /* the innermost being written */
     Routine **routines;    /* by function */
+    Index offset_index;    /* from an offset's distances to its place among the memos, plus 1 */
     Value *memos;
     uint32_t memo_count;
 
@@ -219,12 +220,16 @@ void fault_unless(Lowering *lowering, Int holds, Int value, Span span, const cha
 /* Code written between these two never runs: it only shows what a term would come to. */
 typedef struct {
     uint64_t fault_count;
+    uint32_t set_count;
 } Rehearsal;
 Rehearsal begin_rehearsal(Lowering *lowering);
 void end_rehearsal(Lowering *lowering);
 
 /* Returns whether nothing written since the rehearsal began could record a fault. */
 bool is_faultless(const Lowering *lowering, Rehearsal rehearsal);
+
+/* Returns whether the constant sets made since then are still few enough to go on making more. */
+bool is_affordable(const Lowering *lowering, Rehearsal rehearsal);
 
 /* Counts a unit of work. Returns false, reporting it once, when the game has grown past a limit. */
 bool lowering_may_go_on(Lowering *lowering);

@@ -144,7 +144,8 @@ static bool find_constant_pairs(Lowering *lowering, const Relation *rule, const 
     bool is_constant = true;
     SET_FOR_EACH (from, origins, words) {
         const Word *ends = known_words(code, ends_of_rule(lowering, rule, constant(code, from)));
-        is_constant = ends && code->load_count == load_count && is_faultless(lowering, rehearsal);
+        is_constant = ends && code->load_count == load_count && is_faultless(lowering, rehearsal) &&
+                      is_affordable(lowering, rehearsal);
         if (!is_constant)
             break;
         SET_FOR_EACH (to, ends, words)
@@ -320,8 +321,31 @@ static Set fill(Lowering *lowering, Strand strand, Set reached) {
     return reached;
 }
 
+/* Goes point by point, since a constant set for each round would fill the memory on a large board. */
+static Set flood_now(Lowering *lowering, Strands steps, const Word *origins) {
+    Builder *code = lowering->code;
+    const uint32_t words = lowering->program->board.words;
+    Word *reached = arena_copy(lowering->arena, origins, words, sizeof(Word));
+    Point *waiting = NULL;
+    uint32_t count = 0;
+    SET_FOR_EACH (point, origins, words)
+        ARENA_APPEND(lowering->arena, waiting, count, point);
+    for (uint32_t next = 0; next < count; next++) {
+        for (const Strand *step = steps.items; step < steps.items + steps.count; step++) {
+            const int64_t to = waiting[next] + step->distance;
+            if (!set_has(known_words(code, step->arrivals), to, words) || set_has(reached, to, words))
+                continue;
+            set_add(reached, (Point)to);
+            ARENA_APPEND(lowering->arena, waiting, count, (Point)to);
+        }
+    }
+    return constant_set(code, reached);
+}
+
 static Set flood(Lowering *lowering, const Relation *step, Set reached) {
     Builder *code = lowering->code;
+    if (step->tag == RELATION_FIXED && operand_is_constant(reached.operand))
+        return flood_now(lowering, step->strands, known_words(code, reached));
     while (step->is_constant && operand_is_constant(reached.operand)) {
         const Set more = unite(code, reached, relation_apply(lowering, step, reached));
         if (more.operand == reached.operand)
