@@ -217,6 +217,9 @@ static Int passes_filter(Lowering *lowering, const Term *term, Int point) {
 /* Tries the test on each of `candidates`. Returns those that pass, or NULL if it is not constant. */
 static const Word *constant_filter(Lowering *lowering, const Term *term, const Word *candidates) {
     Builder *code = lowering->code;
+    const uintptr_t key = (uintptr_t)term;
+    if (*index_entry(&lowering->costly_filters, lowering->arena, &key, sizeof key))
+        return NULL;
     Word *passed = new_words(code);
     bool is_constant = true;
 
@@ -232,6 +235,8 @@ static const Word *constant_filter(Lowering *lowering, const Term *term, const W
             set_add(passed, point);
     }
     end_rehearsal(lowering);
+    *index_entry(&lowering->costly_filters, lowering->arena, &key, sizeof key) =
+        !is_affordable(lowering, rehearsal);
     return is_constant ? passed : NULL;
 }
 

@@ -163,6 +163,7 @@ typedef struct {
     Routine *open_routine; /* the innermost being written */
     Routine **routines;    /* by function */
     Index offset_index;    /* from an offset's distances to its place among the memos, plus 1 */
+    Index costly_filters;  /* by term: trying it for constancy made too many sets */
     Value *memos;
     uint32_t memo_count;
 
