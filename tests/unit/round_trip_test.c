@@ -1,14 +1,13 @@
 /* In seeded random games of every bundled example, states and moves survive being written and read. */
 #include <criterion/criterion.h>
 
-#include "compiler/driver/bundle.h"
-#include "compiler/driver/compile.h"
 #include "runtime/engine/engine.h"
 #include "runtime/game/line.h"
 #include "runtime/game/notation.h"
 #include "runtime/game/position.h"
 #include "runtime/game/state.h"
 #include "runtime/search/packing.h"
+#include "tests/unit/examples.h"
 
 TestSuite(round_trip, .timeout = 300);
 
@@ -68,22 +67,12 @@ static void check_games(const Program *program) {
     engine_close(game);
 }
 
+static void check_example(const char *name) {
+    Program *program = compiled_game(&(CompileRequest){.path = name});
+    check_games(program);
+    program_free(program);
+}
+
 Test(round_trip, every_example) {
-    size_t count = 0;
-    for (const BundledFile *file = bundled_files; file->path; file++) {
-        if (strncmp(file->path, "examples/", strlen("examples/")) != 0 || !strstr(file->text, "game \""))
-            continue;
-        const char *base = strrchr(file->path, '/') + 1;
-        char *name = strndup(base, strcspn(base, "."));
-        Error error = {0};
-        Compilation *compilation = compile(&(CompileRequest){.path = name});
-        Program *program = compilation_take_program(compilation, &error);
-        cr_assert(program, "%s", error.message);
-        compilation_free(compilation);
-        check_games(program);
-        program_free(program);
-        free(name);
-        count++;
-    }
-    cr_assert_gt(count, 0);
+    for_each_example(check_example);
 }

@@ -1,0 +1,180 @@
+/* The entries of a compiled game agree with each other, and with those of its unoptimised program. */
+#include <criterion/criterion.h>
+#include <math.h>
+
+#include "runtime/engine/engine.h"
+#include "runtime/game/line.h"
+#include "runtime/game/position.h"
+#include "runtime/game/state.h"
+#include "tests/unit/examples.h"
+
+TestSuite(lowering, .timeout = 300);
+
+enum { MOVES_AN_EXAMPLE = 100, DRAWS_A_MOVE = 200, SEED = 11 };
+
+/* A game being played on the interpreter. */
+typedef struct {
+    Program *program;
+    Game *game;
+    Referee *referee;
+    Line *line;
+    MoveList legal; /* in rising order */
+} Sitting;
+
+static Sitting open_sitting(CompileRequest request) {
+    Error error = {0};
+    Sitting sitting = {.program = compiled_game(&request)};
+    sitting.game = engine_open(sitting.program, ENGINE_INTERPRETER, NULL, &error);
+    cr_assert(sitting.game, "%s", error.message);
+    sitting.referee = referee_new(sitting.game, SEED);
+    sitting.line = line_new(sitting.referee, &error);
+    cr_assert(sitting.line, "%s", error.message);
+    return sitting;
+}
+
+static void close_sitting(Sitting *sitting) {
+    cr_assert(!referee_has_fault(sitting->referee), "%s", sitting->program->title);
+    move_list_free(&sitting->legal);
+    line_free(sitting->line);
+    referee_free(sitting->referee);
+    engine_close(sitting->game);
+    program_free(sitting->program);
+}
+
+static int compare_moves(const void *left, const void *right) {
+    const Move first = *(const Move *)left;
+    const Move second = *(const Move *)right;
+    return (first > second) - (first < second);
+}
+
+static void list_moves(Sitting *sitting) {
+    const char *title = sitting->program->title;
+    MoveList *legal = &sitting->legal;
+    legal->count = 0;
+    if (referee_moves(sitting->referee, line_state(sitting->line), legal))
+        qsort(legal->moves, legal->count, sizeof(Move), compare_moves);
+    cr_assert_eq(referee_count_moves(sitting->referee, line_state(sitting->line)), legal->count, "%s", title);
+    size_t repeats = 0;
+    for (size_t i = 1; i < legal->count; i++)
+        repeats += legal->moves[i] == legal->moves[i - 1];
+    cr_assert_eq(repeats, 0, "%s lists a move twice", title);
+}
+
+/* Returns the place of a random move among the listed ones, of which there is at least one. */
+static size_t draw_place(Sitting *sitting) {
+    const Move move = referee_random_move(sitting->referee, line_state(sitting->line));
+    const Move *found =
+        bsearch(&move, sitting->legal.moves, sitting->legal.count, sizeof move, compare_moves);
+    if (!found)
+        cr_assert_fail("%s draws a move that it does not list", sitting->program->title);
+    return (size_t)(found - sitting->legal.moves);
+}
+
+/* Plays a random move, or starts again if the game is over. Returns the outcome before that. */
+static Outcome advance(Sitting *sitting) {
+    Error error = {0};
+    Line *line = sitting->line;
+    const Outcome outcome = referee_outcome(sitting->referee, line_state(line), DRAWS_SET_ASIDE);
+    list_moves(sitting);
+    cr_assert_eq(outcome.result == RESULT_ONGOING, sitting->legal.count > 0, "%s", sitting->program->title);
+    if (sitting->legal.count) {
+        cr_assert(line_play(line, sitting->legal.moves[draw_place(sitting)], &error), "%s", error.message);
+    } else {
+        cr_assert_eq(referee_random_move(sitting->referee, line_state(line)), NO_MOVE);
+        cr_assert(line_restart(line, line_state_before(line, 0), 0, &error), "%s", error.message);
+    }
+    return outcome;
+}
+
+static void compare_with_unoptimised(const char *name) {
+    Sitting plain = open_sitting((CompileRequest){.path = name, .is_unoptimised = true});
+    Sitting optimised = open_sitting((CompileRequest){.path = name});
+    cr_assert_eq(plain.program->state_size, optimised.program->state_size);
+    for (int i = 0; i < MOVES_AN_EXAMPLE; i++) {
+        const Outcome expected = advance(&plain);
+        const Outcome found = advance(&optimised);
+        cr_assert(found.result == expected.result && found.margin == expected.margin, "%s", name);
+        cr_assert(found.result != RESULT_WIN || found.winner == expected.winner, "%s", name);
+        cr_assert_eq(optimised.legal.count, plain.legal.count, "%s", name);
+        if (plain.legal.count)
+            cr_assert_arr_eq(optimised.legal.moves, plain.legal.moves, plain.legal.count * sizeof(Move), "%s",
+                             name);
+        cr_assert_arr_eq(line_state(optimised.line), line_state(plain.line), plain.program->state_size, "%s",
+                         name);
+    }
+    close_sitting(&plain);
+    close_sitting(&optimised);
+}
+
+Test(lowering, optimising_changes_no_example) {
+    for_each_example(compare_with_unoptimised);
+}
+
+/* Wilson and Hilferty's cube root of chi-squared is nearly normal; four deviations are passed once in 30,000.
+ */
+static double largest_likely_chi_squared(double freedom) {
+    const double variance = 2 / (9 * freedom);
+    return freedom * pow(1 - variance + 4 * sqrt(variance), 3);
+}
+
+static void check_uniformity(CompileRequest request, const char *position, size_t move_count) {
+    Error error = {0};
+    Sitting sitting = open_sitting(request);
+    State *state = state_new(sitting.program, 1);
+    cr_assert(position_read(sitting.referee, position, state, &error), "%s", error.message);
+    cr_assert(line_restart(sitting.line, state, 0, &error), "%s", error.message);
+    list_moves(&sitting);
+    cr_assert_eq(sitting.legal.count, move_count, "%zu moves in %s", sitting.legal.count, position);
+
+    int *counts = calloc(move_count, sizeof *counts);
+    for (size_t i = 0; i < move_count * DRAWS_A_MOVE; i++)
+        counts[draw_place(&sitting)]++;
+    double chi_squared = 0;
+    for (size_t i = 0; i < move_count; i++)
+        chi_squared += pow(counts[i] - DRAWS_A_MOVE, 2) / DRAWS_A_MOVE;
+    cr_assert_lt(chi_squared, largest_likely_chi_squared((double)move_count - 1), "%f in %s", chi_squared,
+                 position);
+    free(counts);
+    free(state);
+    close_sitting(&sitting);
+}
+
+/* The pawn has eight promotions, the king four steps, and the pinned knight no move. */
+Test(lowering, random_moves_are_uniform_with_pins_and_promotions) {
+    check_uniformity((CompileRequest){.path = "chess"},
+                     "white: king e1, knight e2, pawn b7; black: king h6, rook e8, rook a8; turn white", 12);
+}
+
+/* The pawns have two, three and two moves: one is at the edge, and one is blocked. */
+Test(lowering, random_moves_are_uniform_among_groups) {
+    check_uniformity((CompileRequest){.path = "breakthrough"},
+                     "white: pawn a2 c2 e5; black: pawn e6 h8; turn white", 7);
+}
+
+/* So few of the proposed moves are legal that drawing often fails, and they are counted instead. */
+Test(lowering, random_moves_are_uniform_where_few_are_legal) {
+    const char *source = "game \"Sparse\"\n"
+                         "sides one, two\n"
+                         "var last: 0..100\n"
+                         "move small(n in 1..100) { require n % 25 == 0; last = n }\n"
+                         "move pair(a in 1..3, b in 1..a) { last = a + b; forbid a == b }\n"
+                         "move rest { }\n"
+                         "forbid last == 50\n"
+                         "target draw when stuck\n";
+    check_uniformity((CompileRequest){.path = "sparse.abg", .text = source}, "turn one", 7);
+}
+
+/* The compulsory moves of the one piece shut out those of the other, until a `forbid` rules them out. */
+Test(lowering, random_moves_are_uniform_under_compulsion) {
+    const char *source = "game \"Forced\"\n"
+                         "import grid\n"
+                         "board square(5)\n"
+                         "sides white, black\n"
+                         "piece runner { compulsory moves adjacent do { require to != a1 } }\n"
+                         "piece walker { moves orthogonal }\n"
+                         "forbid my.runner & file(5) or my.runner & rank(4)\n"
+                         "target draw when stuck\n";
+    const CompileRequest request = {.path = "forced.abg", .text = source};
+    check_uniformity(request, "white: runner b2, walker d2; turn white", 7);
+    check_uniformity(request, "white: runner a5, walker b5, walker a1; turn white", 4);
+}
