@@ -82,15 +82,13 @@ static void put_end(Command *command, const Line *line, Progress progress) {
     const State *state = line_state(line);
     const Outcome outcome = referee_outcome(referee, state, DRAWS_APPLIED);
     const char *verdict = outcome.result == RESULT_WIN ? program->sides[outcome.winner] : "draw";
-    Text end = {0};
+    Text fen = {0};
     const bool has_fen = fen_fits(program) && !state_is_mid_turn(program, state);
     if (has_fen)
-        fen_write(program, state, line_turns(line), &end);
-    else
-        position_write(referee, state, &end);
+        fen_write(program, state, line_turns(line), &fen);
     command_put(command, "plies", json_integer((json_int_t)progress.plies));
     command_put(command, "position", json_of_position(referee, state));
-    command_put(command, "fen", has_fen ? json_of_text(&end) : json_null());
+    command_put(command, "fen", has_fen ? json_of_text(&fen) : json_null());
     command_put(command, "illegal",
                 progress.is_illegal ? json_integer((json_int_t)progress.plies + 1) : json_null());
     command_put(command, "outcome", outcome.result == RESULT_ONGOING ? json_null() : json_of_string(verdict));
@@ -101,8 +99,12 @@ static void put_end(Command *command, const Line *line, Progress progress) {
     else if (outcome.result != RESULT_ONGOING)
         text_format(&command->text, outcome.result == RESULT_WIN ? ", and %s has won" : ", and a %s",
                     verdict);
-    text_format(&command->text, "\n  %s\n", text_string(&end));
-    text_free(&end);
+    text_add(&command->text, "\n  position: ");
+    position_write(referee, state, &command->text);
+    if (has_fen)
+        text_format(&command->text, "\n  fen: %s", text_string(&fen));
+    text_add_char(&command->text, '\n');
+    text_free(&fen);
 }
 
 static bool replay_game(Session *session, const char *path, const Record *record, size_t number,
