@@ -16,8 +16,7 @@ static void write_tally(const Program *program, const PlayoutTally *tally, doubl
                     100 * (double)tally->wins[side] / playouts);
     text_format(text, "draws %.1f%%\n", 100 * (double)tally->draws / playouts);
     if (tally->cut)
-        text_format(text, "%" PRIu64 " of the draws were cut off after %d moves\n", tally->cut,
-                    LONGEST_PLAYOUT);
+        text_format(text, "%" PRIu64 " of the draws were cut off before their end\n", tally->cut);
 }
 
 static bool run(Command *command, Error *error) {

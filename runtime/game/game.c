@@ -151,16 +151,21 @@ Move referee_random_move(Referee *referee, const State *state) {
     return run(referee, ENTRY_RANDOM_MOVE, state, 0, 0);
 }
 
-Outcome referee_playout(Referee *referee, State *state, uint64_t limit, uint64_t *played) {
-    History *history = referee->machine.history;
-    const size_t length = history ? history_length(history) : 0;
+Outcome referee_play_on(Referee *referee, State *state, uint64_t limit, uint64_t *played) {
     const int64_t most = INT64_MAX >> VERDICT_BITS;
     const int64_t result =
         run(referee, ENTRY_PLAYOUT, state, limit < (uint64_t)most ? (int64_t)limit : most, 0);
-    if (history)
-        history_cut(history, length);
     *played += (uint64_t)result >> VERDICT_BITS;
     return outcome_of(result & ((1 << VERDICT_BITS) - 1));
+}
+
+Outcome referee_playout(Referee *referee, State *state, uint64_t limit, uint64_t *played) {
+    History *history = referee->machine.history;
+    const size_t length = history ? history_length(history) : 0;
+    const Outcome outcome = referee_play_on(referee, state, limit, played);
+    if (history)
+        history_cut(history, length);
+    return outcome;
 }
 
 static int64_t run_for_set(Referee *referee, Entry entry, const State *state, int piece, int mode,

@@ -92,6 +92,9 @@ Move referee_random_move(Referee *referee, const State *state);
  * `*played`. They are the moves that referee_random_move() would give. The outcome has no margin. */
 Outcome referee_playout(Referee *referee, State *state, uint64_t limit, uint64_t *played);
 
+/* The same, but the states stay in the history, so that another call can go on with the game. */
+Outcome referee_play_on(Referee *referee, State *state, uint64_t limit, uint64_t *played);
+
 /* Sets `result` to where a piece goes in one step from any of `points`, alone on the board with the
  * variables of `state`. `mode` sums REACH_CAPTURING and REACH_REVERSED. `obstacles`, which may be
  * NULL, are added to the board's own. `result` is none of the other sets. */

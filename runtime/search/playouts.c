@@ -2,7 +2,11 @@
 
 #include <stdlib.h>
 
+#include "runtime/game/history.h"
 #include "runtime/game/state.h"
+
+/* Moves between looks at the budget, since one game of slow moves can take minutes. */
+enum { STRETCH = 500 };
 
 /* A playout keeps no moves, so the game is played again from the same random numbers, on the line. */
 static bool report_fault(Line *line, Random random, Error *error) {
@@ -26,23 +30,42 @@ static bool report_fault(Line *line, Random random, Error *error) {
     return false;
 }
 
+/* Adds the moves to `*played`. Those of the last stretch are left in `*unspent`, for the budget. */
+static Outcome play_game(Referee *referee, State *state, Budget *budget, uint64_t *played,
+                         uint64_t *unspent) {
+    History *history = referee->machine.history;
+    const size_t length = history ? history_length(history) : 0;
+    Outcome outcome;
+    do {
+        *unspent = 0;
+        outcome = referee_play_on(referee, state, STRETCH, unspent);
+        *played += *unspent;
+    } while (outcome.result == RESULT_ONGOING && *played < LONGEST_PLAYOUT && !referee_has_fault(referee) &&
+             budget_spend(budget, STRETCH));
+    if (history)
+        history_cut(history, length);
+    return outcome;
+}
+
 static bool play_games(Line *line, State *state, Budget *budget, PlayoutTally *tally, Error *error) {
     Referee *referee = line_referee(line);
     const State *start = line_state(line);
-    uint64_t played = 0;
+    uint64_t unspent = 0;
     do {
         const Random random = referee->machine.random;
-        played = 0;
         state_copy(referee->program, state, start);
-        const Outcome outcome = referee_playout(referee, state, LONGEST_PLAYOUT, &played);
+        uint64_t played = 0;
+        const Outcome outcome = play_game(referee, state, budget, &played, &unspent);
         if (referee_has_fault(referee))
             return report_fault(line, random, error);
+        if (budget->stop != STOP_NONE && tally->playouts)
+            break;
         tally->playouts++;
         tally->states += played;
         tally->wins[outcome.winner] += outcome.result == RESULT_WIN;
         tally->draws += outcome.result != RESULT_WIN;
         tally->cut += outcome.result == RESULT_ONGOING;
-    } while (budget_spend(budget, played ? played : 1));
+    } while (budget->stop == STOP_NONE && budget_spend(budget, unspent ? unspent : 1));
     return true;
 }
 
