@@ -86,6 +86,8 @@ static void grammar_error(const Span *place, Parser *parser, const char *message
 %type <Node *> clause piece_clause line action parameter block statement place if expr name number string
 %type <Nodes> modules dropped_list names optional_names indexes compared clause_block clauses
 %type <Nodes> piece_block piece_clauses parameters parameter_list statements exprs optional_exprs contents
+%type <Node *> next_step
+%type <Nodes> next_steps
 %type <Form> order hook outcome mode
 %type <Operation> assignment
 %type <bool> piece_word move_word
@@ -222,8 +224,7 @@ statement:
 | "require" expr                     { $$ = NODE(REQUIRE, @$, .condition = $2); }
 | "forbid" expr                      { $$ = NODE(FORBID, @$, .condition = $2); }
 | "written" exprs                    { $$ = NODE(WRITTEN, @$, .items = $2); }
-| "then" name                        { $$ = NODE(THEN, @$, .name = $2); }
-| "then" name "(" optional_exprs ")" { $$ = NODE(THEN, @$, .name = $2, .items = $4); }
+| "then" next_steps                  { $$ = NODE(THEN, @$, .items = $2); }
 | if
 | "for" name "in" expr block         { $$ = NODE(FOR, @$, .name = $2, .domain = $4, .body = $5); }
 | name "(" optional_exprs ")"        { $$ = NODE(CALL, @$, .left = $1, .items = $3); }
@@ -234,6 +235,14 @@ if:
   "if" expr block              { $$ = NODE(IF, @$, .condition = $2, .body = $3); }
 | "if" expr block "else" block { $$ = NODE(IF, @$, .condition = $2, .body = $3, .right = $5); }
 | "if" expr block "else" if    { $$ = NODE(IF, @$, .condition = $2, .body = $3, .right = $5); }
+
+next_steps:
+  next_step                 { $$ = ADD(NONE, $1); }
+| next_steps "or" next_step { $$ = ADD($1, $3); }
+
+next_step:
+  name                        { $$ = NODE(NEXT_STEP, @$, .name = $1); }
+| name "(" optional_exprs ")" { $$ = NODE(NEXT_STEP, @$, .name = $1, .items = $3); }
 
 place: name | place "[" expr "]" { $$ = NODE(INDEX, @$, .left = $1, .right = $3); }
 

@@ -168,10 +168,17 @@ static void check_procedure_call(Checker *checker, const Node *node, Block *bloc
 
 static void check_then(Checker *checker, const Node *node, Block *block) {
     checker_use(checker, USES(USE_THEN), node->span);
-    Statement *statement = add(checker, block, STATEMENT_THEN, node->span, NULL, NULL);
-    statement->operands = check_expressions(checker, node->items);
-    if (check_choice(checker, node->name, CHOOSER_THEN, &statement->choice))
-        convert_given_arguments(checker, node, statement->choice, statement->operands);
+    Nodes names = {ARENA_ARRAY(checker->arena, Node *, node->items.count), node->items.count};
+    for (uint32_t i = 0; i < node->items.count; i++) {
+        const Node *step = node->items.items[i];
+        Statement *statement = add(checker, block, STATEMENT_THEN, node->span, NULL, NULL);
+        statement->alternative = i;
+        statement->operands = check_expressions(checker, step->items);
+        if (check_choice(checker, step->name, CHOOSER_THEN, &statement->choice))
+            convert_given_arguments(checker, step, statement->choice, statement->operands);
+        names.items[i] = step->name;
+    }
+    check_distinct(checker, names);
 }
 
 static void report_late_require(Checker *checker, const Node *node) {

@@ -231,6 +231,7 @@ struct Statement {
     const Local *local;
     Block body, otherwise;
     Choice choice;
+    uint32_t alternative; /* from 0; `then a or b` is a STATEMENT_THEN for each */
 };
 
 /* What a rule does. The prelude is its leading immutable `let`s, `require`s and `written`. */

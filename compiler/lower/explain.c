@@ -127,20 +127,26 @@ static Span choice_span(const Lowering *lowering, Selection selection) {
     return lowering->span;
 }
 
+static Int is_pending_move(Lowering *lowering, const MoveRule *rule, uint32_t continuation) {
+    Builder *code = lowering->code;
+    const Continuation *next = &lowering->continuations[continuation];
+    Int fits = is_selected(lowering, rule, (Selection){SELECT_CHOICE, next->choice});
+    if (!rule->general && next->choice.tag == CHOICE_LABEL) {
+        const Int from = move_argument_of(lowering, rule, PARAMETER_FROM);
+        fits = both(code, fits, equals(code, from, load_int(lowering, next->fields[0])));
+    }
+    return both(code, fits, is_pending(lowering, continuation));
+}
+
 static void demand_right_step(Lowering *lowering, const MoveRule *rule) {
     Builder *code = lowering->code;
+    Int fits = constant(code, 0);
+    for (uint32_t i = 0; i < lowering->continuation_count; i++)
+        fits = either(code, fits, is_pending_move(lowering, rule, i));
     for (uint32_t i = 0; i < lowering->continuation_count; i++) {
-        const Continuation *next = &lowering->continuations[i];
-        const Selection selection = {SELECT_CHOICE, next->choice};
-        const Int is_other =
-            negation(code, equals_number(code, load_int(lowering, lowering->program->pending_field), i + 1));
-        Int fits = is_selected(lowering, rule, selection);
-        if (!rule->general && next->choice.tag == CHOICE_LABEL)
-            fits = both(code, fits,
-                        equals(code, move_argument_of(lowering, rule, PARAMETER_FROM),
-                               load_int(lowering, next->fields[0])));
-        demand(lowering, either(code, is_other, fits), choice_span(lowering, selection),
-               "the turn under way has to go on by this rule");
+        const Selection selection = {SELECT_CHOICE, lowering->continuations[i].choice};
+        demand(lowering, either(code, fits, negation(code, is_pending(lowering, i))),
+               choice_span(lowering, selection), "the turn under way has to go on by this rule");
     }
     if (rule->general && rule->general->is_step)
         demand(lowering, is_mid_turn(lowering), rule_span(rule),

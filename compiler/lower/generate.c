@@ -135,7 +135,7 @@ static void offer_next_steps(Lowering *lowering, Sink *sink) {
         offer_unit_steps(lowering, sink);
     for (uint32_t i = 0; i < lowering->continuation_count; i++) {
         const Continuation *next = &lowering->continuations[i];
-        begin_if(code, equals_number(code, load_int(lowering, lowering->program->pending_field), i + 1));
+        begin_if(code, is_pending(lowering, i));
         const Set origins = next->choice.tag == CHOICE_LABEL
                                 ? single(code, load_int(lowering, next->fields[0]))
                                 : all_points(code);

@@ -125,13 +125,13 @@ static int32_t add_variable(Lowering *lowering, const Variable *variable) {
 static void add_continuation_fields(Lowering *lowering) {
     Program *program = lowering->program;
     const char **names = ARENA_ARRAY(&program->arena, const char *, lowering->continuation_count + 1);
-    int32_t origin = NO_INDEX;
     names[0] = "none";
     for (uint32_t i = 0; i < lowering->continuation_count; i++) {
         Continuation *next = &lowering->continuations[i];
         if (next->choice.tag == CHOICE_LABEL) {
-            if (origin == NO_INDEX)
-                origin = add_field(lowering, "turn_from", FIELD_TURN, domain_of_tag(lowering, TYPE_POINT), 1);
+            const char *name = arena_format(lowering->arena, "%s_from", next->choice.label);
+            const int32_t origin =
+                add_field(lowering, name, FIELD_TURN, domain_of_tag(lowering, TYPE_POINT), 1);
             ARENA_APPEND(lowering->arena, next->fields, next->field_count, origin);
             names[i + 1] = keep_text(lowering, next->choice.label);
             continue;
@@ -147,7 +147,13 @@ static void add_continuation_fields(Lowering *lowering) {
         names[i + 1] = keep_text(lowering, rule->name);
     }
     const Domain steps = {DOMAIN_NAMED, 0, lowering->continuation_count, names};
-    program->pending_field = add_field(lowering, "turn_step", FIELD_TURN, steps, 1);
+    Layout *layout = &lowering->layout;
+    layout->steps = ARENA_ARRAY(lowering->arena, int32_t, layout->step_count);
+    for (uint32_t i = 0; i < layout->step_count; i++) {
+        const char *name = i ? arena_format(lowering->arena, "turn_step_%u", i + 1) : "turn_step";
+        layout->steps[i] = add_field(lowering, name, FIELD_TURN, steps, 1);
+    }
+    program->pending_field = layout->steps[0];
 }
 
 static int32_t add_record_field(Lowering *lowering, bool is_used, const char *name, TypeTag tag) {

@@ -123,7 +123,7 @@ typedef struct {
     Rule *encoding;
 } MoveRule;
 
-/* What a `then` may name. Its number in the pending field is its index plus 1. */
+/* What a `then` may name. Its number in a step field is its index plus 1. */
 typedef struct {
     Choice choice;
     int32_t *fields; /* for the given arguments, or the label's point */
@@ -136,6 +136,8 @@ typedef struct {
     int32_t *arrivals, *snapshot; /* by field, in concurrent turns */
     int64_t *first_units;         /* by field: the number of its first unit among all */
     int64_t unit_count;
+    int32_t *steps; /* a field for each alternative of a `then`; the first is the pending field */
+    uint32_t step_count;
     int32_t touched, captured, moved, victim;
 } Layout;
 

@@ -73,8 +73,11 @@ uint32_t continuation_index(const Lowering *lowering, Choice choice) {
 
 static void note_continuation(const Statement *statement, void *context) {
     Lowering *lowering = context;
-    if (statement->tag == STATEMENT_THEN &&
-        continuation_index(lowering, statement->choice) == lowering->continuation_count)
+    if (statement->tag != STATEMENT_THEN)
+        return;
+    if (lowering->layout.step_count <= statement->alternative)
+        lowering->layout.step_count = statement->alternative + 1;
+    if (continuation_index(lowering, statement->choice) == lowering->continuation_count)
         ARENA_APPEND(lowering->arena, lowering->continuations, lowering->continuation_count,
                      (Continuation){.choice = statement->choice});
 }
@@ -280,10 +283,21 @@ Int is_move_of(Lowering *lowering, const MoveRule *rule, Int move) {
 }
 
 void clear_continuation(Lowering *lowering) {
-    clear_field(lowering, lowering->program->pending_field);
+    for (uint32_t i = 0; i < lowering->layout.step_count; i++)
+        clear_field(lowering, lowering->layout.steps[i]);
     for (uint32_t i = 0; i < lowering->continuation_count; i++)
         for (uint32_t j = 0; j < lowering->continuations[i].field_count; j++)
             clear_field(lowering, lowering->continuations[i].fields[j]);
+}
+
+Int is_pending(Lowering *lowering, uint32_t continuation) {
+    Builder *code = lowering->code;
+    Int is_named = constant(code, 0);
+    for (uint32_t i = 0; i < lowering->layout.step_count; i++)
+        is_named =
+            either(code, is_named,
+                   equals_number(code, load_int(lowering, lowering->layout.steps[i]), continuation + 1));
+    return is_named;
 }
 
 Int is_mid_turn(Lowering *lowering) {

@@ -40,6 +40,9 @@ uint32_t continuation_index(const Lowering *lowering, Choice choice);
 /* Leaves no step pending. */
 void clear_continuation(Lowering *lowering);
 
+/* Returns whether the turn under way may go on by this continuation. */
+Int is_pending(Lowering *lowering, uint32_t continuation);
+
 /* Returns whether a turn is under way. */
 Int is_mid_turn(Lowering *lowering);
 

@@ -135,8 +135,10 @@ static void lower_then(Lowering *lowering, const Statement *statement) {
     for (uint32_t i = 0; i < continuation->field_count; i++)
         arguments[i] = lower_term(lowering, statement->operands.items[i]);
 
-    clear_continuation(lowering);
-    store_value(lowering, lowering->program->pending_field, constant(lowering->code, index + 1).operand);
+    if (statement->alternative == 0)
+        clear_continuation(lowering);
+    store_value(lowering, lowering->layout.steps[statement->alternative],
+                constant(lowering->code, index + 1).operand);
     for (uint32_t i = 0; i < continuation->field_count; i++)
         store_checked(lowering, continuation->fields[i], constant(lowering->code, 0), arguments[i],
                       statement->span);

@@ -49,19 +49,20 @@ typedef enum {
     NODE_GIVEN,     /* name: type: `name`, `domain` */
 
     /* Statements, with NODE_LET, NODE_FORBID, and a NODE_CALL whose `left` is a name. */
-    NODE_BLOCK,   /* `items`: statements */
-    NODE_LOCAL,   /* a local `var`: `name`, `value` */
-    NODE_ASSIGN,  /* `left`: a name, or NODE_INDEXes of one; `operation`: NONE for plain `=`, or ADD,
-                     SUBTRACT, UNION or INTERSECT; `value` */
-    NODE_PUT,     /* put `left` on `right` */
-    NODE_REMOVE,  /* remove `left` from `right`? */
-    NODE_SHIFT,   /* shift `left` to `right` */
-    NODE_REQUIRE, /* `condition` */
-    NODE_WRITTEN, /* `items` */
-    NODE_THEN,    /* `name`; `items`: the arguments */
-    NODE_IF,      /* `condition`, `body`; `right`?: after `else`, a NODE_BLOCK or a NODE_IF */
-    NODE_FOR,     /* `name`, `domain`, `body` */
-    NODE_RETURN,  /* `value` */
+    NODE_BLOCK,     /* `items`: statements */
+    NODE_LOCAL,     /* a local `var`: `name`, `value` */
+    NODE_ASSIGN,    /* `left`: a name, or NODE_INDEXes of one; `operation`: NONE for plain `=`, or ADD,
+                       SUBTRACT, UNION or INTERSECT; `value` */
+    NODE_PUT,       /* put `left` on `right` */
+    NODE_REMOVE,    /* remove `left` from `right`? */
+    NODE_SHIFT,     /* shift `left` to `right` */
+    NODE_REQUIRE,   /* `condition` */
+    NODE_WRITTEN,   /* `items` */
+    NODE_THEN,      /* `items`: NODE_NEXT_STEPs */
+    NODE_NEXT_STEP, /* `name`; `items`: the arguments */
+    NODE_IF,        /* `condition`, `body`; `right`?: after `else`, a NODE_BLOCK or a NODE_IF */
+    NODE_FOR,       /* `name`, `domain`, `body` */
+    NODE_RETURN,    /* `value` */
 
     /* Expressions. Parentheses leave no node. A binder is the only member of its parent's `items`. */
     NODE_NAME,        /* `text` */
