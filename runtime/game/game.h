@@ -89,7 +89,8 @@ Outcome referee_outcome(Referee *referee, const State *state, HistoryDraws draws
 Move referee_random_move(Referee *referee, const State *state);
 
 /* Plays random moves on `state` until the game ends or `limit` are played, and adds their number to
- * `*played`. They are the moves that referee_random_move() would give. The outcome has no margin. */
+ * `*played`. They are the moves that referee_random_move() would give. The outcome has no margin.
+ * The JIT compiles both functions on their first use, so whoever times them first plays with limit 0. */
 Outcome referee_playout(Referee *referee, State *state, uint64_t limit, uint64_t *played);
 
 /* The same, but the states stay in the history, so that another call can go on with the game. */

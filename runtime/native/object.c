@@ -17,7 +17,7 @@
 #endif
 
 /* The code arrives inlined and folded, so the rest of LLVM's O2 would only double the time taken. */
-static const char PASSES[] = "function(sroa,early-cse<memssa>,simplifycfg," COMBINE
+static const char PASSES[] = "globaldce,function(sroa,early-cse<memssa>,simplifycfg," COMBINE
                              ",reassociate,loop-mssa(licm),jump-threading,correlated-propagation,"
                              "early-cse<memssa>,adce,simplifycfg," COMBINE ")";
 
@@ -90,13 +90,38 @@ static Emitter open_emitter(const Program *program, LLVMTargetMachineRef machine
     return emitter;
 }
 
+static Value address_constant(const Emitter *emitter, uintptr_t address, LLVMTypeRef type) {
+    return LLVMConstIntToPtr(emit_number(emitter, (int64_t)address), type);
+}
+
+/* Returns an entry that hands its arguments on to the request's `absent`. */
+static Value define_stand_in(const Emitter *emitter, const ObjectRequest *request, Entry entry) {
+    enum { ADDED = 2, TOTAL = 7 };
+    LLVMTypeRef pointer = emitter->pointer;
+    LLVMTypeRef parameters[TOTAL] = {pointer, emitter->word, pointer,      pointer,
+                                     pointer, emitter->word, emitter->word};
+    LLVMTypeRef type = LLVMFunctionType(emitter->word, parameters, TOTAL, false);
+    Value function = emit_function(emitter, "stand_in", parameters + ADDED, TOTAL - ADDED);
+    Value arguments[TOTAL] = {address_constant(emitter, (uintptr_t)request->context, pointer),
+                              emit_number(emitter, entry)};
+    LLVMGetParams(function, arguments + ADDED);
+    Value absent = address_constant(emitter, (uintptr_t)request->absent, LLVMPointerType(type, 0));
+    emit_begin(emitter, function);
+    LLVMBuildRet(emitter->builder, LLVMBuildCall2(emitter->builder, type, absent, arguments, TOTAL, ""));
+    return function;
+}
+
 /* The random entries are planned apart, so that the others do not use up their budget for inlining. */
-static void define_code(const Emitter *emitter, const Program *program, Arena *arena) {
+static void define_code(const Emitter *emitter, const ObjectRequest *request, Arena *arena) {
+    const Program *program = request->program;
     Value members[HOT_ENTRY_COUNT + 1];
     const uint64_t for_rules =
         translate_entries(emitter, program, ENTRY_MOVES, ENTRY_OUTCOME, members, arena);
     const uint64_t for_playouts =
         translate_entries(emitter, program, ENTRY_RANDOM_MOVE, ENTRY_PLAYOUT, members, arena);
+    for (Entry entry = 0; entry < HOT_ENTRY_COUNT; entry++)
+        if (entry < request->first || entry > request->last)
+            members[entry] = define_stand_in(emitter, request, entry);
     members[HOT_ENTRY_COUNT] =
         emit_number(emitter, (int64_t)(for_rules > for_playouts ? for_rules : for_playouts));
     Value code = LLVMConstStructInContext(emitter->context, members, HOT_ENTRY_COUNT + 1, false);
@@ -110,12 +135,12 @@ static void escape(void *context) {
 }
 
 /* The arena is the caller's, since a local variable would be undefined after the jump. */
-static bool translate(const Emitter *emitter, const Program *program, Arena *arena, Error *error) {
+static bool translate(const Emitter *emitter, const ObjectRequest *request, Arena *arena, Error *error) {
     jmp_buf out_of_memory;
     if (setjmp(out_of_memory))
         return error_out_of_memory(error);
     *arena = (Arena){.on_failure = escape, .context = &out_of_memory};
-    define_code(emitter, program, arena);
+    define_code(emitter, request, arena);
     arena->context = NULL;
     char *message = NULL;
     if (LLVMVerifyModule(emitter->module, LLVMReturnStatusAction, &message))
@@ -141,13 +166,13 @@ static bool generate(LLVMModuleRef module, LLVMTargetMachineRef machine, Text *o
     return !object->failed || error_out_of_memory(error);
 }
 
-bool object_write(const Program *program, Processor processor, Text *object, Error *error) {
-    LLVMTargetMachineRef machine = open_target(processor, error);
+bool object_write(const ObjectRequest *request, Text *object, Error *error) {
+    LLVMTargetMachineRef machine = open_target(request->processor, error);
     if (!machine)
         return false;
-    const Emitter emitter = open_emitter(program, machine);
+    const Emitter emitter = open_emitter(request->program, machine);
     Arena arena = {0};
-    const bool is_written = translate(&emitter, program, &arena, error) &&
+    const bool is_written = translate(&emitter, request, &arena, error) &&
                             optimise(emitter.module, machine, error) &&
                             generate(emitter.module, machine, object, error);
     arena_free(&arena);

@@ -21,7 +21,8 @@ typedef enum {
 typedef struct {
     uint64_t version;
 
-    /* Compiles into memory. Returns NULL with an error. The program must outlive the code. */
+    /* Compiles into memory. Returns NULL with an error. The program must outlive the code.
+     * The two random entries are compiled when one of them is first called, by whichever thread. */
     NativeCode *(*open)(const Program *program, Processor processor, Error *error);
 
     /* Releases code from open(). */
