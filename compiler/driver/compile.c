@@ -32,7 +32,7 @@ static const char *find_library(void *loader, const char *name) {
 
 static bool verify(Compilation *compilation, const char *stage) {
     Error *error = &compilation->error;
-    if (program_verify(compilation->program, error))
+    if (program_verify_draft(compilation->program, error))
         return true;
     error->kind = ERROR_SYSTEM;
     return error_prefix(error, "internal error, which is a bug in abg and not in the game: after %s, ",
@@ -71,10 +71,17 @@ static bool run_stages(Compilation *compilation, const CompileRequest *request) 
         return false;
     if (!verify(compilation, "lowering"))
         return false;
-    if (request->is_unoptimised)
+    if (!request->is_unoptimised)
+        optimise(compilation->program, &compilation->arena);
+    if (program_verify(compilation->program, &compilation->error))
         return true;
-    optimise(compilation->program, &compilation->arena);
-    return verify(compilation, "optimising");
+    /* If it is a sound draft, only its size is at fault. */
+    if (!verify(compilation, "optimising"))
+        return false;
+    return error_set(&compilation->error, ERROR_BUDGET,
+                     "%s is too large to run: one rule needs more than %d MiB at once; make the board or the "
+                     "state smaller",
+                     request->path, MAX_FRAME_SIZE >> 20);
 }
 
 static bool run_guarded(Compilation *compilation, const CompileRequest *request) {

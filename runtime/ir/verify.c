@@ -26,6 +26,7 @@ typedef struct {
     Block blocks[MAX_BLOCK_DEPTH];
     uint32_t depth;
     bool has_returned; /* on every path to here */
+    bool limits_frame;
 } Checker;
 
 static bool is_loop(Opcode opcode) {
@@ -118,7 +119,7 @@ static bool check_frame_size(const Checker *checker) {
         if (checker->blocks[i].opcode == OP_TRIAL)
             size += checker->program->state_size;
     }
-    return size <= MAX_FRAME_SIZE ||
+    return size <= MAX_FRAME_SIZE || !checker->limits_frame ||
            REFUSE(checker->error, "the frame is larger than %d bytes", MAX_FRAME_SIZE);
 }
 
@@ -225,12 +226,14 @@ static bool check_code(Checker *checker) {
     return true;
 }
 
-static bool verify_function(const Program *program, const Function *function, Error *error) {
+static bool verify_function(const Program *program, const Function *function, bool limits_frame,
+                            Error *error) {
     if (function->int_registers < 2 || function->int_registers > MAX_REGISTERS ||
         function->set_registers > MAX_REGISTERS)
         return REFUSE(error, "it cannot have %u integer and %u set registers", function->int_registers,
                       function->set_registers);
-    Checker checker = {.program = program, .function = function, .error = error};
+    Checker checker = {
+        .program = program, .function = function, .error = error, .limits_frame = limits_frame};
     if (!check_frame_size(&checker))
         return false;
     checker.flags = calloc((size_t)function->int_registers + function->set_registers, sizeof *checker.flags);
@@ -318,7 +321,7 @@ static bool verify_hot_entries(const Program *program, Error *error) {
     return is_valid;
 }
 
-bool program_verify(const Program *program, Error *error) {
+static bool verify_program(const Program *program, bool limits_frames, Error *error) {
     if (!program_verify_description(program, error))
         return false;
     for (int entry = 0; entry < ENTRY_TOTAL; entry++)
@@ -328,8 +331,16 @@ bool program_verify(const Program *program, Error *error) {
         const Function *function = &program->functions[i];
         if (!function->name)
             return REFUSE(error, "function %u has no name", i);
-        if (!verify_function(program, function, error))
+        if (!verify_function(program, function, limits_frames, error))
             return error_prefix(error, "function %s: ", function->name);
     }
     return verify_chains(program, error) && verify_hot_entries(program, error);
+}
+
+bool program_verify(const Program *program, Error *error) {
+    return verify_program(program, true, error);
+}
+
+bool program_verify_draft(const Program *program, Error *error) {
+    return verify_program(program, false, error);
 }

@@ -14,6 +14,9 @@ enum {
  * rests on. If not, `error` says which it breaks, and where. */
 bool program_verify(const Program *program, Error *error);
 
+/* The same but for MAX_FRAME_SIZE, for code that is not to be run until its registers are shared. */
+bool program_verify_draft(const Program *program, Error *error);
+
 /* Its first half: everything but the functions and the entries. */
 bool program_verify_description(const Program *program, Error *error);
 

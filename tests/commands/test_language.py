@@ -206,5 +206,12 @@ class Limits(LanguageTest):
         self.at_most(1, lambda times: f"{COUNTERS}forbid {2**62} * {times**2} == 0", "2^62")
         self.refused(f"{COUNTERS}forbid sum(i in 1..4: {2**62}) == 0", "2^62")
 
+    def test_many_sets_on_a_large_board(self):
+        effects = "a = a - b; b = b - a\n" * 1200
+        source = f"{COUNTERS}board lattice(1000, 1000)\nvar a: set\nvar b: set\nmove go {{ {effects} }}\n"
+        path = self.write("game.abg", source + 'test "it" { perft 2 }')
+        self.passes(path)
+        self.assertIn("too large to run", abg("test", path, "--unoptimised").stderr)
+
     def test_bits_of_a_move(self):
         self.at_most(22, lambda bits: f"{COUNTERS}move m(a in 1..{2**30}, b in 1..{2**bits}) {{ }}", "52")
