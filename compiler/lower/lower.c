@@ -132,6 +132,8 @@ static void choose_history_rules(Lowering *lowering) {
                               complain(lowering, CODE_TWO_REPETITIONS, rule->span,
                                        "only one repetition rule can apply at a time"),
                               lowering->repetition->span, "this one applies too");
+        if (rule->when && rule->rule == REPETITION_DRAWS)
+            known_number(lowering, lower_scalar(lowering, rule->when), rule->when->span, "this `when`");
         lowering->repetition = rule;
         lowering->program->repetition = rule->rule;
         if (rule->occurrences)
