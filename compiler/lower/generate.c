@@ -2,6 +2,7 @@
 
 #include "compiler/lower/concurrent.h"
 #include "compiler/lower/domain.h"
+#include "compiler/lower/effects.h"
 #include "compiler/lower/expression.h"
 #include "compiler/lower/judge.h"
 #include "compiler/lower/piece_lines.h"
@@ -235,8 +236,22 @@ Int has_opening_move(Lowering *lowering) {
     return can_begin_turn(lowering, LEGALITY_LEGAL, (Span){0});
 }
 
-Int look_ahead(Lowering *lowering, const Choice *choice, Span span) {
+static Int has_move_ahead(Lowering *lowering, const Choice *choice, Span span) {
     if (!choice)
         return can_begin_turn(lowering, LEGALITY_ALLOWED, span);
     return ask_any(lowering, &(Selection){SELECT_CHOICE, *choice}, LEGALITY_ALLOWED, span);
+}
+
+Int look_ahead(Lowering *lowering, const Choice *choice, Span span) {
+    Builder *code = lowering->code;
+    if (!lowering->view.is_turn_over)
+        return has_move_ahead(lowering, choice, span);
+
+    /* The next turn's `require`s must not see what the last one touched. */
+    const Cell has_move = int_cell(code, constant(code, 0));
+    begin_trial(code);
+    clear_turn_record(lowering);
+    write_cell(code, has_move, has_move_ahead(lowering, choice, span).operand);
+    end_block(code);
+    return read_int(code, has_move, (Bounds){0, 1});
 }

@@ -71,6 +71,7 @@ static Int write_forbidden(Lowering *lowering, const void *subject) {
     Builder *code = lowering->code;
     const Terms *forbids = subject;
     lowering->view.mover = other_side(lowering->view.me);
+    lowering->view.is_turn_over = true;
     for (uint32_t i = 0; i + 1 < forbids->count; i++) {
         return_if(code, lower_scalar(lowering, forbids->items[i]), constant(code, 1));
     }

@@ -100,8 +100,9 @@ struct OpenLine {
 typedef struct {
     int me, mover;
     const Binding *bindings;
-    Span user_call; /* the game's own call, while inside the library */
-    Int guard;      /* faults count only where this holds */
+    Span user_call;    /* the game's own call, while inside the library */
+    Int guard;         /* faults count only where this holds */
+    bool is_turn_over; /* the state still holds the record of a turn that has ended */
     Reading reading;
     Stuckness stuckness;
     Set obstacles;

@@ -108,12 +108,14 @@ Int turn_goes_on(Lowering *lowering) {
 }
 
 void pass_turn(Lowering *lowering) {
+    lowering->view.is_turn_over = true;
     lowering->view.mover = other_side(lowering->view.me);
     store_value(lowering, lowering->program->mover_field,
                 constant(lowering->code, lowering->view.mover).operand);
 }
 
 static Int write_settle(Lowering *lowering, const void *subject) {
+    lowering->view.is_turn_over = true;
     lower_block(lowering, *(const Block *)subject);
     return constant(lowering->code, 0);
 }
