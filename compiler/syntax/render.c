@@ -37,7 +37,12 @@ static void paint(const Page *page, const char *colour) {
 /* Messages and paths quote the user too. */
 static void write_words(const Page *page, const char *words) {
     const Source source = {.text = words, .length = strlen(words)};
-    span_write_visible((Span){&source, 0, (uint32_t)source.length}, page->text);
+    for (uint32_t start = 0; start < source.length;) {
+        const uint32_t end = start + (uint32_t)strcspn(words + start, "\n");
+        text_add(page->text, start ? "\n" : "");
+        span_write_visible((Span){&source, start, end}, page->text);
+        start = end + 1;
+    }
 }
 
 static void write_margin(const Page *page, uint32_t line_number, const char *mark) {
