@@ -130,9 +130,9 @@ static Int write_probes(Lowering *lowering) {
 }
 
 typedef struct {
-    Entry entry;
     const char *name;
     Int (*write)(Lowering *lowering);
+    Entry entry;
     bool is_by_side; /* `write` runs once for each side that may be to move */
 } EntryPlan;
 
@@ -161,24 +161,24 @@ static void write_entries(Lowering *lowering, const EntryPlan *plans, size_t cou
 void write_playing_entries(Lowering *lowering) {
     /* The moves come first, since the rest have code only for the rules that those offer. */
     static const EntryPlan plans[] = {
-        {ENTRY_MOVES, "moves", write_moves, true},
-        {ENTRY_COUNT, "count", write_count, true},
-        {ENTRY_APPLY, "apply", write_apply, true},
-        {ENTRY_OUTCOME, "outcome", write_outcome, true},
-        {ENTRY_RANDOM_MOVE, "random_move", write_random_move, true},
-        {ENTRY_PLAYOUT, "playout", write_playout, false},
-        {ENTRY_BLANK, "blank", write_blank, false},
-        {ENTRY_START, "start", write_start, false},
-        {ENTRY_SETTLE, "settle", write_settle, true},
+        {"moves", write_moves, ENTRY_MOVES, true},
+        {"count", write_count, ENTRY_COUNT, true},
+        {"apply", write_apply, ENTRY_APPLY, true},
+        {"outcome", write_outcome, ENTRY_OUTCOME, true},
+        {"random_move", write_random_move, ENTRY_RANDOM_MOVE, true},
+        {"playout", write_playout, ENTRY_PLAYOUT, false},
+        {"blank", write_blank, ENTRY_BLANK, false},
+        {"start", write_start, ENTRY_START, false},
+        {"settle", write_settle, ENTRY_SETTLE, true},
     };
     write_entries(lowering, plans, sizeof plans / sizeof *plans);
 }
 
 void write_describing_entries(Lowering *lowering) {
     static const EntryPlan plans[] = {
-        {ENTRY_SPELL, "spell", write_spelling, true}, {ENTRY_WHY, "why", write_reasons, true},
-        {ENTRY_REACH, "reach", write_reach, false},   {ENTRY_AIMS, "aims", write_aims, false},
-        {ENTRY_PROBE, "probe", write_probes, true},
+        {"spell", write_spelling, ENTRY_SPELL, true}, {"why", write_reasons, ENTRY_WHY, true},
+        {"reach", write_reach, ENTRY_REACH, false},   {"aims", write_aims, ENTRY_AIMS, false},
+        {"probe", write_probes, ENTRY_PROBE, true},
     };
     write_entries(lowering, plans, sizeof plans / sizeof *plans);
 }

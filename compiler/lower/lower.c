@@ -73,8 +73,9 @@ bool lower_board(const BoardPlan *plan, Program *program, Arena *arena, Diagnost
 }
 
 static const Word *known_set(Lowering *lowering, const Term *term) {
-    const Word *words =
-        term ? known_words(lowering->code, lower_set(lowering, term)) : new_words(lowering->code);
+    if (!term)
+        return new_words(lowering->code);
+    const Word *words = known_words(lowering->code, lower_set(lowering, term));
     if (words)
         return words;
     complain(lowering, CODE_NOT_CONSTANT, term->span, "this set is too intricate to work out before play")

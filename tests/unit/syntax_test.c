@@ -48,7 +48,8 @@ static void write_tree(const Node *node, void *context) {
         [NODE_CONDITIONAL] = "if", [NODE_CALL] = "call",   [NODE_INDEX] = "index", [NODE_MEMBER] = ".",
         [NODE_LIST] = "list",      [NODE_SET] = "set",     [NODE_BINDER] = ":",    [NODE_BINDING] = "bind",
         [NODE_BLOCK] = "block",    [NODE_SHIFT] = "shift", [NODE_PUT] = "put",     [NODE_REMOVE] = "remove",
-        [NODE_IF] = "when",        [NODE_THEN] = "then",   [NODE_ASSIGN] = "=",    [NODE_LET] = "let",
+        [NODE_NEXT_STEP] = "next", [NODE_IF] = "when",     [NODE_THEN] = "then",   [NODE_ASSIGN] = "=",
+        [NODE_LET] = "let",
     };
     Text *text = context;
     if (node->text || node->kind == NODE_NUMBER) {
@@ -147,7 +148,7 @@ Test(syntax, a_line_goes_on_only_where_the_rules_say) {
     expect_value("if a\n then b\n else\n c", "(if b a c)");
     expect_block("\nlet a = b\nf(c);;\n", "(block (let a b) (call f c))");
     expect_block("if a\n{\nthen b\n}\nelse\n{}\nthen c",
-                 "(block (when a (block (then b)) (block)) (then c))");
+                 "(block (when a (block (then (next b))) (block)) (then (next c)))");
     cr_expect_not_null(only_declaration("target win\n when\n a")->condition);
     cr_expect_not_null(only_declaration("piece p {\n moves a\n do {}\n}")->items.items[0]->body);
     cr_expect_eq(parse("abg 1; game \"g\"\r\nsides a, b\rconst c = 1")->items.count, 4);
