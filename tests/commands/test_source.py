@@ -261,6 +261,9 @@ class BundledTests(CommandTest):
         fenced = re.compile(r"(?ms)^```abg\n(.*?)^```")
         blocks = [(page, block) for page in pages for block in fenced.findall(page.read_text("utf-8"))]
         self.assertTrue(blocks)
+        game = ""
         for page, block in blocks:
+            # A block that declares no game adds to the one before it.
+            game = block if re.search(r'(?m)^game "', block) else game + block
             with self.subTest(f"{page.name}: {block.splitlines()[0]}"):
-                self.output("test", self.write("block.abg", block))
+                self.output("test", self.write("block.abg", game))
