@@ -8,6 +8,7 @@
 #include "compiler/syntax/parse.h"
 #include "runtime/base/file.h"
 #include "runtime/base/spelling.h"
+#include "runtime/ir/image.h"
 
 #define LIBRARY_FOLDER "stdlib/"
 #define EXAMPLE_FOLDER "examples/"
@@ -99,6 +100,13 @@ static bool is_file(const char *path) {
     return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
+bool source_file_read(const char *path, Text *contents, Error *error) {
+    if (!file_read(path, MAX_SOURCE_BYTES, contents, error))
+        return false;
+    return !image_is_recognised(text_string(contents), contents->length) ||
+           error_set(error, ERROR_INPUT, "%s is a compiled game, and this needs its source", path);
+}
+
 static LoadedFile *open_path(Loader *loader, const char *path, Error *error) {
     struct stat status = {0};
     const bool exists = stat(path, &status) == 0;
@@ -107,7 +115,7 @@ static LoadedFile *open_path(Loader *loader, const char *path, Error *error) {
             return loader->files[i];
     Text *buffer = &loader->buffer;
     text_free(buffer);
-    if (!file_read(path, MAX_SOURCE_BYTES, buffer, error))
+    if (!source_file_read(path, buffer, error))
         return NULL;
     const char *text = arena_string(arena_of(loader), text_string(buffer), buffer->length);
     LoadedFile *file = add_file(loader, (Source){path, text, buffer->length, false});

@@ -24,4 +24,7 @@ const Module *load_game(Loader *loader, const char *path, const char *text, Erro
 /* Returns the name of the first standard library that defines `name`, or NULL. */
 const char *library_defining(Loader *loader, const char *name);
 
+/* Reads a file into an empty text. Fails if it is too long, or is a compiled game. */
+bool source_file_read(const char *path, Text *contents, Error *error);
+
 #endif

@@ -18,7 +18,7 @@ typedef struct {
 /* GAME may also name a bundled example, which can be printed though not rewritten. */
 static bool read_source(Job *job, Diagnostics *diagnostics, Error *error) {
     if (option_is_given(&job->command->options, OPTION_WRITE) || access(job->path, F_OK) == 0)
-        return file_read(job->path, MAX_SOURCE_BYTES, &job->original, error);
+        return source_file_read(job->path, &job->original, error);
     job->loader.diagnostics = diagnostics;
     const Module *example = load_game(&job->loader, job->path, NULL, error);
     if (!example)

@@ -69,6 +69,8 @@ class Files(CommandTest):
         self.assertEqual(self.answer("perft", path, "--depth", 1, "-D", "heaps=2")["nodes"], 8)
         self.assertEqual(self.output("ir", path), self.output("ir", "nim", "-D", "heaps=2"))
         self.assertIn("compiled with heaps=2", self.refusal("show", path, "-D", "heaps=3", status=2))
+        for verb in "check", "fmt", "test":
+            self.assertIn("needs its source", self.refusal(verb, path))
         self.assertIn("cut.abgc", self.refusal("show", self.write("cut.abgc", path.read_bytes()[:-9])))
 
     def test_compile_spares_the_source(self):
