@@ -147,6 +147,11 @@ Outcome referee_outcome(Referee *referee, const State *state, HistoryDraws draws
     return outcome_of(run(referee, ENTRY_OUTCOME, state, draws == DRAWS_APPLIED, 0));
 }
 
+Outcome referee_play(Referee *referee, State *state, Move move) {
+    referee_apply(referee, state, move);
+    return referee_outcome(referee, state, DRAWS_SET_ASIDE);
+}
+
 Move referee_random_move(Referee *referee, const State *state) {
     return run(referee, ENTRY_RANDOM_MOVE, state, 0, 0);
 }

@@ -85,6 +85,10 @@ void referee_apply(Referee *referee, State *state, Move move);
 /* Returns how the game stands. In the middle of a turn it is always going on. */
 Outcome referee_outcome(Referee *referee, const State *state, HistoryDraws draws);
 
+/* Plays a legal move and returns the outcome, with the history draws set aside. It is quicker than
+ * the two calls, since the game is known not to have ended before the move. */
+Outcome referee_play(Referee *referee, State *state, Move move);
+
 /* Returns a legal move, each as likely, or NO_MOVE. */
 Move referee_random_move(Referee *referee, const State *state);
 
