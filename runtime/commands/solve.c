@@ -6,6 +6,20 @@
 #include "runtime/game/state.h"
 #include "runtime/search/solve.h"
 
+/* A value of --method. It has `search`, or else `run` if it needs options or adds to the answer; that
+ * fills in the solution as a SolveMethod does. Its name is also among the choices in options.def. */
+typedef struct {
+    const char *name;
+    SolveMethod *search;
+    bool (*run)(Command *command, const SolveRequest *request, Solution *solution, Error *error);
+} Method;
+
+/* The first is the default. */
+static const Method methods[] = {
+    {"auto", .search = solve_retrograde},
+    {"retrograde", .search = solve_retrograde},
+};
+
 static const char *const value_names[] = {
     [VALUE_LOSS] = "loss", [VALUE_UNKNOWN] = "unknown", [VALUE_DRAW] = "draw", [VALUE_WIN] = "win"};
 
@@ -81,7 +95,7 @@ static void put_every_move(Command *command, const Solution *solution, Text *tex
     Text name = {0};
     for (size_t i = 0; i < solution->move_count; i++) {
         const RatedMove *rated = &solution->moves[i];
-        const bool has_length = is_decisive(rated->value) && solution->is_complete;
+        const bool has_length = is_decisive(rated->value) && rated->is_shortest;
         text_cut(&name, 0);
         notation_write(command->referee, line_state(command->line), rated->move, &name);
         text_format(text, "%s  %-10s %s", i ? "" : "\n", text_string(&name), value_names[rated->value]);
@@ -120,7 +134,7 @@ static void put_details(Command *command, const Solution *solution, bool has_eve
         text_add(&command->text, text_string(&details));
     command_put(command, "states", json_integer((json_int_t)solution->states));
     command_put(command, "nodes", json_integer((json_int_t)command->budget.nodes));
-    command_put(command, "local_nodes", json_integer(0));
+    command_put(command, "local_nodes", json_integer((json_int_t)solution->local_nodes));
     text_cut(&details, 0);
     text_format(&details, "%" PRIu64 " states and %" PRIu64 " nodes", solution->states,
                 command->budget.nodes);
@@ -129,15 +143,25 @@ static void put_details(Command *command, const Solution *solution, bool has_eve
     text_free(&details);
 }
 
+static const Method *chosen_method(const Options *options) {
+    for (size_t i = 0; i < sizeof methods / sizeof *methods; i++)
+        if (option_is(options, OPTION_METHOD, methods[i].name))
+            return &methods[i];
+    return methods;
+}
+
 static bool run(Command *command, Error *error) {
     const Options *options = &command->options;
     const SolveRequest request = {
         .needs_every_state = option_is(options, OPTION_METHOD, "retrograde"),
         .needs_every_move = option_is_given(options, OPTION_ALL),
         .needs_shortest = option_is_given(options, OPTION_SHORTEST),
+        .threads = (uint32_t)option_number(options, OPTION_THREADS, 0),
     };
-    Solution solution;
-    bool is_done = solve_retrograde(command->line, &request, &command->budget, &solution, error);
+    const Method *method = chosen_method(options);
+    Solution solution = {.value = VALUE_UNKNOWN};
+    bool is_done = method->run ? method->run(command, &request, &solution, error)
+                               : method->search(command->line, &request, &command->budget, &solution, error);
     if (is_done || error->kind == ERROR_BUDGET) {
         put_value(command, &solution);
         put_best(command, &solution, request.needs_every_move ? SIZE_MAX : 1);

@@ -12,13 +12,15 @@ enum { LONGEST_DRAWN_LINE = 40, LONGEST_LINE = 1 << 16 };
 
 static RatedMove rate_state(const Graph *graph, StateNumber number, int side) {
     if (number == NO_STATE)
-        return (RatedMove){NO_MOVE, VALUE_UNKNOWN, 0};
+        return (RatedMove){.move = NO_MOVE, .value = VALUE_UNKNOWN};
     const Vertex vertex = *graph_vertex(graph, number);
     if (vertex_is_won(vertex))
-        return (RatedMove){NO_MOVE, vertex.verdict == VERDICT_WIN + side ? VALUE_WIN : VALUE_LOSS,
-                           vertex_turns_before(vertex)};
+        return (RatedMove){.move = NO_MOVE,
+                           .value = vertex.verdict == VERDICT_WIN + side ? VALUE_WIN : VALUE_LOSS,
+                           .turns = vertex_turns_before(vertex),
+                           .is_shortest = graph_is_complete(graph)};
     const bool is_drawn = vertex.verdict == VERDICT_DRAW || graph_is_complete(graph);
-    return (RatedMove){NO_MOVE, is_drawn ? VALUE_DRAW : VALUE_UNKNOWN, 0};
+    return (RatedMove){.move = NO_MOVE, .value = is_drawn ? VALUE_DRAW : VALUE_UNKNOWN};
 }
 
 /* Best first: the quickest win, or the slowest loss. */
