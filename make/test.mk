@@ -32,7 +32,8 @@ $(BUILD)/unit-tests: $(call objects_of,$(UNIT_SOURCES)) $(ARCHIVES)
 
 # Criterion's own runner leaks when it runs tests side by side, which a sanitizer would report.
 unit-test: $(BUILD)/unit-tests $(PLUGIN)
-	$(BUILD)/unit-tests $(if $(SANITIZE),-j1) $(if $(FILTER),--filter '$(FILTER)')
+	@rm -rf $(BUILD)/test-cache
+	ABG_CACHE=$(abspath $(BUILD)/test-cache) $(BUILD)/unit-tests $(if $(SANITIZE),-j1) $(if $(FILTER),--filter '$(FILTER)')
 
 command-test: all
 	$(PYTHON) tests/commands/run.py

@@ -35,6 +35,15 @@ bool budget_halt(Budget *budget, Stop stop) {
     if (budget->stop == STOP_NONE)
         budget->stop = stop;
     budget->next_check = 0;
+    BudgetPool *pool = budget->pool;
+    if (!pool)
+        return false;
+    pthread_mutex_lock(&pool->lock);
+    if (stop == STOP_DISMISSED)
+        pool->is_dismissed = true;
+    else
+        budget_halt(pool->whole, stop);
+    pthread_mutex_unlock(&pool->lock);
     return false;
 }
 
@@ -50,9 +59,58 @@ static void schedule_check(Budget *budget, double time) {
         budget->next_check = budget->node_limit + 1;
 }
 
+void budget_join(Budget *share) {
+    BudgetPool *pool = share->pool;
+    pthread_mutex_lock(&pool->lock);
+    *share = *pool->whole;
+    pthread_mutex_unlock(&pool->lock);
+    share->pool = pool;
+    share->nodes = share->paid = 0;
+    share->next_check = 0;
+    share->stride = 1;
+}
+
+/* The caller holds the pool's lock. */
+static void pay(Budget *share) {
+    Budget *whole = share->pool->whole;
+    whole->nodes += share->nodes - share->paid;
+    share->paid = share->nodes;
+    if (share->activity)
+        whole->activity = share->activity;
+}
+
+void budget_leave(Budget *share) {
+    pthread_mutex_lock(&share->pool->lock);
+    pay(share);
+    pthread_mutex_unlock(&share->pool->lock);
+}
+
+static bool check_share(Budget *share) {
+    BudgetPool *pool = share->pool;
+    Budget *whole = pool->whole;
+    pthread_mutex_lock(&pool->lock);
+    pay(share);
+    if (pool->is_dismissed)
+        share->stop = STOP_DISMISSED;
+    else if (!budget_check(whole))
+        share->stop = whole->stop;
+    const uint64_t left = whole->node_limit ? whole->node_limit - whole->nodes : UINT64_MAX;
+    pthread_mutex_unlock(&pool->lock);
+    if (share->stop != STOP_NONE) {
+        share->next_check = 0;
+        return false;
+    }
+    schedule_check(share, now());
+    const uint64_t portion = left / pool->share_count / 2 + 1;
+    share->next_check = share->nodes + (portion < share->stride ? portion : share->stride);
+    return true;
+}
+
 bool budget_check(Budget *budget) {
     if (budget->stop != STOP_NONE)
         return false;
+    if (budget->pool)
+        return check_share(budget);
     if (budget->interrupted && *budget->interrupted)
         return budget_halt(budget, STOP_INTERRUPT);
     if (budget->node_limit && budget->nodes > budget->node_limit)
@@ -69,6 +127,14 @@ bool budget_check(Budget *budget) {
 }
 
 bool budget_reserve(Budget *budget, size_t bytes) {
+    BudgetPool *pool = budget->pool;
+    if (pool) {
+        pthread_mutex_lock(&pool->lock);
+        const bool is_reserved = budget_reserve(pool->whole, bytes);
+        budget->memory = pool->whole->memory;
+        pthread_mutex_unlock(&pool->lock);
+        return is_reserved || budget_halt(budget, STOP_MEMORY);
+    }
     const size_t limit = budget->memory_limit ? budget->memory_limit : SIZE_MAX;
     if (bytes > limit - budget->memory)
         return budget_halt(budget, STOP_MEMORY);
@@ -77,7 +143,15 @@ bool budget_reserve(Budget *budget, size_t bytes) {
 }
 
 void budget_release(Budget *budget, size_t bytes) {
-    budget->memory -= bytes;
+    BudgetPool *pool = budget->pool;
+    if (!pool) {
+        budget->memory -= bytes;
+        return;
+    }
+    pthread_mutex_lock(&pool->lock);
+    budget_release(pool->whole, bytes);
+    budget->memory = pool->whole->memory;
+    pthread_mutex_unlock(&pool->lock);
 }
 
 bool budget_error(const Budget *budget, Error *error) {

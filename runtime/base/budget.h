@@ -1,17 +1,28 @@
-/* Limits on a piece of work: time, nodes, memory and the user's patience. One thread uses it. */
+/* Limits on a piece of work: time, nodes, memory and the user's patience. One thread uses it;
+ * threads.h shares one among several. */
 #ifndef ABG_BASE_BUDGET_H
 #define ABG_BASE_BUDGET_H
 
+#include <pthread.h>
 #include <signal.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #include "runtime/base/error.h"
 
-typedef enum { STOP_NONE, STOP_TIME, STOP_NODES, STOP_MEMORY, STOP_INTERRUPT } Stop;
+typedef enum { STOP_NONE, STOP_TIME, STOP_NODES, STOP_MEMORY, STOP_INTERRUPT, STOP_DISMISSED } Stop;
+
+typedef struct Budget Budget;
+
+/* A budget that threads draw on, each through a share of its own. */
+typedef struct {
+    Budget *whole;
+    pthread_mutex_t lock;
+    unsigned share_count;
+    bool is_dismissed;
+} BudgetPool;
 
 /* Set the limits, where zero means none, and call budget_start(). */
-typedef struct Budget Budget;
 struct Budget {
     double time_limit; /* in seconds */
     uint64_t node_limit;
@@ -27,10 +38,17 @@ struct Budget {
 
     double started, checked, reported;
     uint64_t next_check, stride; /* the clock is read every `stride` nodes */
+
+    BudgetPool *pool; /* NULL unless this is a share */
+    uint64_t paid;    /* of a share's nodes, those that the whole has counted */
 };
 
 /* Starts the clock, with no nodes spent and no memory held. */
 void budget_start(Budget *budget);
+
+/* Start and end a share, which is zero but for its pool. It shows the whole's limits and clock. */
+void budget_join(Budget *share);
+void budget_leave(Budget *share);
 
 /* Returns the seconds since the start. */
 double budget_seconds(const Budget *budget);

@@ -94,6 +94,9 @@ struct Command {
 /* Runs the call in `arguments`, as main() receives them, and returns the exit status. */
 int command_main(const Host *host, int count, char **arguments);
 
+/* Returns how many threads the verb may use: --threads, or else the cores. */
+unsigned command_threads(const Command *command);
+
 /* Sets a key of the JSON answer and takes over `value`. If that is NULL, as after a failed
  * allocation, the command ends with that error. */
 void command_put(Command *command, const char *key, json_t *value);

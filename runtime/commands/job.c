@@ -1,5 +1,6 @@
 #include "runtime/commands/job.h"
 
+#include "runtime/base/threads.h"
 #include "runtime/commands/output.h"
 #include "runtime/commands/start.h"
 #include "runtime/engine/engine.h"
@@ -135,6 +136,10 @@ static Status answer_each(Job *job, const char *path) {
     }
     epd_free(&file);
     return status;
+}
+
+unsigned command_threads(const Command *command) {
+    return (unsigned)option_number(&command->options, OPTION_THREADS, threads_available());
 }
 
 Status job_run(Command *command) {

@@ -6,7 +6,9 @@ The ABG environment variable names the program. With words, only the tests whose
 
 import argparse
 import multiprocessing
+import os
 import sys
+import tempfile
 import unittest
 from collections.abc import Iterator
 from pathlib import Path
@@ -66,4 +68,8 @@ def main() -> int:
 
 if __name__ == "__main__":
     sys.dont_write_bytecode = True
-    sys.exit(main())
+    # The tests share a cache that starts empty, and leave the user's own alone.
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["ABG_CACHE"] = cache
+        status = main()
+    sys.exit(status)
