@@ -157,6 +157,24 @@ typedef enum {
     REPETITION_FORBIDDEN,
 } Repetition;
 
+enum { MAX_CONDITIONS = 64, MAX_SYMMETRIES = 1024 };
+
+/* Something that stays true of a game once it is true: neither side has a piece of `kind`, or every
+ * element of the variable `field` is `value` (0 for an empty set). The other of the two is NO_INDEX. */
+typedef struct {
+    int32_t kind, field;
+    int64_t value;
+} Condition;
+
+/* A map of states that the compiler proved to keep the rules: the image of a state has the images of
+ * its successors, and the same outcome (with the winner changed if the sides are swapped). */
+typedef struct {
+    const char *name;
+    const Point *images; /* by slot; a slot that is no point stays where it is */
+    bool swaps_sides;
+    uint64_t conditions; /* it holds in the states that meet these of the program's, a bit each */
+} Symmetry;
+
 /* A state is `state_size` bytes aligned to 8, with every byte outside a field zero. Two states are
  * the same position if their first `identity_size` bytes are equal. Both sizes are multiples of 8. */
 typedef struct State State;
@@ -179,6 +197,10 @@ typedef struct {
     Field *fields;
     Rule *rules;
     Note *notes;
+
+    uint32_t condition_count, symmetry_count;
+    Condition *conditions;
+    Symmetry *symmetries; /* without the identity */
 
     uint32_t integer_count, set_count, table_count, function_count;
     int64_t *integers;
