@@ -48,6 +48,28 @@ static Int write_outcome(Lowering *lowering) {
     return full_outcome(lowering, argument(0));
 }
 
+static Int write_play(Lowering *lowering) {
+    Builder *code = lowering->code;
+    apply_move(lowering, argument(0));
+    return_if(code, is_mid_turn(lowering), constant(code, VERDICT_ONGOING));
+    lowering->view = view_of_side(lowering, other_side(lowering->view.me));
+    return full_outcome(lowering, constant(code, 0));
+}
+
+static Int write_perft(Lowering *lowering) {
+    Builder *code = lowering->code;
+    const Cell total = int_cell(code, constant(code, 0));
+    const Int place = begin_for(code, constant(code, 0), plus_number(code, argument(0), -1), KEEPS_STATE);
+    begin_trial(code);
+    apply_move(lowering, (Int){emit(code, OP_LISTED, place.operand, 0, 0)});
+    add_to_cell(code, total,
+                emit_call(code, lowering->program->entries[ENTRY_COUNT], constant(code, 0), constant(code, 0),
+                          KEEPS_STATE));
+    end_block(code);
+    end_block(code);
+    return read_int(code, total, UNBOUNDED);
+}
+
 static Int write_random_move(Lowering *lowering) {
     return_if_finished(lowering, NO_MOVE);
     return draw_move(lowering);
@@ -167,6 +189,9 @@ void write_playing_entries(Lowering *lowering) {
         {"outcome", write_outcome, ENTRY_OUTCOME, true},
         {"random_move", write_random_move, ENTRY_RANDOM_MOVE, true},
         {"playout", write_playout, ENTRY_PLAYOUT, false},
+        {"playouts", write_playouts, ENTRY_PLAYOUTS, false},
+        {"play", write_play, ENTRY_PLAY, true},
+        {"perft", write_perft, ENTRY_PERFT, true},
         {"blank", write_blank, ENTRY_BLANK, false},
         {"start", write_start, ENTRY_START, false},
         {"settle", write_settle, ENTRY_SETTLE, true},

@@ -133,3 +133,26 @@ Int write_playout(Lowering *lowering) {
     }
     return constant(code, VERDICT_ONGOING);
 }
+
+static Int tally_of(Builder *code, Int result) {
+    const Int verdict = arithmetic(code, OP_AND, result, constant(code, (1 << VERDICT_BITS) - 1));
+    const Int lack = times_number(code, plus_number(code, verdict, -(VERDICT_WIN + SIDE_COUNT)), -TALLY_BITS);
+    const Int one = arithmetic(code, OP_SHIFT_RIGHT, constant(code, INT64_C(1) << TALLY_MOVES_SHIFT), lack);
+    const Int moves = arithmetic(code, OP_SHIFT_RIGHT, result, constant(code, VERDICT_BITS));
+    return plus(code, one, times_number(code, moves, INT64_C(1) << TALLY_MOVES_SHIFT));
+}
+
+Int write_playouts(Lowering *lowering) {
+    Builder *code = lowering->code;
+    if (lowering->program->repetition != REPETITION_FREE)
+        return constant(code, 0);
+    const Cell tally = int_cell(code, constant(code, 0));
+    begin_for(code, constant(code, 1), argument(0), KEEPS_STATE);
+    begin_trial(code);
+    const Int result = emit_call(code, lowering->program->entries[ENTRY_PLAYOUT], argument(1),
+                                 constant(code, 0), CHANGES_STATE);
+    add_to_cell(code, tally, tally_of(code, result));
+    end_block(code);
+    end_block(code);
+    return read_int(code, tally, UNBOUNDED);
+}

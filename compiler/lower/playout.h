@@ -10,4 +10,7 @@ Int draw_move(Lowering *lowering);
 /* Writes the body of ENTRY_PLAYOUT, and returns its result. */
 Int write_playout(Lowering *lowering);
 
+/* The same for ENTRY_PLAYOUTS. */
+Int write_playouts(Lowering *lowering);
+
 #endif

@@ -90,3 +90,12 @@ Point set_nth(const Word *set, int64_t index, uint32_t words) {
     }
     return NOWHERE;
 }
+
+Word set_extract(const Word *set, const Word *places, uint32_t words) {
+    Word bits = 0;
+    Word next = 1;
+    for (uint32_t i = 0; i < words; i++)
+        for (Word rest = places[i]; rest; rest &= rest - 1, next <<= 1)
+            bits |= set[i] & rest & -rest ? next : 0;
+    return bits;
+}

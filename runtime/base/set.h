@@ -60,4 +60,7 @@ Point set_next(const Word *set, Point from, uint32_t words);
 /* Returns the member that has `index` members below it, or NOWHERE. `index` may be any number. */
 Point set_nth(const Word *set, int64_t index, uint32_t words);
 
+/* Returns a bit for each of the first 64 members of `places`, set if `set` has it. */
+Word set_extract(const Word *set, const Word *places, uint32_t words);
+
 #endif

@@ -15,10 +15,12 @@ Referee *referee_new(const Game *game, uint64_t seed) {
     referee->game = game;
     referee->program = game->program;
     referee->machine.random = random_from_seed(seed);
+    referee->machine.pool_size = (int64_t)game->program->board.words * WORD_BITS;
+    referee->machine.pool = calloc((size_t)referee->machine.pool_size, sizeof(Point));
     referee->runner = game->fallback->open(game->program);
     if (game->native)
         referee->scratch = calloc(game->native->scratch_size + 1, 1);
-    if (referee->runner && (referee->scratch || !game->native))
+    if (referee->runner && referee->machine.pool && (referee->scratch || !game->native))
         return referee;
     referee_free(referee);
     return NULL;
@@ -29,6 +31,7 @@ void referee_free(Referee *referee) {
         return;
     if (referee->runner)
         referee->game->fallback->close(referee->runner);
+    free(referee->machine.pool);
     free(referee->scratch);
     free(referee);
 }
@@ -148,8 +151,17 @@ Outcome referee_outcome(Referee *referee, const State *state, HistoryDraws draws
 }
 
 Outcome referee_play(Referee *referee, State *state, Move move) {
-    referee_apply(referee, state, move);
-    return referee_outcome(referee, state, DRAWS_SET_ASIDE);
+    return outcome_of(run(referee, ENTRY_PLAY, state, move, 0));
+}
+
+uint64_t referee_count_after(Referee *referee, const State *state, const Move *moves, size_t count) {
+    Machine *machine = &referee->machine;
+    machine->moves = (Move *)moves;
+    machine->move_count = machine->move_capacity = (int64_t)count;
+    const int64_t total = run(referee, ENTRY_PERFT, state, (int64_t)count, 0);
+    machine->moves = NULL;
+    machine->move_capacity = 0;
+    return (uint64_t)total;
 }
 
 Move referee_random_move(Referee *referee, const State *state) {
@@ -171,6 +183,17 @@ Outcome referee_playout(Referee *referee, State *state, uint64_t limit, uint64_t
     if (history)
         history_cut(history, length);
     return outcome;
+}
+
+Batch referee_playouts(Referee *referee, const State *state, uint32_t games, uint32_t limit) {
+    const uint64_t tally = (uint64_t)run(referee, ENTRY_PLAYOUTS, state, games, limit);
+    uint32_t counts[VERDICT_WIN + SIDE_COUNT];
+    for (int verdict = 0; verdict < VERDICT_WIN + SIDE_COUNT; verdict++)
+        counts[verdict] = tally >> verdict * TALLY_BITS & LARGEST_BATCH;
+    return (Batch){.wins = {counts[VERDICT_WIN], counts[VERDICT_WIN + 1]},
+                   .draws = counts[VERDICT_DRAW],
+                   .unfinished = counts[VERDICT_ONGOING],
+                   .moves = tally >> TALLY_MOVES_SHIFT};
 }
 
 static int64_t run_for_set(Referee *referee, Entry entry, const State *state, int piece, int mode,

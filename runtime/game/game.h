@@ -89,16 +89,31 @@ Outcome referee_outcome(Referee *referee, const State *state, HistoryDraws draws
  * the two calls, since the game is known not to have ended before the move. */
 Outcome referee_play(Referee *referee, State *state, Move move);
 
+/* Returns the sum of referee_count_moves() after each of these legal moves. */
+uint64_t referee_count_after(Referee *referee, const State *state, const Move *moves, size_t count);
+
 /* Returns a legal move, each as likely, or NO_MOVE. */
 Move referee_random_move(Referee *referee, const State *state);
 
 /* Plays random moves on `state` until the game ends or `limit` are played, and adds their number to
- * `*played`. They are the moves that referee_random_move() would give. The outcome has no margin.
+ * `*played`. Each legal move is as likely; in a game whose rules can fault, they are the moves that
+ * referee_random_move() would give. The outcome has no margin.
  * The JIT compiles both functions on their first use, so whoever times them first plays with limit 0. */
 Outcome referee_playout(Referee *referee, State *state, uint64_t limit, uint64_t *played);
 
 /* The same, but the states stay in the history, so that another call can go on with the game. */
 Outcome referee_play_on(Referee *referee, State *state, uint64_t limit, uint64_t *played);
+
+/* What came of several playouts. */
+typedef struct {
+    uint32_t wins[SIDE_COUNT], draws, unfinished;
+    uint64_t moves;
+} Batch;
+enum { LARGEST_BATCH = (1 << TALLY_BITS) - 1 };
+
+/* Runs playouts from one state, of at most `limit` moves each, which is below 2^23. It saves the cost of
+ * beginning each anew, and is only for a game without a repetition rule. */
+Batch referee_playouts(Referee *referee, const State *state, uint32_t games, uint32_t limit);
 
 /* Sets `result` to where a piece goes in one step from any of `points`, alone on the board with the
  * variables of `state`. `mode` sums REACH_CAPTURING and REACH_REVERSED. `obstacles`, which may be

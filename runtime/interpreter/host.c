@@ -22,6 +22,14 @@ static void emit_group(Machine *machine, const Datum *operands, uint32_t words) 
                   (Move)((uint64_t)operands[1].integer + (uint64_t)operands[2].integer * (uint64_t)point));
 }
 
+static void fill_pool(Machine *machine, const Word *set, uint32_t words) {
+    if (machine->pool_size < (int64_t)words * WORD_BITS)
+        return;
+    Point *next = machine->pool;
+    SET_FOR_EACH (point, set, words)
+        *next++ = point;
+}
+
 static void input(const Machine *machine, int64_t number, Word *result, uint32_t words) {
     if ((uint64_t)number < INPUT_COUNT && machine->inputs[number])
         set_copy(result, machine->inputs[number], words);
@@ -46,6 +54,9 @@ int64_t host_perform(const Program *program, Machine *machine, const State *stat
     case OP_RANDOM: return random_below(&machine->random, (uint32_t)a.integer);
     case OP_FAULTED: return machine->fault != FAULT_NONE;
     case OP_SEEN: return machine->seen ? machine->seen(machine, state) : 0;
+    case OP_LISTED: return host_listed(machine, a.integer);
+    case OP_DRAW: return host_draw(machine, a.integer);
+    case OP_POOL: fill_pool(machine, a.set, words); break;
     case OP_EMIT: host_emit(machine, a.integer); break;
     case OP_EMIT_GROUP: emit_group(machine, operands, words); break;
     case OP_FAULT: host_fault(machine, FAULT_NOTE + a.integer, operands[1].integer); break;

@@ -12,6 +12,22 @@ static inline void host_emit(Machine *machine, Move move) {
     machine->move_count++;
 }
 
+/* The opcodes `listed` and `draw`. */
+static inline Move host_listed(const Machine *machine, int64_t place) {
+    return (uint64_t)place < (uint64_t)machine->move_count && place < machine->move_capacity
+               ? machine->moves[place]
+               : NO_MOVE;
+}
+static inline Point host_draw(Machine *machine, int64_t count) {
+    if ((uint64_t)count - 1 >= (uint64_t)machine->pool_size)
+        return NOWHERE;
+    Point *drawn = &machine->pool[random_below(&machine->random, (uint32_t)count)];
+    const Point point = *drawn;
+    *drawn = machine->pool[count - 1];
+    machine->pool[count - 1] = point;
+    return point;
+}
+
 /* Records a fault, unless one is recorded. */
 void host_fault(Machine *machine, int64_t fault, int64_t value);
 

@@ -217,6 +217,8 @@ int64_t interpreter_run(Interpreter *interpreter, Entry entry, Machine *machine,
     DO(WIDE_HAS, RESULT = set_has(&A, (int64_t)B, words));
     DO(WIDE_FIRST, RESULT = (Word)set_next(&A, 0, words));
     DO(WIDE_NTH, RESULT = (Word)set_nth(&A, (int64_t)B, words));
+    DO(WIDE_EXTRACT, RESULT = set_extract(&A, &B, words));
+    WIDE(PICK, {.set = &A}, {.integer = (int64_t)B});
 
     ACCESS(8);
     ACCESS(16);

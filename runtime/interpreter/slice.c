@@ -131,6 +131,10 @@ static void slice_instruction(Trace *trace, const Value *value) {
         need_bit(trace, a, trace_integer_of(b));
         need(trace, b, trace->all_bits);
         break;
+    case OP_EXTRACT:
+        need(trace, a, b->bits);
+        need(trace, b, trace->all_bits);
+        break;
     case OP_FIRST:
     case OP_NTH:
         need(trace, a, trace_bits_up_to(trace, (Point)trace_integer_of(value)));

@@ -163,6 +163,8 @@ static Value *use_machine(Tracer *tracer, const Instruction *instruction, Value 
     case OP_INPUT:
         return gate(tracer, trace_fixed(trace, set, words), decide_on_all(tracer, NULL, operands[0]));
     case OP_RANDOM:
+    case OP_LISTED:
+    case OP_DRAW:
         return gate(tracer, trace_integer(trace, answer),
                     decide_on_all(tracer, tracer->every_decision, operands[0]));
     case OP_SEEN:

@@ -18,6 +18,10 @@ struct Machine {
     Move *moves;
     int64_t move_count, move_capacity;
 
+    /* Points to draw from. With fewer places than a set has bits, `pool` does nothing. */
+    Point *pool;
+    int64_t pool_size;
+
     /* Both NULL where no history is kept. */
     int64_t (*seen)(Machine *machine, const State *state);
     void (*remember)(Machine *machine, const State *state);

@@ -15,6 +15,7 @@ int64_t meaning_of_integer(Opcode opcode, const Datum *operands, uint32_t words)
     case OP_HAS: return set_has(a.set, b.integer, words);
     case OP_FIRST: return set_next(a.set, 0, words);
     case OP_NTH: return set_nth(a.set, b.integer, words);
+    case OP_EXTRACT: return (int64_t)set_extract(a.set, b.set, words);
     default: return meaning_of_arithmetic(opcode, a.integer, b.integer, operands[2].integer);
     }
 }
@@ -52,6 +53,7 @@ void meaning_of_set(Opcode opcode, Word *result, const Datum *operands, uint32_t
     case OP_SHIFT: set_shift(result, a.set, b.integer, words); break;
     case OP_SET_SELECT: set_copy(result, a.integer ? b.set : operands[2].set, words); break;
     case OP_SINGLE: single(result, a.integer, words); break;
+    case OP_PICK: single(result, set_nth(a.set, b.integer, words), words); break;
     case OP_ROW: row(result, a.table, b.integer, words); break;
     case OP_IMAGE: image(result, a.table, b.set, words); break;
     default: set_copy(result, a.set, words); break;

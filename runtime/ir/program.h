@@ -116,20 +116,27 @@ typedef struct {
 /* An outcome is a verdict in its low VERDICT_BITS bits, and a number that is not negative above them. */
 enum { VERDICT_ONGOING, VERDICT_DRAW, VERDICT_WIN /* plus the winning side */, VERDICT_BITS = 8 };
 
+/* A tally has TALLY_BITS bits for the count of each verdict, and the number of moves above them. */
+enum { TALLY_BITS = 8, TALLY_MOVES_SHIFT = TALLY_BITS * (VERDICT_WIN + SIDE_COUNT) };
+
 /* Added to ENTRY_REACH's second argument; without them it is moving, forwards. */
 enum { REACH_CAPTURING = 1, REACH_REVERSED = 2 };
 enum { INPUT_POINTS, INPUT_OBSTACLES, INPUT_COUNT };
 
 /* What a game can be asked; `a` and `b` are the arguments, and a `piece` is kind * SIDE_COUNT + side.
- * Only APPLY, PLAYOUT, BLANK, START and SETTLE leave the state changed. */
+ * Only APPLY, PLAY, PLAYOUT, BLANK, START and SETTLE leave the state changed. */
 typedef enum {
     /* Hot entries, which native code provides. A finished game has no moves, the two draws aside. */
     ENTRY_MOVES,       /* emits each legal move once */
     ENTRY_COUNT,       /* returns how many there are */
     ENTRY_APPLY,       /* plays the legal move a */
     ENTRY_OUTCOME,     /* returns the outcome and its margin; the two history draws apply if a */
+    ENTRY_PLAY,        /* plays the legal move a and returns the outcome, without the history draws */
+    ENTRY_PERFT,       /* returns the sum of the counts after each of the first a listed moves */
     ENTRY_RANDOM_MOVE, /* returns a legal move, each as likely, or NO_MOVE */
-    ENTRY_PLAYOUT,     /* plays at most a such moves, remembering each turn's state, with the history
+    ENTRY_PLAYOUTS,    /* runs a playouts from this state, each of at most b moves, and returns their
+                          tally; only for a game without a repetition rule */
+    ENTRY_PLAYOUT,     /* plays at most a random moves, remembering each turn's state, with the history
                           draws applied; returns the verdict and the number of moves played */
     HOT_ENTRY_COUNT,
 

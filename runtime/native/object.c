@@ -115,8 +115,7 @@ static Value define_stand_in(const Emitter *emitter, const ObjectRequest *reques
 static void define_code(const Emitter *emitter, const ObjectRequest *request, Arena *arena) {
     const Program *program = request->program;
     Value members[HOT_ENTRY_COUNT + 1];
-    const uint64_t for_rules =
-        translate_entries(emitter, program, ENTRY_MOVES, ENTRY_OUTCOME, members, arena);
+    const uint64_t for_rules = translate_entries(emitter, program, ENTRY_MOVES, ENTRY_PERFT, members, arena);
     const uint64_t for_playouts =
         translate_entries(emitter, program, ENTRY_RANDOM_MOVE, ENTRY_PLAYOUT, members, arena);
     for (Entry entry = 0; entry < HOT_ENTRY_COUNT; entry++)

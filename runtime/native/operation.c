@@ -109,6 +109,97 @@ static Value draw_below(const Routine *routine, Value bound) {
     return emit_with(emitter, LLVMLShr, scaled, 32);
 }
 
+static Value listed_move(const Routine *routine, Value place) {
+    const Emitter *emitter = routine->emitter;
+    Value move = emit_variable_with(emitter, emit_number(emitter, NO_MOVE));
+    Value count = emit_load(emitter, emitter->word, routine_place(routine, PLACE_MOVE_COUNT));
+    Value capacity = emit_load(emitter, emitter->word, MACHINE_MEMBER(routine, move_capacity));
+    Label end =
+        emit_if(emitter, emit_binary(emitter, LLVMAnd, emit_compare(emitter, LLVMIntULT, place, count),
+                                     emit_compare(emitter, LLVMIntSLT, place, capacity)));
+    Value moves = emit_load(emitter, emitter->pointer, MACHINE_MEMBER(routine, moves));
+    emit_store(emitter, move,
+               emit_load(emitter, emitter->word, emit_element(emitter, moves, place, sizeof(Move))));
+    emit_end_if(emitter, end);
+    return emit_load(emitter, emitter->word, move);
+}
+
+static Value pool_place(const Routine *routine, Value index) {
+    const Emitter *emitter = routine->emitter;
+    return emit_element(emitter, emit_load(emitter, emitter->pointer, MACHINE_MEMBER(routine, pool)), index,
+                        sizeof(Point));
+}
+
+static Value is_in_pool(const Routine *routine, Value index) {
+    const Emitter *emitter = routine->emitter;
+    return emit_compare(emitter, LLVMIntULT, index,
+                        emit_load(emitter, emitter->word, MACHINE_MEMBER(routine, pool_size)));
+}
+
+static void fill_pool(Routine *routine, Value set) {
+    const Emitter *emitter = routine->emitter;
+    Label end = emit_if(emitter, is_in_pool(routine, emit_number(emitter, emitter->words * WORD_BITS - 1)));
+    Value counter = emit_variable_with(emitter, emit_number(emitter, 0));
+    const MemberLoop loop = routine_each(routine, set);
+    Value index = emit_load(emitter, emitter->word, counter);
+    emit_store(emitter, pool_place(routine, index),
+               LLVMBuildTrunc(emitter->builder, loop.point, LLVMInt32TypeInContext(emitter->context), ""));
+    emit_store(emitter, counter, emit_with(emitter, LLVMAdd, index, 1));
+    routine_end_each(routine, &loop);
+    emit_end_if(emitter, end);
+}
+
+static Value draw_from_pool(const Routine *routine, Value count) {
+    const Emitter *emitter = routine->emitter;
+    LLVMTypeRef type = LLVMInt32TypeInContext(emitter->context);
+    Value result = emit_variable_with(emitter, emit_number(emitter, NOWHERE));
+    Value last_index = emit_with(emitter, LLVMSub, count, 1);
+    Label end = emit_if(emitter, is_in_pool(routine, last_index));
+    Value last = pool_place(routine, last_index);
+    Value drawn = pool_place(routine, draw_below(routine, count));
+    Value point = emit_load(emitter, type, drawn);
+    emit_store(emitter, drawn, emit_load(emitter, type, last));
+    emit_store(emitter, last, point);
+    emit_store(emitter, result, LLVMBuildSExt(emitter->builder, point, emitter->word, ""));
+    emit_end_if(emitter, end);
+    return emit_load(emitter, emitter->word, result);
+}
+
+static Value word_of(const Routine *routine, Value set, Value index) {
+    const Emitter *emitter = routine->emitter;
+    if (emitter->words > MAX_NARROW_WORDS)
+        return emit_load(emitter, emitter->word, emit_element(emitter, set, index, sizeof(Word)));
+    return emitter->words == 1 ? set : LLVMBuildExtractElement(emitter->builder, set, index, "");
+}
+
+static Value extract(const Routine *routine, Value set, Value places) {
+    const Emitter *emitter = routine->emitter;
+    if (emitter->words == 1)
+        return word_extract(emitter, set, places);
+    Value bits = emit_variable_with(emitter, emit_number(emitter, 0));
+    Value passed = emit_variable_with(emitter, emit_number(emitter, 0));
+    const CountedLoop loop =
+        emit_loop(emitter, emit_number(emitter, 0), emit_number(emitter, emitter->words - 1));
+    Value mask = word_of(routine, places, loop.index);
+    Value before = emit_load(emitter, emitter->word, passed);
+    Value part =
+        emit_binary(emitter, LLVMShl, word_extract(emitter, word_of(routine, set, loop.index), mask), before);
+    Value kept = emit_select(emitter, emit_compare_with(emitter, LLVMIntULT, before, WORD_BITS), part,
+                             emit_number(emitter, 0));
+    emit_store(emitter, bits, emit_binary(emitter, LLVMOr, emit_load(emitter, emitter->word, bits), kept));
+    emit_store(emitter, passed, emit_binary(emitter, LLVMAdd, before, word_count(emitter, mask)));
+    emit_end_loop(emitter, &loop);
+    return emit_load(emitter, emitter->word, bits);
+}
+
+static void pick(const Routine *routine, Value result, Value set, Value index) {
+    const Emitter *emitter = routine->emitter;
+    if (emitter->words == 1)
+        emit_store(emitter, result, word_pick(emitter, set, index));
+    else
+        routine->unit->sets->single(emitter, result, routine->unit->sets->nth(emitter, set, index));
+}
+
 Value operation_is_faulted(const Routine *routine) {
     const Emitter *emitter = routine->emitter;
     return emit_is_set(emitter, emit_load(emitter, emitter->word, MACHINE_MEMBER(routine, fault)));
@@ -153,6 +244,9 @@ static Value integer_result(const Routine *routine, const Instruction *instructi
     case OP_HAS: return sets->has(emitter, a, b);
     case OP_FIRST: return sets->first(emitter, a);
     case OP_NTH: return sets->nth(emitter, a, b);
+    case OP_EXTRACT: return extract(routine, a, b);
+    case OP_LISTED: return listed_move(routine, a);
+    case OP_DRAW: return draw_from_pool(routine, a);
     case OP_LOAD: return load_integer(routine, instruction, b);
     case OP_RANDOM: return draw_below(routine, a);
     case OP_FAULTED: return emit_widen(emitter, operation_is_faulted(routine));
@@ -176,6 +270,8 @@ void operation_emit(Routine *routine, const Instruction *instruction, Value resu
         sets->write(emitter, result, emit_select(emitter, emit_is_set(emitter, a), b, c));
         break;
     case OP_SINGLE: sets->single(emitter, result, a); break;
+    case OP_PICK: pick(routine, result, a, b); break;
+    case OP_POOL: fill_pool(routine, a); break;
     case OP_ROW: sets->write(emitter, result, row(routine, instruction, b)); break;
     case OP_IMAGE: image(routine, instruction, result, b); break;
     case OP_SET_LOAD: sets->write(emitter, result, load_set(routine, instruction, b)); break;

@@ -52,7 +52,8 @@ static Point place_written(const Instruction *instruction) {
     switch (instruction->opcode) {
     case OP_STORE:
     case OP_SET_STORE: return PLACE_FIRST_FIELD + (Point)instruction->operands[0];
-    case OP_RANDOM: return PLACE_RANDOM;
+    case OP_RANDOM:
+    case OP_DRAW: return PLACE_RANDOM;
     case OP_EMIT:
     case OP_EMIT_GROUP: return PLACE_MOVE_COUNT;
     default: return NOWHERE;
@@ -97,6 +98,8 @@ static void add_effects(const Plan *plan, const Instruction *instruction, Summar
             set_add(summary->uses, (Point)place);
     } else if (opcode_info(opcode)->effect == EFFECT_READS) {
         set_add(summary->uses, PLACE_FIRST_FIELD + (Point)instruction->operands[0]);
+    } else if (opcode == OP_LISTED) {
+        set_add(summary->uses, PLACE_MOVE_COUNT);
     } else if (place_written(instruction) != NOWHERE) {
         set_add(summary->uses, place_written(instruction));
         set_add(summary->writes, place_written(instruction));

@@ -97,7 +97,7 @@ static NativeCode *open_jit(const Program *program, Processor processor, Error *
         return NULL;
     }
     jit->request = (ObjectRequest){program, processor, .absent = run_random_entry, .context = jit};
-    if (open_part(&jit->rules, jit->request, ENTRY_MOVES, ENTRY_OUTCOME, error))
+    if (open_part(&jit->rules, jit->request, ENTRY_MOVES, ENTRY_PERFT, error))
         return &jit->rules.code;
     close_jit(&jit->rules.code);
     return NULL;

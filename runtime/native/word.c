@@ -70,6 +70,37 @@ Value word_nth(const Emitter *emitter, Value word, Value index) {
     return word_first(emitter, emit_intrinsic(emitter, "llvm.x86.bmi.pdep.64", NULL, arguments, 2));
 }
 
+Value word_pick(const Emitter *emitter, Value word, Value index) {
+    if (!emitter->has_fast_deposit) {
+        Value exists = emit_compare(emitter, LLVMIntULT, index, word_count(emitter, word));
+        return bit_at(emitter, emit_widen(emitter, exists), nth_by_halving(emitter, word, index));
+    }
+    Value fits = emit_widen(emitter, emit_compare_with(emitter, LLVMIntULT, index, WORD_BITS));
+    Value arguments[] = {bit_at(emitter, fits, index), word};
+    return emit_intrinsic(emitter, "llvm.x86.bmi.pdep.64", NULL, arguments, 2);
+}
+
+Value word_extract(const Emitter *emitter, Value word, Value places) {
+    if (emitter->has_fast_deposit)
+        return emit_intrinsic(emitter, "llvm.x86.bmi.pext.64", NULL, (Value[]){word, places}, 2);
+
+    /* Only the places that are taken cost a round. */
+    Value bits = emit_variable_with(emitter, emit_number(emitter, 0));
+    Value taken = emit_variable_with(emitter, emit_binary(emitter, LLVMAnd, word, places));
+    const CountedLoop loop = emit_loop(emitter, emit_number(emitter, 1),
+                                       word_count(emitter, emit_load(emitter, emitter->word, taken)));
+    Value rest = emit_load(emitter, emitter->word, taken);
+    Value lowered = emit_with(emitter, LLVMSub, rest, 1);
+    Value below = word_combine(emitter, OP_DIFFERENCE, lowered, rest);
+    Value rank = word_count(emitter, emit_binary(emitter, LLVMAnd, below, places));
+    emit_store(emitter, bits,
+               emit_binary(emitter, LLVMOr, emit_load(emitter, emitter->word, bits),
+                           bit_at(emitter, emit_number(emitter, 1), rank)));
+    emit_store(emitter, taken, emit_binary(emitter, LLVMAnd, rest, lowered));
+    emit_end_loop(emitter, &loop);
+    return emit_load(emitter, emitter->word, bits);
+}
+
 static Value is_within_set(const Emitter *emitter, Value position) {
     return emit_widen(emitter,
                       emit_compare_with(emitter, LLVMIntULT, position, (int64_t)emitter->words * WORD_BITS));

@@ -35,4 +35,10 @@ Value word_combine(const Emitter *emitter, Opcode opcode, Value left, Value righ
  * vectors of words. */
 Value word_funnel(const Emitter *emitter, Value high, Value low, uint32_t bits);
 
+/* Returns the word that holds only the member with `index` members below it, or 0; any index is allowed. */
+Value word_pick(const Emitter *emitter, Value word, Value index);
+
+/* Returns the bits of `word` at the members of `places`, packed from bit 0. */
+Value word_extract(const Emitter *emitter, Value word, Value places);
+
 #endif

@@ -95,7 +95,7 @@ static const char *disagreement(Pair *pair, Entry entry, State *state, int64_t a
     prepare(native, pair);
     reference.result = interpreter_run(pair->interpreter, entry, &reference.machine, copy, a, b);
     native->result = pair->code->entries[entry](&native->machine, state, pair->scratch, a, b);
-    const bool may_change = entry == ENTRY_APPLY || entry == ENTRY_PLAYOUT;
+    const bool may_change = entry == ENTRY_APPLY || entry == ENTRY_PLAY || entry == ENTRY_PLAYOUT;
     const bool states_differ = may_change && memcmp(state, copy, program->state_size) != 0;
     free(copy);
     free(state);
