@@ -1,7 +1,5 @@
 #include "runtime/commands/agents.h"
 
-#include <unistd.h>
-
 #include "runtime/base/spelling.h"
 
 #define AGENT(name) extern const AgentKind agent_##name;
@@ -19,11 +17,10 @@ static const char *const common_settings[] = {"time", "nodes", "memory", "thread
 
 AgentSetup agents_setup(const Command *command, double seconds) {
     const Options *options = &command->options;
-    const long cores = sysconf(_SC_NPROCESSORS_ONLN);
     return (AgentSetup){
         .game = command->game,
         .seed = (uint64_t)option_number(options, OPTION_SEED, 0),
-        .threads = (uint32_t)option_number(options, OPTION_THREADS, cores > 0 ? cores : 1),
+        .threads = command_threads(command),
         .seconds = option_seconds(options, OPTION_TIME, option_is_given(options, OPTION_NODES) ? 0 : seconds),
         .nodes = (uint64_t)option_number(options, OPTION_NODES, 0),
         .memory = command->budget.memory_limit,
@@ -113,17 +110,26 @@ static bool apply_common_settings(AgentSetup *setup, Error *error) {
     return true;
 }
 
-Agent *agents_open(const char *text, AgentSetup usual, Arena *arena, Error *error) {
+bool agents_read(const char *text, AgentSetup usual, Arena *arena, Entrant *entrant, Error *error) {
     char *rest = arena_string(arena, text, strlen(text));
     Setting *settings = ARENA_ARRAY(arena, Setting, strlen(text) + 1);
-    if (!rest || !settings) {
-        error_out_of_memory(error);
+    if (!rest || !settings)
+        return error_out_of_memory(error);
+    *entrant = (Entrant){find_kind(take_part(&rest), error), usual};
+    return entrant->kind && read_parts(entrant->kind, rest, settings, &entrant->setup, error) &&
+           apply_common_settings(&entrant->setup, error);
+}
+
+Agent *agents_open(const char *text, AgentSetup usual, Arena *arena, Error *error) {
+    Entrant entrant = {0};
+    if (!agents_read(text, usual, arena, &entrant, error))
         return NULL;
-    }
-    const AgentKind *kind = find_kind(take_part(&rest), error);
-    if (!kind || !read_parts(kind, rest, settings, &usual, error) || !apply_common_settings(&usual, error))
-        return NULL;
-    return agent_open(kind, &usual, error);
+    return agent_open(entrant.kind, &entrant.setup, error);
+}
+
+const char *agents_named(const Command *command) {
+    const char *name = option_text(&command->options, OPTION_AGENT);
+    return name ? name : "mcts";
 }
 
 /* Returns the length of the first agent in a list. */

@@ -3,13 +3,20 @@
 #define ABG_COMMANDS_AGENTS_H
 
 #include "runtime/commands/command.h"
-#include "runtime/search/agent.h"
+#include "runtime/search/match.h"
 
 /* Returns the setup that the call's budgets ask for. Without --time or --nodes a move takes `seconds`. */
 AgentSetup agents_setup(const Command *command, double seconds);
 
-/* Returns the agent that `text` names, or NULL with an error. Its settings override `usual`; a time or a
- * number of nodes replaces both. `arena` holds the agent's strings, and must outlive it. */
+/* Returns what --agent names, or else the agent that suits the game: `alphabeta` if the file has an
+ * `evaluate` or pieces of different values, and otherwise `mcts`. */
+const char *agents_named(const Command *command);
+
+/* Finds the agent that `text` names. Its settings override `usual`; a time or a number of nodes replaces
+ * both. `arena` holds the setup's strings. */
+bool agents_read(const char *text, AgentSetup usual, Arena *arena, Entrant *entrant, Error *error);
+
+/* Returns that agent opened, or NULL with an error. `arena` must outlive it. */
 Agent *agents_open(const char *text, AgentSetup usual, Arena *arena, Error *error);
 
 /* Splits `A,B` into one name for each side, in `arena`. A comma before `NAME=` parts settings instead. */

@@ -183,6 +183,8 @@ bool agent_choose(Agent *agent, Line *line, Budget *watch, Choice *choice, Error
                              : consult(agent, line, &budget, choice, error);
     choice->nodes = budget.node_limit && budget.nodes > budget.node_limit ? budget.node_limit : budget.nodes;
     watch->nodes += choice->nodes;
+    if (budget.reported > budget.started)
+        watch->reported = budget.reported;
     if (budget.stop == STOP_INTERRUPT)
         budget_halt(watch, STOP_INTERRUPT);
     if (is_done && (!choice->line.count || choice->line.moves[0] == NO_MOVE))
