@@ -6,3 +6,8 @@
 uint64_t hash_bytes(const void *bytes, size_t length) {
     return XXH3_64bits(bytes, length);
 }
+
+WideHash hash_bytes_wide(const void *bytes, size_t length, uint64_t seed) {
+    const XXH128_hash_t hash = XXH3_128bits_withSeed(bytes, length, seed);
+    return (WideHash){hash.low64, hash.high64};
+}

@@ -16,7 +16,9 @@ typedef struct {
 
 /* The first is the default. */
 static const Method methods[] = {
-    {"auto", .search = solve_retrograde},
+    {"auto", .search = solve_auto},
+    {"alphabeta", .search = solve_alphabeta},
+    {"pns", .search = solve_pns},
     {"retrograde", .search = solve_retrograde},
 };
 

@@ -4,11 +4,10 @@
 
 #include "runtime/game/state.h"
 #include "runtime/search/retrograde.h"
+#include "runtime/search/solution.h"
 
 /* The nearest states are solved first, then so many times more that little work is done twice. */
 enum { FIRST_HORIZON = 1 << 14, HORIZON_GROWTH = 32 };
-
-enum { LONGEST_DRAWN_LINE = 40, LONGEST_LINE = 1 << 16 };
 
 static RatedMove rate_state(const Graph *graph, StateNumber number, int side) {
     if (number == NO_STATE)
@@ -21,17 +20,6 @@ static RatedMove rate_state(const Graph *graph, StateNumber number, int side) {
                            .is_shortest = graph_is_complete(graph)};
     const bool is_drawn = vertex.verdict == VERDICT_DRAW || graph_is_complete(graph);
     return (RatedMove){.move = NO_MOVE, .value = is_drawn ? VALUE_DRAW : VALUE_UNKNOWN};
-}
-
-/* Best first: the quickest win, or the slowest loss. */
-static int compare_moves(const void *left_move, const void *right_move) {
-    const RatedMove *left = left_move;
-    const RatedMove *right = right_move;
-    if (left->value != right->value)
-        return left->value > right->value ? -1 : 1;
-    if (left->turns != right->turns)
-        return (left->turns < right->turns) == (left->value == VALUE_WIN) ? -1 : 1;
-    return (left->move > right->move) - (left->move < right->move);
 }
 
 /* Returns the legal moves of the line's position, best first, for the caller to free; or NULL. */
@@ -47,21 +35,13 @@ static RatedMove *rate_moves(Graph *graph, size_t *count) {
             moves[i] = rate_state(graph, next, state_mover(referee->program, state));
             moves[i].move = legal.moves[i];
         }
-        qsort(moves, *count, sizeof *moves, compare_moves);
+        solution_sort_moves(moves, *count);
     } else {
         *count = 0;
         referee_lack_memory(referee);
     }
     move_list_free(&legal);
     return moves;
-}
-
-static bool is_repeated(const Line *line, size_t first) {
-    const Program *program = line_referee(line)->program;
-    for (size_t i = first; i < line_length(line); i++)
-        if (state_equal(program, line_state_before(line, i), line_state(line)))
-            return true;
-    return false;
 }
 
 /* Returns the share of the replies that keep the draw: 0 if the game is over. */
@@ -103,39 +83,17 @@ static bool choose_move(Graph *graph, Move *choice, Error *error) {
     return is_chosen;
 }
 
-static bool play_best_line(Graph *graph, Solution *solution, Error *error) {
-    Line *line = graph->line;
-    const size_t first = line_length(line);
-    const uint64_t first_turn = line_turns(line);
-    const bool is_drawn = solution->value == VALUE_DRAW;
-    while (solution->line.count < LONGEST_LINE) {
-        if (is_drawn && (line_turns(line) - first_turn >= LONGEST_DRAWN_LINE || is_repeated(line, first)))
-            break;
+static bool find_best_line(Graph *graph, Solution *solution, Error *error) {
+    const uint64_t first_turn = line_turns(graph->line);
+    bool is_found = true;
+    while (is_found && solution_line_may_grow(solution, graph->line, first_turn)) {
         Move move = NO_MOVE;
-        if (!choose_move(graph, &move, error))
-            return false;
+        is_found = choose_move(graph, &move, error);
         if (move == NO_MOVE)
             break;
-        if (!move_list_reserve(&solution->line, 1))
-            return error_out_of_memory(error);
-        if (!line_play(line, move, error))
-            return false;
-        solution->line.moves[solution->line.count++] = move;
+        is_found = is_found && solution_play(solution, graph->line, move, error);
     }
-    return true;
-}
-
-static bool find_best_line(Graph *graph, Solution *solution, Error *error) {
-    const bool is_found = play_best_line(graph, solution, error);
-    for (size_t i = 0; i < solution->line.count; i++)
-        line_undo(graph->line);
-    for (size_t i = 1; solution->line.count && i < solution->move_count; i++) {
-        const RatedMove chosen = solution->moves[i];
-        if (chosen.move == solution->line.moves[0]) {
-            memmove(solution->moves + 1, solution->moves, i * sizeof chosen);
-            solution->moves[0] = chosen;
-        }
-    }
+    solution_take_back(solution, graph->line);
     return is_found;
 }
 
@@ -207,10 +165,4 @@ bool solve_retrograde(Line *line, const SolveRequest *request, Budget *budget, S
         if (is_enough(solution, request))
             return true;
     return false;
-}
-
-void solution_free(Solution *solution) {
-    free(solution->moves);
-    move_list_free(&solution->line);
-    *solution = (Solution){.value = VALUE_UNKNOWN};
 }
