@@ -33,8 +33,8 @@ static bool write_source(const BuildRequest *request, const char *path, Error *e
         text_format(&source, "\\%o", (unsigned char)image.bytes[index]);
     text_format(&source, "\";\nconst unsigned long long abg_built_image_length = %zu;\n", image.length);
     if (!request->object->length)
-        text_format(&source, "const unsigned long long %s[%d] = {0};\n", NATIVE_CODE_SYMBOL,
-                    HOT_ENTRY_COUNT + 1);
+        text_format(&source, "const unsigned long long %s[%zu] = {0};\n", NATIVE_CODE_SYMBOL,
+                    sizeof(NativeCode) / sizeof(uint64_t));
     const bool is_written = image.failed || source.failed
                                 ? error_out_of_memory(error)
                                 : file_write(path, source.bytes, source.length, error);

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
-#include <time.h>
 #include <unistd.h>
 
 static const double CHECK_INTERVAL = 0.001;
@@ -12,23 +11,17 @@ static const double REPORT_INTERVAL = 0.25;
 
 enum { LONGEST_STRIDE = 1 << 16 };
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 void budget_start(Budget *budget) {
     budget->activity = NULL;
     budget->nodes = 0;
     budget->memory = 0;
     budget->stop = STOP_NONE;
-    budget->started = budget->checked = budget->reported = now();
+    budget->started = budget->checked = budget->reported = clock_read(budget->clock);
     budget->next_check = budget->stride = 1;
 }
 
 double budget_seconds(const Budget *budget) {
-    return now() - budget->started;
+    return clock_read(budget->clock) - budget->started;
 }
 
 bool budget_halt(Budget *budget, Stop stop) {
@@ -100,7 +93,7 @@ static bool check_share(Budget *share) {
         share->next_check = 0;
         return false;
     }
-    schedule_check(share, now());
+    schedule_check(share, clock_read(share->clock));
     const uint64_t portion = left / pool->share_count / 2 + 1;
     share->next_check = share->nodes + (portion < share->stride ? portion : share->stride);
     return true;
@@ -115,7 +108,7 @@ bool budget_check(Budget *budget) {
         return budget_halt(budget, STOP_INTERRUPT);
     if (budget->node_limit && budget->nodes > budget->node_limit)
         return budget_halt(budget, STOP_NODES);
-    const double time = now();
+    const double time = clock_read(budget->clock);
     if (budget->time_limit > 0 && time - budget->started >= budget->time_limit)
         return budget_halt(budget, STOP_TIME);
     if (budget->report && time - budget->reported >= REPORT_INTERVAL) {

@@ -8,6 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "runtime/base/clock.h"
 #include "runtime/base/error.h"
 
 typedef enum { STOP_NONE, STOP_TIME, STOP_NODES, STOP_MEMORY, STOP_INTERRUPT, STOP_DISMISSED } Stop;
@@ -30,6 +31,7 @@ struct Budget {
     const volatile sig_atomic_t *interrupted; /* the work stops once it is not 0; may be NULL */
     void (*report)(const Budget *budget);     /* told of progress a few times a second; may be NULL */
     void *context;                            /* for `report` */
+    const Clock *clock;                       /* NULL for the system's */
 
     const char *activity; /* what the work is doing now, for `report`; may be NULL */
     uint64_t nodes;

@@ -1,6 +1,7 @@
 /* The helpers of command.h with which a verb builds its answer. */
 #include "runtime/commands/command.h"
 
+#include "runtime/engine/engine.h"
 #include "runtime/formats/encoding.h"
 #include "runtime/game/notation.h"
 #include "runtime/game/position.h"
@@ -15,7 +16,7 @@ void command_append(Command *command, json_t *array, json_t *value) {
 
 void command_put_effort(Command *command, const char *work) {
     const double seconds = budget_seconds(&command->budget);
-    const bool is_native = command->game->native != NULL;
+    const bool is_native = engine_is_native(command->game);
     command_put(command, "seconds", json_real(seconds));
     command_put(command, "engine", json_string(is_native ? "native" : "interpreter"));
     if (!option_is_given(&command->options, OPTION_EACH))

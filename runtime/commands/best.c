@@ -70,7 +70,7 @@ const Verb verb_best = {
     .name = "best",
     .summary = "choose one move, in --time seconds or --nodes nodes",
     .needs = NEEDS_POSITION,
-    .pace = PACE_LONG,
+    .pace = PACE_VARIED,
     .options = OPTION_LIST(OPTION_AGENT),
     .run = run,
 };

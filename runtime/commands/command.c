@@ -1,5 +1,7 @@
 #include "runtime/commands/command.h"
 
+#include <stdlib.h>
+
 #include "runtime/commands/catalogue.h"
 #include "runtime/commands/job.h"
 #include "runtime/commands/output.h"
@@ -144,5 +146,9 @@ int command_main(const Host *host, int count, char **arguments) {
     const Status status = run_call(&command, count - 1, arguments + 1);
     json_decref(command.json);
     options_free(&command.options);
+    if (command.has_left_thread) {
+        fflush(NULL);
+        _Exit((int)status);
+    }
     return (int)status;
 }

@@ -29,8 +29,8 @@ typedef enum {
 /* How long a verb runs, which decides the engine under `--engine auto`. */
 typedef enum {
     PACE_BRIEF,  /* the interpreter */
-    PACE_VARIED, /* the interpreter with a short budget; if that runs out, again on native code */
-    PACE_LONG,   /* native code where there is any */
+    PACE_VARIED, /* cached code, or else the interpreter until a thread has compiled what proves hot */
+    PACE_LONG,   /* waits for native code, as a measurement of speed must */
 } Pace;
 
 typedef struct Command Command;
@@ -88,6 +88,7 @@ struct Command {
     Status status;   /* a verb that returns true sets STATUS_FAULT here if its check failed */
     bool has_colour; /* `text` is going to a terminal that takes colour */
     bool has_coloured_remarks;
+    bool has_left_thread; /* one is still compiling; see engine_close() */
     bool has_lost_memory; /* a part of `json` could not be made */
 };
 

@@ -5,15 +5,11 @@
 #include "runtime/commands/start.h"
 #include "runtime/engine/engine.h"
 
-/* How long the interpreter is tried under `--engine auto`: about what a small game takes to compile. */
-static const double TRIAL_SECONDS = 0.1;
-
 static volatile sig_atomic_t interrupted;
 
 typedef struct {
     Command *command;
     Game *game;
-    double trial_left; /* seconds until native code takes over; 0 once the engine is settled */
 } Job;
 
 static void note_interrupt(int signal_number) {
@@ -34,18 +30,29 @@ static void close_engine(Job *job) {
     Command *command = job->command;
     line_free(command->line);
     referee_free(command->referee);
-    engine_close(job->game);
+    command->has_left_thread |= !engine_close(job->game);
     command->line = NULL;
     command->referee = NULL;
     command->game = job->game = NULL;
 }
 
-static bool open_engine(Job *job, EngineChoice choice, Error *error) {
+static EngineChoice choose_engine(const Command *command) {
+    if (option_is(&command->options, OPTION_ENGINE, "interp"))
+        return ENGINE_INTERPRETER;
+    if (option_is(&command->options, OPTION_ENGINE, "jit"))
+        return ENGINE_JIT;
+    if (command->host->program || command->verb->pace == PACE_LONG)
+        return ENGINE_BEST_SPEED;
+    return command->verb->pace == PACE_VARIED ? ENGINE_ADAPTIVE : ENGINE_INTERPRETER;
+}
+
+static bool open_engine(Job *job, Error *error) {
     Command *command = job->command;
-    close_engine(job);
-    command->game = job->game = engine_open(command->program, choice, command->host->native, error);
+    job->game = engine_open(command->program, choose_engine(command), command->host->native, error);
     if (!job->game)
         return false;
+    command->game = job->game;
+    command->budget.clock = engine_clock(job->game);
     command->referee = referee_new(job->game, 0);
     if (!command->referee)
         return error_out_of_memory(error);
@@ -53,22 +60,11 @@ static bool open_engine(Job *job, EngineChoice choice, Error *error) {
     return command->line != NULL;
 }
 
-static bool open_first_engine(Job *job, Error *error) {
-    const Command *command = job->command;
-    if (option_is(&command->options, OPTION_ENGINE, "interp"))
-        return open_engine(job, ENGINE_INTERPRETER, error);
-    if (option_is(&command->options, OPTION_ENGINE, "jit"))
-        return open_engine(job, ENGINE_JIT, error);
-    if (command->host->program || command->verb->pace == PACE_LONG)
-        return open_engine(job, ENGINE_BEST_SPEED, error);
-    job->trial_left = command->verb->pace == PACE_VARIED ? TRIAL_SECONDS : 0;
-    return open_engine(job, ENGINE_INTERPRETER, error);
-}
-
-static bool attempt(Command *command, const EpdLine *entry, double time_limit, Error *error) {
+static bool answer(Job *job, const EpdLine *entry, Error *error) {
+    Command *command = job->command;
     const Options *options = &command->options;
     Budget *budget = &command->budget;
-    budget->time_limit = time_limit;
+    budget->time_limit = option_seconds(options, OPTION_TIME, 0);
     budget_start(budget);
     if (command->verb->needs == NEEDS_POSITION && !start_position(command, entry, error))
         return false;
@@ -77,30 +73,9 @@ static bool attempt(Command *command, const EpdLine *entry, double time_limit, E
     const bool is_done = command->verb->run(command, error);
     output_unwatch(budget);
     if (!referee_has_fault(command->referee))
-        return is_done;
+        return is_done && engine_check(job->game, error);
     output_discard(command);
     return line_take_fault(command->line, error);
-}
-
-/* Answers for one position, moving on to native code if the interpreter's trial runs out. */
-static bool answer(Job *job, const EpdLine *entry, Error *error) {
-    Command *command = job->command;
-    const double time_limit = option_seconds(&command->options, OPTION_TIME, 0);
-    if (job->trial_left > 0 && (time_limit == 0 || time_limit > job->trial_left)) {
-        const bool is_done = attempt(command, entry, job->trial_left, error);
-        if (command->budget.stop != STOP_TIME) {
-            /* Many short jobs use up the trial too; the least bit is kept, to end it next time. */
-            const double left = job->trial_left - budget_seconds(&command->budget);
-            job->trial_left = left > 1e-9 ? left : 1e-9;
-            return is_done;
-        }
-        job->trial_left = 0;
-        output_discard(command);
-        text_free(&command->remarks);
-        if (!open_engine(job, ENGINE_BEST_SPEED, error))
-            return false;
-    }
-    return attempt(command, entry, time_limit, error);
 }
 
 static Status answer_entry(Job *job, const char *path, const EpdLine *entry) {
@@ -153,7 +128,7 @@ Status job_run(Command *command) {
     output_watch(&command->budget);
     Job job = {.command = command};
     Error error = {0};
-    const bool is_open = open_first_engine(&job, &error);
+    const bool is_open = open_engine(&job, &error);
     catch_interrupt();
     const char *each = option_text(options, OPTION_EACH);
     const Status status =

@@ -2,12 +2,15 @@
 
 #include <stdlib.h>
 
-#include "runtime/engine/loader.h"
+#include "runtime/engine/jit.h"
+#include "runtime/engine/processor.h"
 #include "runtime/interpreter/interpreter.h"
 
 typedef struct {
     Game game;
-    const NativePlugin *plugin; /* NULL unless it owns the game's native code */
+    EngineChoice choice;
+    Supplier supplier;
+    Jit *jit; /* NULL on the interpreter and on built code */
 } Engine;
 
 static void *open_interpreter(const Program *program) {
@@ -24,22 +27,35 @@ static int64_t interpret(void *runner, Entry entry, Machine *machine, State *sta
 
 static const Fallback INTERPRETER = {open_interpreter, close_interpreter, interpret};
 
-static bool compile_in_memory(Engine *engine, EngineChoice choice, Error *error) {
-    Error absence = {0};
-    engine->plugin = loader_plugin(choice == ENGINE_JIT ? error : &absence);
-    if (!engine->plugin)
-        return choice != ENGINE_JIT;
-    engine->game.native = engine->plugin->open(engine->game.program, PROCESSOR_HOST, error);
-    return engine->game.native != NULL;
+static const NativeCode *find_compiled(void *source, Entry entry, double seconds) {
+    return jit_find(source, entry, seconds);
+}
+
+static const NativeCode *find_built(void *source, Entry entry, double seconds) {
+    (void)entry;
+    (void)seconds;
+    return source;
+}
+
+static bool use_jit(Engine *engine, Error *error) {
+    engine->jit = jit_open(engine->game.program, engine->choice != ENGINE_ADAPTIVE, error);
+    engine->supplier = (Supplier){find_compiled, engine->jit};
+    return engine->jit != NULL;
 }
 
 /* A built game never loads the plug-in: the folder that it was copied to may hold anything. */
-static bool use_built(Engine *engine, EngineChoice choice, const NativeCode *built, Error *error) {
-    engine->game.native = built->entries[0] ? built : NULL;
-    return engine->game.native || choice != ENGINE_JIT ||
+static bool use_built(Engine *engine, const NativeCode *built, Error *error) {
+    engine->supplier = (Supplier){find_built, (void *)built};
+    if (!built->entries[0])
+        return error_set(error, ERROR_INPUT,
+                         "this game was built without native code; build it again where "
+                         "the package llvm-dev is installed, or use --engine interp");
+    return built->level <= processor_of_host().level ||
            error_set(error, ERROR_INPUT,
-                     "this game was built without native code; build it again where "
-                     "the package llvm-dev is installed, or use --engine interp");
+                     "this game was built for %s, and this processor is older; build it again with "
+                     "--cpu %s, or use --engine interp",
+                     processor_level_name((Level)built->level),
+                     processor_level_name(processor_of_host().level));
 }
 
 Game *engine_open(const Program *program, EngineChoice choice, const NativeCode *built, Error *error) {
@@ -48,17 +64,37 @@ Game *engine_open(const Program *program, EngineChoice choice, const NativeCode 
         error_out_of_memory(error);
         return NULL;
     }
-    *engine = (Engine){.game = {program, NULL, &INTERPRETER}};
-    if (choice == ENGINE_INTERPRETER ||
-        (built ? use_built(engine, choice, built, error) : compile_in_memory(engine, choice, error)))
+    *engine = (Engine){.game = {program, NULL, &INTERPRETER}, .choice = choice};
+    if (choice == ENGINE_INTERPRETER)
         return &engine->game;
+    Error absence = {0};
+    if (built ? use_built(engine, built, &absence) : use_jit(engine, &absence))
+        engine->game.native = &engine->supplier;
+    if (engine->game.native || choice != ENGINE_JIT)
+        return &engine->game;
+    *error = absence;
     free(engine);
     return NULL;
 }
 
-void engine_close(Game *game) {
+bool engine_close(Game *game) {
     const Engine *engine = (Engine *)game;
-    if (engine && engine->plugin)
-        engine->plugin->close(game->native);
+    const bool is_quiet = !engine || !engine->jit || jit_close(engine->jit);
     free(game);
+    return is_quiet;
+}
+
+bool engine_is_native(const Game *game) {
+    const Engine *engine = (const Engine *)game;
+    return game->native && (!engine->jit || engine->choice == ENGINE_JIT || jit_has_code(engine->jit));
+}
+
+bool engine_check(const Game *game, Error *error) {
+    const Engine *engine = (const Engine *)game;
+    return engine->choice != ENGINE_JIT || !engine->jit || jit_check(engine->jit, error);
+}
+
+const Clock *engine_clock(const Game *game) {
+    const Engine *engine = (const Engine *)game;
+    return engine->jit ? jit_clock(engine->jit) : NULL;
 }

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "runtime/base/file.h"
+
 bool loader_path(const char *name, Text *path, Error *error) {
     char executable[PATH_MAX] = "";
     const char *folder = getenv("ABG_LIBRARY_DIR");
@@ -23,27 +25,47 @@ bool loader_path(const char *name, Text *path, Error *error) {
     return !path->failed || error_out_of_memory(error);
 }
 
+static bool advise(Error *error) {
+    return error_append(error, "; install the package llvm-dev and run make again, or use --engine interp");
+}
+
+static bool find_plugin(Text *path, Error *error) {
+    if (!loader_path(NATIVE_PLUGIN_FILE, path, error))
+        return false;
+    if (access(path->bytes, F_OK) == 0)
+        return true;
+    error_set(error, ERROR_INPUT, "native code needs LLVM, and there is no %s", path->bytes);
+    return advise(error);
+}
+
 /* The library is never closed: LLVM does not support being unloaded. */
 static const NativePlugin *load(const char *path, Error *error) {
-    const bool exists = access(path, F_OK) == 0;
-    void *library = exists ? dlopen(path, RTLD_LAZY | RTLD_LOCAL) : NULL;
+    void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
     const NativePlugin *plugin = library ? dlsym(library, NATIVE_PLUGIN_SYMBOL) : NULL;
     if (plugin && plugin->version == NATIVE_PLUGIN_VERSION)
         return plugin;
-    if (!exists)
-        error_set(error, ERROR_INPUT, "native code needs LLVM, and there is no %s", path);
-    else if (!library)
+    if (!library)
         error_set(error, ERROR_INPUT, "cannot load the LLVM plug-in: %s", dlerror());
     else
         error_set(error, ERROR_INPUT, "%s belongs to another version of abg", path);
-    error_append(error, "; install the package llvm-dev and run make again, or use --engine interp");
+    advise(error);
     return NULL;
 }
 
 const NativePlugin *loader_plugin(Error *error) {
     Text path = {0};
-    const NativePlugin *plugin =
-        loader_path(NATIVE_PLUGIN_FILE, &path, error) ? load(text_string(&path), error) : NULL;
+    const NativePlugin *plugin = find_plugin(&path, error) ? load(path.bytes, error) : NULL;
     text_free(&path);
     return plugin;
+}
+
+bool loader_identify_plugin(CacheKey *key, Error *error) {
+    Text path = {0};
+    Text contents = {0};
+    const bool is_read = find_plugin(&path, error) && file_read(path.bytes, SIZE_MAX, &contents, error);
+    if (is_read)
+        cache_key_add(key, contents.bytes, contents.length);
+    text_free(&contents);
+    text_free(&path);
+    return is_read;
 }

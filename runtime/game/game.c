@@ -3,10 +3,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "runtime/base/clock.h"
 #include "runtime/game/history.h"
 #include "runtime/game/state.h"
 
-enum { FIRST_MOVE_CAPACITY = 256 };
+enum { FIRST_MOVE_CAPACITY = 256, LONGEST_STRIDE = 4096 };
+
+/* About how often a referee asks for an entry that it still interprets, in seconds. */
+static const double ASKING_INTERVAL = 0.001;
 
 Referee *referee_new(const Game *game, uint64_t seed) {
     Referee *referee = calloc(1, sizeof *referee);
@@ -18,9 +22,7 @@ Referee *referee_new(const Game *game, uint64_t seed) {
     referee->machine.pool_size = (int64_t)game->program->board.words * WORD_BITS;
     referee->machine.pool = calloc((size_t)referee->machine.pool_size, sizeof(Point));
     referee->runner = game->fallback->open(game->program);
-    if (game->native)
-        referee->scratch = calloc(game->native->scratch_size + 1, 1);
-    if (referee->runner && referee->machine.pool && (referee->scratch || !game->native))
+    if (referee->runner && referee->machine.pool)
         return referee;
     referee_free(referee);
     return NULL;
@@ -36,12 +38,49 @@ void referee_free(Referee *referee) {
     free(referee);
 }
 
+static int64_t interpret(Referee *referee, Entry entry, State *state, int64_t a, int64_t b) {
+    return referee->game->fallback->run(referee->runner, entry, &referee->machine, state, a, b);
+}
+
+static bool adopt(Referee *referee, Entry entry, const NativeCode *code) {
+    if (referee->scratch_size <= code->scratch_size) {
+        void *scratch = calloc(code->scratch_size + 1, 1);
+        if (!scratch)
+            return false;
+        free(referee->scratch);
+        referee->scratch = scratch;
+        referee->scratch_size = code->scratch_size + 1;
+    }
+    referee->entries[entry] = code->entries[entry];
+    return true;
+}
+
+/* The engines agree on every result, so an entry can move to native code between any two calls. */
+static int64_t run_and_ask(Referee *referee, Entry entry, State *state, int64_t a, int64_t b) {
+    const Supplier *supplier = referee->game->native;
+    Meter *meter = &referee->meters[entry];
+    const NativeCode *code = supplier->find(supplier->source, entry, meter->seconds);
+    if (code && adopt(referee, entry, code))
+        return referee->entries[entry](&referee->machine, state, referee->scratch, a, b);
+    const double start = clock_read(NULL);
+    const int64_t result = interpret(referee, entry, state, a, b);
+    meter->seconds = (clock_read(NULL) - start) * meter->calls;
+    if (meter->seconds > ASKING_INTERVAL)
+        meter->stride /= 2;
+    else if (meter->stride < LONGEST_STRIDE)
+        meter->stride = 2 * meter->stride + 1;
+    meter->calls = 0;
+    return result;
+}
+
 /* An entry that only asks may still try moves on the state, but it puts everything back. */
-static int64_t run(Referee *referee, Entry entry, const State *state, int64_t a, int64_t b) {
-    const Game *game = referee->game;
-    if (game->native && entry < HOT_ENTRY_COUNT)
-        return game->native->entries[entry](&referee->machine, (State *)state, referee->scratch, a, b);
-    return game->fallback->run(referee->runner, entry, &referee->machine, (State *)state, a, b);
+static inline int64_t run(Referee *referee, Entry entry, const State *state, int64_t a, int64_t b) {
+    if (entry < HOT_ENTRY_COUNT && referee->entries[entry])
+        return referee->entries[entry](&referee->machine, (State *)state, referee->scratch, a, b);
+    if (entry < HOT_ENTRY_COUNT && referee->game->native &&
+        ++referee->meters[entry].calls > referee->meters[entry].stride)
+        return run_and_ask(referee, entry, (State *)state, a, b);
+    return interpret(referee, entry, (State *)state, a, b);
 }
 
 void referee_lack_memory(Referee *referee) {

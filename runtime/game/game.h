@@ -11,12 +11,26 @@ typedef struct {
     int64_t (*run)(void *runner, Entry entry, Machine *machine, State *state, int64_t a, int64_t b);
 } Fallback;
 
-/* A program on an engine. It never changes, so threads share it. */
+/* Where native code comes from. The engine folder supplies it. */
+typedef struct {
+    /* Returns code that has the hot entry and lasts as long as the game, or NULL for now. `seconds`
+     * is how long this referee has interpreted the entry since it last asked. */
+    const NativeCode *(*find)(void *source, Entry entry, double seconds);
+    void *source;
+} Supplier;
+
+/* A program on an engine. Threads may share it. */
 typedef struct {
     const Program *program;
-    const NativeCode *native; /* NULL on the interpreter */
+    const Supplier *native; /* NULL if the game stays on the interpreter */
     const Fallback *fallback;
 } Game;
+
+/* How a referee times an entry that it interprets: one call in `stride` stands for them all. */
+typedef struct {
+    uint32_t calls, stride;
+    double seconds;
+} Meter;
 
 /* Applies a game's rules, for one thread. A rule that goes wrong (a value out of range, a side stuck
  * with no target) or a failed allocation leaves a fault in it. Answers are then meaningless but safe,
@@ -27,6 +41,9 @@ typedef struct {
     const Program *program;
     Machine machine;
     void *runner, *scratch;
+    size_t scratch_size;
+    NativeEntry *entries[HOT_ENTRY_COUNT]; /* NULL until the supplier has one */
+    Meter meters[HOT_ENTRY_COUNT];
 } Referee;
 
 /* Zero is an empty list. */
@@ -97,8 +114,7 @@ Move referee_random_move(Referee *referee, const State *state);
 
 /* Plays random moves on `state` until the game ends or `limit` are played, and adds their number to
  * `*played`. Each legal move is as likely; in a game whose rules can fault, they are the moves that
- * referee_random_move() would give. The outcome has no margin.
- * The JIT compiles both functions on their first use, so whoever times them first plays with limit 0. */
+ * referee_random_move() would give. The outcome has no margin. */
 Outcome referee_playout(Referee *referee, State *state, uint64_t limit, uint64_t *played);
 
 /* The same, but the states stay in the history, so that another call can go on with the game. */

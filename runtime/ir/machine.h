@@ -38,8 +38,9 @@ struct Machine {
 typedef int64_t NativeEntry(Machine *machine, State *state, void *scratch, int64_t a, int64_t b);
 
 typedef struct {
-    NativeEntry *entries[HOT_ENTRY_COUNT];
+    NativeEntry *entries[HOT_ENTRY_COUNT]; /* NULL for those that were left out */
     uint64_t scratch_size;
+    uint64_t level; /* of the processor that it needs: a Level */
 } NativeCode;
 
 #endif

@@ -37,41 +37,29 @@ bool object_succeeded(LLVMErrorRef failure, Error *error) {
     return false;
 }
 
+bool object_prepare_llvm(Error *error) {
+    return (!LLVMInitializeNativeTarget() && !LLVMInitializeNativeAsmPrinter()) ||
+           fail(LLVMCreateMessage("it has no code generator for this processor"), error);
+}
+
 static LLVMTargetMachineRef open_target(Processor processor, Error *error) {
-    if (LLVMInitializeNativeTarget() || LLVMInitializeNativeAsmPrinter()) {
-        fail(LLVMCreateMessage("it has no code generator for this processor"), error);
+    static const char *const names[] = {"", "x86-64-v2", "x86-64-v3", "x86-64-v4"};
+    if (!object_prepare_llvm(error))
         return NULL;
-    }
     char *triple = LLVMGetDefaultTargetTriple();
-    char *name = processor == PROCESSOR_HOST ? LLVMGetHostCPUName() : LLVMCreateMessage("");
-    char *features = processor == PROCESSOR_HOST ? LLVMGetHostCPUFeatures() : LLVMCreateMessage("");
     char *message = NULL;
     LLVMTargetRef target = NULL;
     LLVMTargetMachineRef machine = NULL;
     if (LLVMGetTargetFromTriple(triple, &target, &message))
         fail(message, error);
     else
-        machine = LLVMCreateTargetMachine(target, triple, name, features, LLVMCodeGenLevelDefault,
+        machine = LLVMCreateTargetMachine(target, triple, names[processor.level], "", LLVMCodeGenLevelDefault,
                                           LLVMRelocPIC, LLVMCodeModelDefault);
-    LLVMDisposeMessage(features);
-    LLVMDisposeMessage(name);
     LLVMDisposeMessage(triple);
     return machine;
 }
 
-/* AMD's processors before Zen 3 have PDEP, but take up to hundreds of cycles over it. */
-static bool has_fast_deposit(LLVMTargetMachineRef machine) {
-    char *name = LLVMGetTargetMachineCPU(machine);
-    char *features = LLVMGetTargetMachineFeatureString(machine);
-    const bool is_slow =
-        strcmp(name, "bdver4") == 0 || strcmp(name, "znver1") == 0 || strcmp(name, "znver2") == 0;
-    const bool is_fast = sizeof(void *) == sizeof(Word) && strstr(features, "+bmi2") && !is_slow;
-    LLVMDisposeMessage(features);
-    LLVMDisposeMessage(name);
-    return is_fast;
-}
-
-static Emitter open_emitter(const Program *program, LLVMTargetMachineRef machine) {
+static Emitter open_emitter(const ObjectRequest *request, LLVMTargetMachineRef machine) {
     LLVMContextRef context = LLVMContextCreate();
     LLVMContextSetDiscardValueNames(context, true);
     const Emitter emitter = {.context = context,
@@ -79,8 +67,8 @@ static Emitter open_emitter(const Program *program, LLVMTargetMachineRef machine
                              .builder = LLVMCreateBuilderInContext(context),
                              .word = LLVMInt64TypeInContext(context),
                              .pointer = LLVMPointerType(LLVMInt8TypeInContext(context), 0),
-                             .words = program->board.words,
-                             .has_fast_deposit = has_fast_deposit(machine)};
+                             .words = request->program->board.words,
+                             .has_fast_deposit = request->processor.has_fast_deposit};
     char *triple = LLVMGetTargetMachineTriple(machine);
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
     LLVMSetTarget(emitter.module, triple);
@@ -90,40 +78,15 @@ static Emitter open_emitter(const Program *program, LLVMTargetMachineRef machine
     return emitter;
 }
 
-static Value address_constant(const Emitter *emitter, uintptr_t address, LLVMTypeRef type) {
-    return LLVMConstIntToPtr(emit_number(emitter, (int64_t)address), type);
-}
-
-/* Returns an entry that hands its arguments on to the request's `absent`. */
-static Value define_stand_in(const Emitter *emitter, const ObjectRequest *request, Entry entry) {
-    enum { ADDED = 2, TOTAL = 7 };
-    LLVMTypeRef pointer = emitter->pointer;
-    LLVMTypeRef parameters[TOTAL] = {pointer, emitter->word, pointer,      pointer,
-                                     pointer, emitter->word, emitter->word};
-    LLVMTypeRef type = LLVMFunctionType(emitter->word, parameters, TOTAL, false);
-    Value function = emit_function(emitter, "stand_in", parameters + ADDED, TOTAL - ADDED);
-    Value arguments[TOTAL] = {address_constant(emitter, (uintptr_t)request->context, pointer),
-                              emit_number(emitter, entry)};
-    LLVMGetParams(function, arguments + ADDED);
-    Value absent = address_constant(emitter, (uintptr_t)request->absent, LLVMPointerType(type, 0));
-    emit_begin(emitter, function);
-    LLVMBuildRet(emitter->builder, LLVMBuildCall2(emitter->builder, type, absent, arguments, TOTAL, ""));
-    return function;
-}
-
-/* The random entries are planned apart, so that the others do not use up their budget for inlining. */
 static void define_code(const Emitter *emitter, const ObjectRequest *request, Arena *arena) {
-    const Program *program = request->program;
-    Value members[HOT_ENTRY_COUNT + 1];
-    const uint64_t for_rules = translate_entries(emitter, program, ENTRY_MOVES, ENTRY_PERFT, members, arena);
-    const uint64_t for_playouts =
-        translate_entries(emitter, program, ENTRY_RANDOM_MOVE, ENTRY_PLAYOUT, members, arena);
+    enum { SCRATCH_SIZE = HOT_ENTRY_COUNT, LEVEL, MEMBER_COUNT };
+    Value members[MEMBER_COUNT];
     for (Entry entry = 0; entry < HOT_ENTRY_COUNT; entry++)
-        if (entry < request->first || entry > request->last)
-            members[entry] = define_stand_in(emitter, request, entry);
-    members[HOT_ENTRY_COUNT] =
-        emit_number(emitter, (int64_t)(for_rules > for_playouts ? for_rules : for_playouts));
-    Value code = LLVMConstStructInContext(emitter->context, members, HOT_ENTRY_COUNT + 1, false);
+        members[entry] = LLVMConstNull(emitter->pointer);
+    members[SCRATCH_SIZE] =
+        emit_number(emitter, (int64_t)translate_entries(emitter, request, members, arena));
+    members[LEVEL] = emit_number(emitter, request->processor.level);
+    Value code = LLVMConstStructInContext(emitter->context, members, MEMBER_COUNT, false);
     Value global = LLVMAddGlobal(emitter->module, LLVMTypeOf(code), NATIVE_CODE_SYMBOL);
     LLVMSetInitializer(global, code);
     LLVMSetGlobalConstant(global, true);
@@ -169,7 +132,7 @@ bool object_write(const ObjectRequest *request, Text *object, Error *error) {
     LLVMTargetMachineRef machine = open_target(request->processor, error);
     if (!machine)
         return false;
-    const Emitter emitter = open_emitter(request->program, machine);
+    const Emitter emitter = open_emitter(request, machine);
     Arena arena = {0};
     const bool is_written = translate(&emitter, request, &arena, error) &&
                             optimise(emitter.module, machine, error) &&

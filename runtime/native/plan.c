@@ -2,7 +2,7 @@
 
 /* Compiling takes time in proportion to the cost, so inlining stops where the whole would pass the
  * budget. A function that is hardly longer than its call is inlined whatever the budget. */
-enum { COST_BUDGET = 4000, SMALL_COST = 12, MAX_INLINED_HEIGHT = 24, LOOP_COST = 6 };
+enum { COST_BUDGET = 2500, SMALL_COST = 12, MAX_INLINED_HEIGHT = 24, LOOP_COST = 6 };
 
 typedef struct {
     uint32_t function, position;
@@ -160,7 +160,7 @@ static void measure(const Plan *plan, const Function *function, Summary *summary
 }
 
 /* Inlines each function that is called once or costs at most `limit`. Returns the cost of the whole. */
-static uint64_t inline_up_to(const Plan *plan, uint64_t limit, Entry first, Entry last) {
+static uint64_t inline_up_to(const Plan *plan, uint64_t limit, Entry entry) {
     uint64_t total = 0;
     for (uint32_t index = 0; index < plan->reached_count; index++) {
         const Function *function = &plan->program->functions[plan->reached[index]];
@@ -171,25 +171,21 @@ static uint64_t inline_up_to(const Plan *plan, uint64_t limit, Entry first, Entr
         summary->is_inlined = pays && !function->is_recursive && summary->height < MAX_INLINED_HEIGHT;
         total += summary->is_inlined ? 0 : summary->cost;
     }
-    for (Entry entry = first; entry <= last; entry++) {
-        const Summary *summary = &plan->summaries[plan->program->entries[entry]];
-        total += summary->is_inlined ? summary->cost : 0;
-    }
-    return total;
+    const Summary *root = &plan->summaries[plan->program->entries[entry]];
+    return total + (root->is_inlined ? root->cost : 0);
 }
 
-Plan plan_make(const Program *program, Entry first, Entry last, Arena *arena) {
+Plan plan_make(const Program *program, Entry entry, Arena *arena) {
     Plan plan = {.program = program,
                  .place_count = PLACE_FIRST_FIELD + program->field_count,
                  .summaries = ARENA_ARRAY(arena, Summary, program->function_count),
                  .reached = ARENA_ARRAY(arena, uint32_t, program->function_count)};
     plan.place_words = plan.place_count / WORD_BITS + 1;
-    for (Entry entry = first; entry <= last; entry++)
-        plan.summaries[program->entries[entry]].call_sites++;
+    plan.summaries[program->entries[entry]].call_sites++;
     list_reached(&plan, arena);
     find_effects(&plan, arena);
     uint64_t limit = COST_BUDGET;
-    while (inline_up_to(&plan, limit, first, last) > COST_BUDGET && limit > SMALL_COST)
+    while (inline_up_to(&plan, limit, entry) > COST_BUDGET && limit > SMALL_COST)
         limit /= 2;
     return plan;
 }

@@ -27,8 +27,8 @@ typedef struct {
     uint32_t reached_count;
 } Plan;
 
-/* Plans the entries from `first` to `last`. `arena` owns the plan, and must have `on_failure`. */
-Plan plan_make(const Program *program, Entry first, Entry last, Arena *arena);
+/* Plans an entry. `arena` owns the plan, and must have `on_failure`. */
+Plan plan_make(const Program *program, Entry entry, Arena *arena);
 
 /* Adds to `changes` the places that the block opened by `opening` may change. */
 void plan_block_changes(const Plan *plan, const Instruction *opening, Word *changes);

@@ -10,26 +10,38 @@
 #define NATIVE_CODE_SYMBOL "abg_native_code"
 
 /* Changes with the layout of what crosses the boundary, so that a stale plug-in is refused. */
-#define NATIVE_PLUGIN_VERSION (sizeof(Program) << 20 | sizeof(Machine) << 10 | OPCODE_COUNT)
+#define NATIVE_PLUGIN_VERSION                                                                                \
+    (sizeof(ObjectRequest) << 40 | sizeof(NativeCode) << 30 | sizeof(Program) << 20 |                        \
+     sizeof(Machine) << 10 | OPCODE_COUNT)
 
-typedef enum {
-    PROCESSOR_HOST,    /* uses every instruction that this processor has */
-    PROCESSOR_PORTABLE /* runs on any processor of this architecture */
+/* Each level has the instructions of those before it. Other architectures have only the first. */
+typedef enum { LEVEL_PORTABLE, LEVEL_X86_64_V2, LEVEL_X86_64_V3, LEVEL_X86_64_V4 } Level;
+
+typedef struct {
+    Level level;
+    bool has_fast_deposit; /* PDEP and PEXT take a few cycles, where some processors take hundreds */
 } Processor;
 
-/* The program given to each must be verified. */
+typedef struct {
+    const Program *program; /* verified */
+    Processor processor;
+    uint32_t entries; /* a bit for each hot entry to compile; the others are NULL in the code */
+    bool packs_lanes; /* like computations on words may share a vector */
+} ObjectRequest;
+
+enum { ALL_HOT_ENTRIES = (1 << HOT_ENTRY_COUNT) - 1 };
+
 typedef struct {
     uint64_t version;
 
-    /* Compiles into memory. Returns NULL with an error. The program must outlive the code.
-     * The two random entries are compiled when one of them is first called, by whichever thread. */
-    NativeCode *(*open)(const Program *program, Processor processor, Error *error);
-
-    /* Releases code from open(). */
-    void (*close)(const NativeCode *code);
-
     /* Appends a position-independent object file that defines NATIVE_CODE_SYMBOL. */
-    bool (*write_object)(const Program *program, Processor processor, Text *object, Error *error);
+    bool (*write_object)(const ObjectRequest *request, Text *object, Error *error);
+
+    /* Links such a file into this process and returns its code, or NULL with an error. */
+    const NativeCode *(*link)(const Text *object, Error *error);
+
+    /* Releases code from link(). */
+    void (*unlink)(const NativeCode *code);
 } NativePlugin;
 
 #endif

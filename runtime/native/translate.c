@@ -199,27 +199,39 @@ static uint64_t define_entry(Unit *unit, Entry entry, Value function) {
     return routine.scratch_peak;
 }
 
-uint64_t translate_entries(const Emitter *emitter, const Program *program, Entry first, Entry last,
-                           Value *functions, Arena *arena) {
+/* Each entry has its own copy of what it calls, so that its code is the same alone as in company. */
+static uint64_t translate_entry(Unit *unit, Entry entry, Value function) {
+    const Program *program = unit->program;
+    Arena *arena = unit->arena;
+    unit->plan = plan_make(program, entry, arena);
+    unit->functions = ARENA_ARRAY(arena, Value, program->function_count);
+    for (uint32_t index = 0; index < program->function_count; index++)
+        if (unit->plan.summaries[index].call_sites && !unit->plan.summaries[index].is_inlined)
+            unit->functions[index] =
+                declare(unit->emitter, arena_format(arena, "function.%s", program->functions[index].name));
+    uint64_t scratch_size = define_entry(unit, entry, function);
+    for (uint32_t index = 0; index < program->function_count; index++)
+        if (unit->functions[index])
+            scratch_size += define_function(unit, index);
+    return scratch_size;
+}
+
+uint64_t translate_entries(const Emitter *emitter, const ObjectRequest *request, Value *functions,
+                           Arena *arena) {
+    const Program *program = request->program;
     Unit unit = {.emitter = emitter,
                  .program = program,
                  .sets = emitter->words <= MAX_NARROW_WORDS ? &narrow_sets : &wide_sets,
                  .arena = arena,
-                 .plan = plan_make(program, first, last, arena),
                  .tables = ARENA_ARRAY(arena, Value, program->table_count),
-                 .constant_sets = ARENA_ARRAY(arena, Value, program->set_count),
-                 .functions = ARENA_ARRAY(arena, Value, program->function_count)};
-    for (uint32_t index = 0; index < program->function_count; index++)
-        if (unit.plan.summaries[index].call_sites && !unit.plan.summaries[index].is_inlined)
-            unit.functions[index] =
-                declare(emitter, arena_format(arena, "function.%s", program->functions[index].name));
-    uint64_t scratch_size = 0;
-    for (uint32_t index = 0; index < program->function_count; index++)
-        if (unit.functions[index])
-            scratch_size += define_function(&unit, index);
-    for (Entry entry = first; entry <= last; entry++) {
+                 .constant_sets = ARENA_ARRAY(arena, Value, program->set_count)};
+    uint64_t most_scratch = 0;
+    for (Entry entry = 0; entry < HOT_ENTRY_COUNT; entry++) {
+        if (!(request->entries >> entry & 1))
+            continue;
         functions[entry] = declare(emitter, arena_format(arena, "entry.%d", (int)entry));
-        scratch_size += define_entry(&unit, entry, functions[entry]);
+        const uint64_t scratch_size = translate_entry(&unit, entry, functions[entry]);
+        most_scratch = scratch_size > most_scratch ? scratch_size : most_scratch;
     }
-    return scratch_size;
+    return most_scratch;
 }

@@ -51,10 +51,6 @@ static bool play_games(Line *line, State *state, Budget *budget, PlayoutTally *t
     Referee *referee = line_referee(line);
     const State *start = line_state(line);
     uint64_t unspent = 0;
-    /* The JIT compiles playouts on their first use, which is not to be timed. */
-    state_copy(referee->program, state, start);
-    referee_playout(referee, state, 0, &unspent);
-    budget_start(budget);
     do {
         const Random random = referee->machine.random;
         state_copy(referee->program, state, start);

@@ -52,7 +52,7 @@ class BuiltTest(CommandTest):
 
     def test_params_are_built_in(self):
         program = self.folder / "four"
-        self.output("build", "connect_four", "-D", "width=4", "--portable", "-o", program)
+        self.output("build", "connect_four", "-D", "width=4", "--cpu", "portable", "-o", program)
         self.assertEqual(self.nodes(program), 4**3)
         self.assertEqual(self.nodes(program, "--engine", "interp"), 4**3)
 

@@ -3,6 +3,8 @@
 #include <criterion/parameterized.h>
 
 #include "runtime/engine/loader.h"
+#include "runtime/engine/mapping.h"
+#include "runtime/engine/processor.h"
 #include "runtime/game/state.h"
 #include "runtime/interpreter/interpreter.h"
 #include "runtime/ir/verify.h"
@@ -18,14 +20,15 @@ enum { MOVE_ROOM = 5, SPARE_REGISTER = 5, TRIALS_A_CASE = 150 };
 
 typedef struct {
     uint32_t words;
-    Processor processor;
+    Level level; /* lowered to the host's */
 } Shape;
 
 typedef struct {
     Program *program;
     Interpreter *interpreter;
     const NativePlugin *plugin;
-    NativeCode *code;
+    Mapping mapping;
+    const NativeCode *code;
     void *scratch;
     Random random;
 } Pair;
@@ -58,11 +61,20 @@ static const NativePlugin *plugin_or_skip(void) {
     return plugin;
 }
 
-static Pair open_pair(const NativePlugin *plugin, Program *program, Processor processor) {
+/* Portable code goes through LLVM's linker, as all code does on other architectures. */
+static Pair open_pair(const NativePlugin *plugin, Program *program, Level level) {
     Error error = {0};
     cr_assert(program_verify(program, &error), "%s", error.message);
-    Pair pair = {program, interpreter_new(program), plugin, plugin->open(program, processor, &error),
-                 .random = 1};
+    ObjectRequest request = {program, processor_of_host(), ALL_HOT_ENTRIES, true};
+    if (level < request.processor.level)
+        request.processor = (Processor){level, false};
+    Text object = {0};
+    cr_assert(plugin->write_object(&request, &object, &error), "%s", error.message);
+    Pair pair = {program, interpreter_new(program), plugin, .random = 1};
+    if (request.processor.level != LEVEL_PORTABLE)
+        pair.mapping = mapping_open(&object);
+    pair.code = request.processor.level != LEVEL_PORTABLE ? pair.mapping.code : plugin->link(&object, &error);
+    text_free(&object);
     cr_assert(pair.code, "%s", error.message);
     pair.scratch = malloc(pair.code->scratch_size + 1);
     return pair;
@@ -70,7 +82,9 @@ static Pair open_pair(const NativePlugin *plugin, Program *program, Processor pr
 
 static void close_pair(Pair *pair) {
     free(pair->scratch);
-    pair->plugin->close(pair->code);
+    if (!pair->mapping.code)
+        pair->plugin->unlink(pair->code);
+    mapping_close(&pair->mapping);
     interpreter_free(pair->interpreter);
     program_free(pair->program);
 }
@@ -214,9 +228,9 @@ static State *awkward_state(Pair *pair) {
 
 /* 16 words are the most that stay in registers. */
 ParameterizedTestParameters(native, each_opcode_means_what_it_does_on_the_interpreter) {
-    static Shape shapes[] = {{1, PROCESSOR_HOST},     {2, PROCESSOR_HOST},      {6, PROCESSOR_HOST},
-                             {16, PROCESSOR_HOST},    {17, PROCESSOR_PORTABLE}, {40, PROCESSOR_HOST},
-                             {1, PROCESSOR_PORTABLE}, {3, PROCESSOR_PORTABLE}};
+    static Shape shapes[] = {{1, LEVEL_X86_64_V4},  {2, LEVEL_X86_64_V4}, {6, LEVEL_X86_64_V4},
+                             {16, LEVEL_X86_64_V4}, {17, LEVEL_PORTABLE}, {40, LEVEL_X86_64_V4},
+                             {1, LEVEL_PORTABLE},   {3, LEVEL_PORTABLE}};
     return cr_make_param_array(Shape, shapes, LENGTH_OF(shapes));
 }
 
@@ -231,7 +245,7 @@ ParameterizedTest(Shape *shape, native, each_opcode_means_what_it_does_on_the_in
             add_cases(program, &cases, opcode);
     }
     ADD(OP_RETURN, 0, {0});
-    Pair pair = open_pair(plugin, program, shape->processor);
+    Pair pair = open_pair(plugin, program, shape->level);
     for (int64_t trial = 0; trial < cases.count * TRIALS_A_CASE; trial++) {
         const int64_t number = trial % cases.count;
         Run run;
@@ -251,7 +265,7 @@ Test(native, random_programs_run_as_they_do_on_the_interpreter) {
     const uint64_t count = (wanted ? strtoull(wanted, NULL, 10) : 2) * LENGTH_OF(widths);
     for (uint64_t seed = 0; seed < count; seed++) {
         Pair pair =
-            open_pair(plugin, sample_random_program(widths[seed % LENGTH_OF(widths)], seed), PROCESSOR_HOST);
+            open_pair(plugin, sample_random_program(widths[seed % LENGTH_OF(widths)], seed), LEVEL_X86_64_V4);
         for (int trial = 0; trial < 50 * HOT_ENTRY_COUNT; trial++) {
             State *state = sample_random_state(pair.program, &pair.random);
             const int64_t a = awkward_integer(&pair);
@@ -281,7 +295,7 @@ Test(native, a_loop_may_end_at_the_greatest_integer) {
     ADD(OP_ADD, 2, {2, INT(1)});
     ADD(OP_END);
     ADD(OP_RETURN, 0, {2});
-    Pair pair = open_pair(plugin, program, PROCESSOR_HOST);
+    Pair pair = open_pair(plugin, program, LEVEL_X86_64_V4);
     cr_assert_eq(apply_on_both(&pair, INT64_MAX - 2, INT64_MAX).result, 3);
     cr_assert_eq(apply_on_both(&pair, INT64_MAX, INT64_MIN).result, 0);
     close_pair(&pair);
@@ -304,7 +318,7 @@ Test(native, recursion_stops_just_beyond_its_limit) {
     ADD(OP_FIRST, 3, {0});
     ADD(OP_ADD, 2, {2, 3});
     ADD(OP_RETURN, 0, {2});
-    Pair pair = open_pair(plugin, program, PROCESSOR_HOST);
+    Pair pair = open_pair(plugin, program, LEVEL_X86_64_V4);
     const Run deepest = apply_on_both(&pair, MAX_RECURSION, 0);
     cr_assert_eq(deepest.machine.fault, FAULT_NONE);
     cr_assert_eq(deepest.result, MAX_RECURSION * (MAX_RECURSION + 1) / 2);
