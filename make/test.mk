@@ -47,3 +47,11 @@ conformance quick-conformance: all
 
 bench: all
 	$(PYTHON) tests/bench/run.py --baselines ../shared/baselines --build $(BUILD)/baselines $(BENCH_FLAGS)
+
+# Chooses the interpreter's fused sequences afresh, after a change to the code that the compiler writes.
+.PHONY: sequences
+$(BUILD)/trace-steps: $(BUILD)/tests/bench/trace_steps.o $(ARCHIVES)
+	$(call say,LINK) $(LINK) $^ $(LIBRARIES) -o $@
+
+sequences: $(BUILD)/trace-steps
+	$(PYTHON) tests/bench/sequences.py $<

@@ -10,6 +10,10 @@ typedef struct Interpreter Interpreter;
 /* Prepares a verified program, which must outlive the interpreter. Returns NULL without memory. */
 Interpreter *interpreter_new(const Program *program);
 
+/* The same, but each instruction is run alone, with nothing inlined, left out or fused, and with no
+ * optional instruction of the processor. The faster interpreter is tested against this one. */
+Interpreter *interpreter_new_plain(const Program *program);
+
 /* Releases it. NULL is allowed. */
 void interpreter_free(Interpreter *interpreter);
 

@@ -1,0 +1,2 @@
+#define LOOP loop_plain
+#include "runtime/interpreter/loops/dispatch.h"
