@@ -7,6 +7,7 @@
 #include "compiler/driver/modules.h"
 #include "compiler/lower/lower.h"
 #include "compiler/optimise/optimise.h"
+#include "compiler/symmetry/prove.h"
 #include "runtime/ir/verify.h"
 
 #define MEMORY_LIMIT ((size_t)2 << 30)
@@ -71,6 +72,8 @@ static bool run_stages(Compilation *compilation, const CompileRequest *request) 
         return false;
     if (!verify(compilation, "lowering"))
         return false;
+    if (request->has_symmetries)
+        prove_symmetries(game, compilation->program);
     if (!request->is_unoptimised)
         optimise(compilation->program, &compilation->arena);
     if (program_verify(compilation->program, &compilation->error))

@@ -12,6 +12,7 @@ typedef struct {
     size_t setting_count;
     bool has_probes;     /* compile the tests' `expect` conditions, numbered in order from 0 */
     bool is_unoptimised; /* skip the passes over the IR */
+    bool has_symmetries; /* prove them */
 } CompileRequest;
 
 /* The sources, the syntax trees and the diagnostics of one run of the compiler. */

@@ -18,7 +18,8 @@ CompileRequest open_request(const Command *command) {
 }
 
 static Program *open_source(Command *command, Error *error) {
-    const CompileRequest request = open_request(command);
+    CompileRequest request = open_request(command);
+    request.has_symmetries = true;
     Compilation *compilation = compile(&request);
     if (!compilation) {
         error_out_of_memory(error);

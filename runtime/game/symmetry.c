@@ -32,9 +32,9 @@ struct Symmetries {
     Mapping *mappings;
 };
 
-static int64_t map_value(const Symmetry *symmetry, const Domain *domain, int64_t value) {
+static int64_t map_value(const Board *board, const Symmetry *symmetry, const Domain *domain, int64_t value) {
     if (domain->type == DOMAIN_POINT)
-        return value == NOWHERE ? NOWHERE : symmetry->images[value];
+        return value >= 0 && value < board->slots ? symmetry->images[value] : value;
     return domain->type == DOMAIN_SIDE && symmetry->swaps_sides ? 1 - value : value;
 }
 
@@ -49,7 +49,7 @@ static int64_t map_element(const Board *board, const Symmetry *symmetry, const F
         const int64_t index = element / stride % size;
         if (domain->type == DOMAIN_POINT && !set_has(board->points, index, board->words))
             return NO_INDEX;
-        image += stride * map_value(symmetry, domain, index);
+        image += stride * map_value(board, symmetry, domain, index);
         stride *= size;
     }
     return image;
@@ -244,22 +244,22 @@ void symmetry_map_set(const Symmetries *symmetries, size_t index, const Word *se
 }
 
 /* `image` already holds the parts of the state that the mapping leaves alone. */
-static inline void transfer(const Mapping *mapping, uint32_t words, const State *state, State *image) {
+static inline void transfer(const Mapping *mapping, const Board *board, const State *state, State *image) {
     for (const Transfer *set = mapping->sets; set < mapping->sets + mapping->set_count; set++)
-        map_set(mapping, words, (const Word *)((const char *)state + set->from),
+        map_set(mapping, board->words, (const Word *)((const char *)state + set->from),
                 (Word *)((char *)image + set->to));
     for (size_t i = 0; i < mapping->integer_count; i++) {
         const Transfer *integer = &mapping->integers[i];
         const int64_t value = state_integer(state, integer->source, integer->from);
         state_put_integer(image, integer->target, integer->to,
-                          map_value(&mapping->symmetry, &integer->source->domain, value));
+                          map_value(board, &mapping->symmetry, &integer->source->domain, value));
     }
 }
 
 void symmetry_map_state(const Symmetries *symmetries, size_t index, const State *state, State *image) {
     state_copy(symmetries->program, image, state);
     if (index)
-        transfer(&symmetries->mappings[index], symmetries->program->board.words, state, image);
+        transfer(&symmetries->mappings[index], &symmetries->program->board, state, image);
 }
 
 static inline bool comes_before(const Program *program, const State *left, const State *right) {
@@ -297,8 +297,8 @@ Move symmetry_guess_move(const Symmetries *symmetries, size_t index, Move move) 
     for (uint32_t i = 0; i < rule->parameter_count; i++) {
         const RuleParameter *parameter = &rule->parameters[i];
         const Domain *domain = &parameter->domain;
-        const int64_t value =
-            map_value(&symmetries->mappings[index].symmetry, domain, move_argument(move, parameter));
+        const int64_t value = map_value(&symmetries->program->board, &symmetries->mappings[index].symmetry,
+                                        domain, move_argument(move, parameter));
         if (value < domain->low || value > domain->high)
             return move;
         image |= (value - domain->low) << parameter->shift;

@@ -166,6 +166,25 @@ static void put_function(Text *image, const Function *function) {
     PUT_LIST(image, function->code, function->length, put_instruction);
 }
 
+static void put_condition(Text *image, const Condition *condition) {
+    put_signed(image, condition->kind);
+    put_signed(image, condition->field);
+    put_signed(image, condition->value);
+}
+
+static void put_symmetries(Text *image, const Program *program) {
+    PUT_LIST(image, program->conditions, program->condition_count, put_condition);
+    put(image, program->symmetry_count);
+    for (uint32_t i = 0; i < program->symmetry_count; i++) {
+        const Symmetry *symmetry = &program->symmetries[i];
+        put_string(image, symmetry->name);
+        put(image, symmetry->swaps_sides);
+        put(image, symmetry->conditions);
+        for (uint32_t slot = 0; slot < program->board.slots; slot++)
+            put_signed(image, symmetry->images[slot]);
+    }
+}
+
 static void put_description(Text *image, const Program *program) {
     put_string(image, program->title);
     put_strings(image, program->sides, SIDE_COUNT);
@@ -182,6 +201,7 @@ static void put_description(Text *image, const Program *program) {
     PUT_LIST(image, program->fields, program->field_count, put_field);
     PUT_LIST(image, program->rules, program->rule_count, put_rule);
     PUT_LIST(image, program->notes, program->note_count, put_note);
+    put_symmetries(image, program);
 }
 
 static void put_code(Text *image, const Program *program) {
@@ -422,6 +442,28 @@ static void get_function(Reader *reader, Function *function) {
     GET_LIST(reader, function->code, function->length, get_instruction);
 }
 
+static void get_condition(Reader *reader, Condition *condition) {
+    condition->kind = get_index(reader);
+    condition->field = get_index(reader);
+    condition->value = get_signed(reader);
+}
+
+static void get_symmetries(Reader *reader, Program *program) {
+    GET_LIST(reader, program->conditions, program->condition_count, get_condition);
+    program->symmetry_count = get(reader);
+    program->symmetries = allocate(reader, program->symmetry_count, sizeof *program->symmetries);
+    for (uint32_t i = 0; program->symmetries && i < program->symmetry_count; i++) {
+        Symmetry *symmetry = &program->symmetries[i];
+        symmetry->name = get_string(reader);
+        symmetry->swaps_sides = get_flag(reader);
+        symmetry->conditions = get_up_to(reader, UINT64_MAX);
+        Point *images = allocate(reader, program->board.slots, sizeof *images);
+        for (uint32_t slot = 0; images && slot < program->board.slots; slot++)
+            images[slot] = get_index(reader);
+        symmetry->images = images;
+    }
+}
+
 static void get_description(Reader *reader, Program *program) {
     program->title = get_string(reader);
     for (int side = 0; side < SIDE_COUNT; side++)
@@ -439,6 +481,7 @@ static void get_description(Reader *reader, Program *program) {
     GET_LIST(reader, program->fields, program->field_count, get_field);
     GET_LIST(reader, program->rules, program->rule_count, get_rule);
     GET_LIST(reader, program->notes, program->note_count, get_note);
+    get_symmetries(reader, program);
 }
 
 static void get_code(Reader *reader, Program *program) {

@@ -1,5 +1,7 @@
 #include "runtime/ir/listing.h"
 
+#include "runtime/ir/symmetries.h"
+
 enum { MOST_POINTS_SHOWN = 8, MOST_ENTRIES_SHOWN = 16, INDENT = 4 };
 
 static const char *const ENTRY_NAMES[ENTRY_TOTAL] = {
@@ -245,6 +247,11 @@ void listing_write(const Program *program, Text *text) {
     for (uint32_t i = 0; i < program->rule_count; i++)
         write_rule(program, i, text);
     text_add_char(text, '\n');
+    for (uint32_t i = 0; i < program->symmetry_count; i++) {
+        text_add(text, "symmetry ");
+        symmetry_describe(program, &program->symmetries[i], text);
+        text_add(text, i + 1 < program->symmetry_count ? "\n" : "\n\n");
+    }
     write_constants(program, text);
     for (uint32_t i = 0; i < program->function_count; i++)
         write_function(program, i, text);

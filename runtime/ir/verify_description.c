@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "runtime/ir/symmetries.h"
 #include "runtime/ir/verify.h"
 
 #define REFUSE(error, ...) error_set(error, ERROR_INPUT, __VA_ARGS__)
@@ -311,5 +312,5 @@ bool program_verify_description(const Program *program, Error *error) {
     for (uint32_t i = 0; i < program->table_count; i++)
         if (program->tables[i].length && !program->tables[i].entries)
             return REFUSE(error, "table %u has no entries", i);
-    return true;
+    return symmetries_verify(program, error);
 }
