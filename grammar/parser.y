@@ -53,7 +53,7 @@ static void grammar_error(const Span *place, Parser *parser, const char *message
 %token ABG "abg" GAME "game" IMPORT "import" WITHOUT "without" PARAM "param" CONST "const" FN "fn"
 %token ENUM "enum" BOARD "board" SIDES "sides" TURNS "turns" NEUTRAL "neutral" PIECE "piece" MOVE "move"
 %token STEP "step" COMPULSORY "compulsory" START "start" EACH "each" AFTER "after" RESOLVE "resolve"
-%token SETTLE "settle" TARGET "target" REPETITION "repetition" DRAW "draw" TEST "test"
+%token SETTLE "settle" TARGET "target" REPETITION "repetition" DRAW "draw" EVALUATE "evaluate" TEST "test"
 
 %token MOVES "moves" CAPTURES "captures" REACHES "reaches" STRIKES "strikes" ON "on" AIMS "aims"
 
@@ -136,6 +136,7 @@ declaration:
                                                 .condition = $4); }
 | "draw" "after" expr "turns" "without" expr
                                     { $$ = NODE(DRAW_AFTER, @$, .value = $3, .condition = $6); }
+| "evaluate" expr                   { $$ = NODE(EVALUATE, @$, .value = $2); }
 | "test" string clause_block        { $$ = NODE(TEST, @$, .value = $2, .items = $3); }
 
 parent:    %empty { $$ = NULL; } | "extends" module { $$ = $2; }
@@ -313,7 +314,7 @@ clause_word:
 | "turns" | "neutral" | "piece" | "move" | "step" | "compulsory" | "start" | "each" | "after" | "resolve"
 | "settle" | "target" | "repetition" | "draw" | "test" | "moves" | "captures" | "reaches" | "strikes" | "on"
 | "aims" | "extends" | "alternate" | "together" | "value" | "units" | "win" | "loss" | "score" | "when"
-| "at" | "forbidden" | "of" | "do" | "becomes" | "from" | "to"
+| "at" | "forbidden" | "of" | "do" | "becomes" | "from" | "to" | "evaluate"
 
 %%
 

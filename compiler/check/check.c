@@ -69,6 +69,7 @@ Checker *checker_new(const CheckRequest *request, Diagnostics *diagnostics, Erro
     checker->declarations = merge_variants(checker, request->module);
     checker->board_declaration = find_single(checker, NODE_BOARD, "`board`");
     find_single(checker, NODE_DRAW_AFTER, "`draw after`");
+    find_single(checker, NODE_EVALUATE, "`evaluate`");
     check_turns(checker);
     declare_game(checker);
     return check_sides(checker) && check_setting_names(checker) ? checker : NULL;
@@ -115,6 +116,10 @@ static void check_declaration(Checker *checker, const Node *node) {
     case NODE_TARGET: check_target(checker, node); break;
     case NODE_REPETITION: check_repetition(checker, node); break;
     case NODE_DRAW_AFTER: check_draw_after(checker, node); break;
+    case NODE_EVALUATE:
+        checker_enter(checker, ALLOW_READING, "`evaluate`");
+        checker->game.evaluation = check_as(checker, node->value, TYPE_INT);
+        break;
     case NODE_TEST: check_test(checker, node); break;
     default: break;
     }

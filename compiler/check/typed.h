@@ -335,6 +335,7 @@ typedef struct {
     Block start, each_move, after_move, resolve, settle; /* each sort's blocks, joined */
     Terms forbids;                                       /* conditions */
     Term *quiet_turns, *quiet_unless;                    /* `draw after`: a number and a condition, or NULL */
+    Term *evaluation;                                    /* a number, or NULL */
     Terms probes; /* the `expect` conditions of the file's tests, in order */
 
     bool has_then; /* whether any statement is a `then` */

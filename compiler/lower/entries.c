@@ -1,6 +1,7 @@
 #include "compiler/lower/entries.h"
 
 #include "compiler/lower/effects.h"
+#include "compiler/lower/evaluation.h"
 #include "compiler/lower/explain.h"
 #include "compiler/lower/expression.h"
 #include "compiler/lower/generate.h"
@@ -192,6 +193,7 @@ void write_playing_entries(Lowering *lowering) {
         {"playouts", write_playouts, ENTRY_PLAYOUTS, false},
         {"play", write_play, ENTRY_PLAY, true},
         {"perft", write_perft, ENTRY_PERFT, true},
+        {"evaluate", write_evaluation, ENTRY_EVALUATE, true},
         {"blank", write_blank, ENTRY_BLANK, false},
         {"start", write_start, ENTRY_START, false},
         {"settle", write_settle, ENTRY_SETTLE, true},

@@ -32,6 +32,7 @@ static const char *const declaration_examples[TOKEN_WITH + 1] = {
     [TOKEN_TARGET] = "target win when CONDITION",
     [TOKEN_REPETITION] = "repetition draw at 3",
     [TOKEN_DRAW] = "draw after 100 turns without CONDITION",
+    [TOKEN_EVALUATE] = "evaluate count(my.pieces) - count(their.pieces)",
     [TOKEN_TEST] = "test \"what it shows\" { perft 20, 400 }",
 };
 

@@ -36,6 +36,7 @@ typedef enum {
     NODE_REPETITION, /* `form`: FORBIDDEN, or that of `body`, a NODE_TARGET without a condition;
                         `value`?: the occurrences; `items`: the names after `of`; `condition`? */
     NODE_DRAW_AFTER, /* `value`: the turns; `condition` */
+    NODE_EVALUATE,   /* `value` */
     NODE_TEST,       /* `value`: the title, a NODE_STRING; `items`: NODE_CLAUSEs and NODE_WITHs */
 
     /* Their parts. */

@@ -1,6 +1,7 @@
 #include "runtime/commands/agents.h"
 
 #include "runtime/base/spelling.h"
+#include "runtime/search/material.h"
 
 #define AGENT(name) extern const AgentKind agent_##name;
 #include "runtime/commands/agents.def"
@@ -129,7 +130,11 @@ Agent *agents_open(const char *text, AgentSetup usual, Arena *arena, Error *erro
 
 const char *agents_named(const Command *command) {
     const char *name = option_text(&command->options, OPTION_AGENT);
-    return name ? name : "mcts";
+    if (name)
+        return name;
+    const Program *program = command->program;
+    const bool is_weighed = program->has_evaluation || material_is_graded(program);
+    return is_weighed && program->turn_order != TURNS_TOGETHER ? "alphabeta" : "mcts";
 }
 
 /* Returns the length of the first agent in a list. */

@@ -9,7 +9,7 @@
 AgentSetup agents_setup(const Command *command, double seconds);
 
 /* Returns what --agent names, or else the agent that suits the game: `alphabeta` if the file has an
- * `evaluate` or pieces of different values, and otherwise `mcts`. */
+ * `evaluate` or pieces of different values, and the sides take turns; otherwise `mcts`. */
 const char *agents_named(const Command *command);
 
 /* Finds the agent that `text` names. Its settings override `usual`; a time or a number of nodes replaces

@@ -203,6 +203,10 @@ uint64_t referee_count_after(Referee *referee, const State *state, const Move *m
     return (uint64_t)total;
 }
 
+int64_t referee_evaluate(Referee *referee, const State *state, int side) {
+    return run(referee, ENTRY_EVALUATE, state, side, 0);
+}
+
 Move referee_random_move(Referee *referee, const State *state) {
     return run(referee, ENTRY_RANDOM_MOVE, state, 0, 0);
 }

@@ -109,6 +109,9 @@ Outcome referee_play(Referee *referee, State *state, Move move);
 /* Returns the sum of referee_count_moves() after each of these legal moves. */
 uint64_t referee_count_after(Referee *referee, const State *state, const Move *moves, size_t count);
 
+/* Returns what the file's `evaluate` makes of a state for `side`, or 0 if it has none. */
+int64_t referee_evaluate(Referee *referee, const State *state, int side);
+
 /* Returns a legal move, each as likely, or NO_MOVE. */
 Move referee_random_move(Referee *referee, const State *state);
 

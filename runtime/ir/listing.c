@@ -10,6 +10,7 @@ static const char *const ENTRY_NAMES[ENTRY_TOTAL] = {
     [ENTRY_APPLY] = "apply",
     [ENTRY_OUTCOME] = "outcome",
     [ENTRY_RANDOM_MOVE] = "random_move",
+    [ENTRY_EVALUATE] = "evaluate",
     [ENTRY_PLAY] = "play",
     [ENTRY_PERFT] = "perft",
     [ENTRY_PLAYOUTS] = "playouts",

@@ -131,6 +131,7 @@ typedef enum {
     ENTRY_COUNT,       /* returns how many there are */
     ENTRY_APPLY,       /* plays the legal move a */
     ENTRY_OUTCOME,     /* returns the outcome and its margin; the two history draws apply if a */
+    ENTRY_EVALUATE,    /* returns the file's `evaluate` for side a, or 0 */
     ENTRY_PLAY,        /* plays the legal move a and returns the outcome, without the history draws */
     ENTRY_PERFT,       /* returns the sum of the counts after each of the first a listed moves */
     ENTRY_RANDOM_MOVE, /* returns a legal move, each as likely, or NO_MOVE */
@@ -193,6 +194,7 @@ typedef struct {
     Board board;
     TurnOrder turn_order;
     Repetition repetition;
+    bool has_evaluation; /* the file has an `evaluate` */
     uint32_t state_size, identity_size;
     int32_t mover_field;
     int32_t pending_field; /* not 0 in the middle of a turn; NO_INDEX if every turn is one move */

@@ -58,7 +58,11 @@ static bool prepare_mask(Agent *agent, Error *error) {
     if (!agent->referee)
         return error_out_of_memory(error);
     agent->masked = line_new(agent->referee, error);
-    return agent->masked != NULL;
+    if (!agent->masked)
+        return false;
+    /* The JIT compiles random moves on their first use, which should not cost a move its time. */
+    referee_random_move(agent->referee, line_state(agent->masked));
+    return !referee_has_fault(agent->referee) || line_take_fault(agent->masked, error);
 }
 
 Agent *agent_open(const AgentKind *kind, const AgentSetup *setup, Error *error) {

@@ -14,7 +14,7 @@ enum {
     TRIES_A_CHECK = 256,
 };
 
-static const double EXPLORATION = 0.5, EXPLORATION_WITH_ECHOES = 0.05;
+static const double EXPLORATION = 0.18, EXPLORATION_WITH_ECHOES = 0.025;
 
 /* At this many visits a move's own results count as much as a great many echoes. */
 static const float ECHO_PARITY = 500;
@@ -170,10 +170,12 @@ static float promise_of(const TreeNode *node, float exploration) {
     return mean + exploration * sqrtf(share);
 }
 
+/* Exploration grows with the fourth root of the visits. The usual logarithm assumes that a move's worth
+ * stays put, and so is slow to come back to a move whose first results misled. */
 static uint32_t select_child(Tree *tree, const TreeNode *node) {
     const double usual = tree->placing.point ? EXPLORATION_WITH_ECHOES : EXPLORATION;
     const float exploration =
-        (float)(tree->exploration < 0 ? usual : tree->exploration) * sqrtf(logf((float)node->visits + 1));
+        (float)(tree->exploration < 0 ? usual : tree->exploration) * sqrtf(sqrtf((float)node->visits + 1));
     const TreeNode *children = &tree->nodes[node->first_child];
     uint32_t next = random_below(&tree->walk.referee->machine.random, node->child_count); /* breaks ties */
     uint32_t best = next;
