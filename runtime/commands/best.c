@@ -56,7 +56,6 @@ static bool run(Command *command, Error *error) {
     Arena arena = {0};
     Choice choice = {0};
     Agent *agent = agents_open(agents_named(command), agents_setup(command, USUAL_SECONDS), &arena, error);
-    budget_start(&command->budget); /* opening it may have compiled code */
     const bool is_done = agent && agent_choose(agent, command->line, &command->budget, &choice, error) &&
                          put_choice(command, &choice, error);
     choice_free(&choice);

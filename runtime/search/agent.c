@@ -58,11 +58,7 @@ static bool prepare_mask(Agent *agent, Error *error) {
     if (!agent->referee)
         return error_out_of_memory(error);
     agent->masked = line_new(agent->referee, error);
-    if (!agent->masked)
-        return false;
-    /* The JIT compiles random moves on their first use, which should not cost a move its time. */
-    referee_random_move(agent->referee, line_state(agent->masked));
-    return !referee_has_fault(agent->referee) || line_take_fault(agent->masked, error);
+    return agent->masked != NULL;
 }
 
 Agent *agent_open(const AgentKind *kind, const AgentSetup *setup, Error *error) {
@@ -180,6 +176,7 @@ bool agent_choose(Agent *agent, Line *line, Budget *watch, Choice *choice, Error
         .interrupted = watch->interrupted,
         .report = watch->report,
         .context = watch->context,
+        .clock = watch->clock,
     };
     budget_start(&budget);
     const bool is_done = is_mid_turn_for_second(referee->program, line_state(line))

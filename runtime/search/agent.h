@@ -55,8 +55,8 @@ Agent *agent_open(const AgentKind *kind, const AgentSetup *setup, Error *error);
 /* Releases it. NULL is allowed. */
 void agent_close(Agent *agent);
 
-/* Replaces `choice` with a legal move for the line, within the agent's own limits. Of `watch` only Ctrl-C
- * and the progress report apply; the nodes are added to it. Fails if the game is over.
+/* Replaces `choice` with a legal move for the line, within the agent's own limits. Of `watch` only Ctrl-C,
+ * the clock and the progress report apply; the nodes are added to it. Fails if the game is over.
  *
  * Where both sides move at once, the kind is shown a line in which random steps stand in for those that
  * the other side has hidden, so no agent can see them. */

@@ -93,7 +93,8 @@ static bool set_up(Venue *venue, Bout *bout) {
 
 static bool play_move(Venue *venue, Bout *bout) {
     const int entrant = bout->sides[1] == state_mover(venue->match->game->program, line_state(venue->line));
-    Budget watch = {.interrupted = venue->worker->budget->interrupted};
+    const Budget *share = venue->worker->budget;
+    Budget watch = {.interrupted = share->interrupted, .clock = share->clock};
     budget_start(&watch);
     if (!agent_choose(venue->agents[entrant], venue->line, &watch, &venue->choice, &venue->error))
         return false;

@@ -159,7 +159,7 @@ static bool expand(Tree *tree, uint32_t index, Budget *budget) {
 /* Each move starts with one drawn game to its name, so that a wide node need not try them all. */
 static float promise_of(const TreeNode *node, float exploration) {
     if (node->verdict != VERDICT_ONGOING)
-        return node->verdict == VERDICT_DRAW ? 0.5F : -1;
+        return -1;
     const float visits = (float)node->visits;
     const float share = 1 / (visits + 1);
     float mean = ((float)node->score + 0.5F) * share;
@@ -171,8 +171,9 @@ static float promise_of(const TreeNode *node, float exploration) {
 }
 
 /* Exploration grows with the fourth root of the visits. The usual logarithm assumes that a move's worth
- * stays put, and so is slow to come back to a move whose first results misled. */
-static uint32_t select_child(Tree *tree, const TreeNode *node) {
+ * stays put, and so is slow to come back to a move whose first results misled. Returns an unproved child,
+ * and whether a proved draw promises more. */
+static uint32_t select_child(Tree *tree, const TreeNode *node, bool *prefers_draw) {
     const double usual = tree->placing.point ? EXPLORATION_WITH_ECHOES : EXPLORATION;
     const float exploration =
         (float)(tree->exploration < 0 ? usual : tree->exploration) * sqrtf(sqrtf((float)node->visits + 1));
@@ -180,14 +181,17 @@ static uint32_t select_child(Tree *tree, const TreeNode *node) {
     uint32_t next = random_below(&tree->walk.referee->machine.random, node->child_count); /* breaks ties */
     uint32_t best = next;
     float most = -INFINITY;
+    bool can_draw = false;
     for (uint32_t i = 0; i < node->child_count; i++) {
         const float promise = promise_of(&children[next], exploration);
         if (promise > most) {
             most = promise;
             best = next;
         }
+        can_draw |= children[next].verdict == VERDICT_DRAW;
         next = next + 1 < node->child_count ? next + 1 : 0;
     }
+    *prefers_draw = can_draw && most < 0.5F;
     return node->first_child + best;
 }
 
@@ -195,6 +199,7 @@ static uint32_t select_child(Tree *tree, const TreeNode *node) {
 static size_t descend(Tree *tree, Budget *budget) {
     size_t length = 0;
     uint32_t index = 0, wait = 0;
+    tree->drawn_length = 0;
     for (;;) {
         tree->trail[length++] = index;
         const TreeNode *node = &tree->nodes[index];
@@ -205,7 +210,10 @@ static size_t descend(Tree *tree, Budget *budget) {
             return length;
         node = &tree->nodes[index];
         wait = 1 + node->child_count / CHILDREN_A_VISIT;
-        index = select_child(tree, node);
+        bool prefers_draw = false;
+        index = select_child(tree, node, &prefers_draw);
+        if (prefers_draw)
+            tree->drawn_length = length;
         walk_step(&tree->walk, tree->nodes[index].move);
     }
 }
@@ -224,12 +232,14 @@ static void echo(Tree *tree, const TreeNode *node, const double rewards[SIDE_COU
 
 static void back_up(Tree *tree, size_t length, Outcome outcome) {
     const double reward = walk_reward(&tree->walk, outcome, 0);
-    const double rewards[SIDE_COUNT] = {reward, 1 - reward};
+    double rewards[SIDE_COUNT] = {reward, 1 - reward};
     if (tree->placing.point)
         placing_owners(tree->walk.program, tree->walk.state, tree->owners);
     bool is_proving = tree->nodes[tree->trail[length - 1]].verdict != VERDICT_ONGOING;
     for (size_t depth = length; depth--;) {
         TreeNode *node = &tree->nodes[tree->trail[depth]];
+        if (depth < tree->drawn_length)
+            rewards[0] = rewards[1] = 0.5;
         node->visits++;
         node->score += rewards[node->side];
         if (tree->placing.point)
@@ -275,11 +285,15 @@ static bool is_better(const TreeNode *node, const TreeNode *other) {
 }
 
 const TreeNode *tree_best(const TreeNode *children, size_t count) {
-    const TreeNode *best = NULL;
-    for (size_t i = 0; i < count; i++)
-        if (!best || is_better(&children[i], best))
-            best = &children[i];
-    return best;
+    const TreeNode *best = NULL, *drawn = NULL;
+    for (const TreeNode *child = children; child < children + count; child++) {
+        const TreeNode **rival = child->verdict == VERDICT_DRAW ? &drawn : &best;
+        if (!*rival || is_better(child, *rival))
+            *rival = child;
+    }
+    if (!best || !drawn)
+        return best ? best : drawn;
+    return is_won(best) || (!is_lost(best) && 2 * best->score > best->visits) ? best : drawn;
 }
 
 void tree_free(Tree *tree) {

@@ -27,7 +27,8 @@ typedef struct {
     Placing placing;
     TreeNode *nodes;
     size_t count, capacity;
-    uint32_t *trail; /* the nodes from the root to the walk's state */
+    uint32_t *trail;     /* the nodes from the root to the walk's state */
+    size_t drawn_length; /* so many of them are credited with a draw that a side on the way could take */
     Word *owners;
     MoveList moves;
 } Tree;

@@ -22,12 +22,7 @@ bool walk_open(Walk *walk, const Game *game, uint64_t seed, Error *error) {
     walk->line = line_new(walk->referee, error);
     const History *history = walk->referee->machine.history;
     walk->history_length = history ? history_length(history) : 0;
-    if (!walk->line)
-        return false;
-    /* The JIT compiles playouts on their first use, which should not cost a move its time. */
-    walk_return(walk);
-    referee_playout(walk->referee, walk->state, 0, &walk->played_out);
-    return true;
+    return walk->line != NULL;
 }
 
 void walk_close(Walk *walk) {
