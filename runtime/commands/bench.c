@@ -23,8 +23,9 @@ static bool run(Command *command, Error *error) {
     Budget *budget = &command->budget;
     if (budget->time_limit == 0 && !budget->node_limit)
         budget->time_limit = USUAL_SECONDS;
+    const unsigned threads = (unsigned)option_number(&command->options, OPTION_THREADS, 1);
     PlayoutTally tally;
-    if (!playouts_run(command->line, budget, &tally, error))
+    if (!playouts_run(command->line, threads, budget, &tally, error))
         return false;
     write_tally(command->program, &tally, budget_seconds(budget), &command->text);
     command_put(command, "playouts", json_integer((json_int_t)tally.playouts));

@@ -21,6 +21,7 @@ static bool run(Command *command, Error *error) {
     const PerftRequest request = {
         .depth = (uint32_t)option_number(options, OPTION_DEPTH, 0),
         .has_table = option_is_given(options, OPTION_HASH),
+        .threads = command_threads(command),
         .divide = option_is_given(options, OPTION_DIVIDE) ? put_share : NULL,
         .context = command,
     };

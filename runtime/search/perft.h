@@ -6,10 +6,12 @@
 #include "runtime/game/line.h"
 
 typedef struct {
-    uint32_t depth; /* in turns; one that is under way is the first */
-    bool has_table; /* a position is counted once a depth; not where repetition is forbidden */
+    uint32_t depth;   /* in turns; one that is under way is the first */
+    bool has_table;   /* a position is counted once a depth; not where repetition is forbidden */
+    unsigned threads; /* at most; 0 counts as 1 */
 
-    /* If not NULL, it is told each first move's count, in the order of referee_moves(). */
+    /* If not NULL, it is told each first move's count, in the order of referee_moves(), once the
+     * counting has ended. A move whose count is not complete is left out. */
     void (*divide)(void *context, Move move, uint64_t count);
     void *context;
 } PerftRequest;

@@ -4,9 +4,15 @@
 
 #include "runtime/game/history.h"
 #include "runtime/game/state.h"
+#include "runtime/search/crew.h"
 
 /* Moves between looks at the budget, since one game of slow moves can take minutes. */
-enum { STRETCH = 500 };
+enum { STRETCH = 500, BATCH_MOVES = 16384 };
+
+typedef struct {
+    pthread_mutex_t lock;
+    PlayoutTally *tally;
+} Scoreboard;
 
 /* A playout keeps no moves, so the game is played again from the same random numbers, on the line. */
 static bool report_fault(Line *line, Random random, Error *error) {
@@ -47,6 +53,42 @@ static Outcome play_game(Referee *referee, State *state, Budget *budget, uint64_
     return outcome;
 }
 
+/* Short games are played many to a call. Returns how many, going by the games so far, or 0. */
+static uint32_t batch_size(const Program *program, const Budget *budget, const PlayoutTally *tally) {
+    if (program->repetition != REPETITION_FREE || tally->states < tally->playouts ||
+        tally->states >= tally->playouts * STRETCH)
+        return 0;
+    uint64_t moves = tally->states < BATCH_MOVES ? tally->states : BATCH_MOVES;
+    if (budget->node_limit && moves > (budget->node_limit - budget->nodes) / 2)
+        moves = (budget->node_limit - budget->nodes) / 2;
+    const uint64_t games = moves / (tally->states / tally->playouts + 1);
+    return games < LARGEST_BATCH ? (uint32_t)games : LARGEST_BATCH;
+}
+
+/* Returns when it is time for a single game. One of those that follow meets a fault again. */
+static bool play_batches(Line *line, Budget *budget, PlayoutTally *tally) {
+    Referee *referee = line_referee(line);
+    for (uint32_t games = 0; (games = batch_size(referee->program, budget, tally)) > 0;) {
+        const Random random = referee->machine.random;
+        const Batch batch = referee_playouts(referee, line_state(line), games, LONGEST_PLAYOUT);
+        if (referee_has_fault(referee)) {
+            Error passing;
+            referee_take_fault(referee, &passing);
+            referee->machine.random = random;
+            return true;
+        }
+        tally->playouts += games;
+        tally->states += batch.moves;
+        for (int side = 0; side < SIDE_COUNT; side++)
+            tally->wins[side] += batch.wins[side];
+        tally->draws += batch.draws + batch.unfinished;
+        tally->cut += batch.unfinished;
+        if (!budget_spend(budget, batch.moves))
+            return false;
+    }
+    return true;
+}
+
 static bool play_games(Line *line, State *state, Budget *budget, PlayoutTally *tally, Error *error) {
     Referee *referee = line_referee(line);
     const State *start = line_state(line);
@@ -65,15 +107,34 @@ static bool play_games(Line *line, State *state, Budget *budget, PlayoutTally *t
         tally->wins[outcome.winner] += outcome.result == RESULT_WIN;
         tally->draws += outcome.result != RESULT_WIN;
         tally->cut += outcome.result == RESULT_ONGOING;
-    } while (budget->stop == STOP_NONE && budget_spend(budget, unspent ? unspent : 1));
+    } while (budget->stop == STOP_NONE && budget_spend(budget, unspent ? unspent : 1) &&
+             play_batches(line, budget, tally));
     return true;
 }
 
-bool playouts_run(Line *line, Budget *budget, PlayoutTally *tally, Error *error) {
+static bool play_share(void *context, const Worker *worker, Line *line, Error *error) {
+    State *state = state_new(line_referee(line)->program, 1);
+    PlayoutTally own = {0};
+    const bool is_done =
+        state ? play_games(line, state, worker->budget, &own, error) : error_out_of_memory(error);
+    free(state);
+    Scoreboard *board = context;
+    pthread_mutex_lock(&board->lock);
+    board->tally->playouts += own.playouts;
+    board->tally->states += own.states;
+    for (int side = 0; side < SIDE_COUNT; side++)
+        board->tally->wins[side] += own.wins[side];
+    board->tally->draws += own.draws;
+    board->tally->cut += own.cut;
+    pthread_mutex_unlock(&board->lock);
+    return is_done;
+}
+
+bool playouts_run(Line *line, unsigned threads, Budget *budget, PlayoutTally *tally, Error *error) {
     *tally = (PlayoutTally){0};
     budget->activity = "playing";
-    State *state = state_new(line_referee(line)->program, 1);
-    const bool is_done = state ? play_games(line, state, budget, tally, error) : error_out_of_memory(error);
-    free(state);
+    Scoreboard board = {PTHREAD_MUTEX_INITIALIZER, tally};
+    const bool is_done = crew_run(line, threads, budget, play_share, &board, error);
+    pthread_mutex_destroy(&board.lock);
     return is_done;
 }

@@ -17,7 +17,8 @@ typedef struct {
 
 /* Plays games from the line's position, one at least, until the budget stops them. A move is a node,
  * and so is a game without any. A long game that the budget interrupts is left out, or cut if it is
- * the first. Fails only on a fault. The line stays as it was. */
-bool playouts_run(Line *line, Budget *budget, PlayoutTally *tally, Error *error);
+ * the first. Fails only on a fault. The line stays as it was. On one thread, the referee's random
+ * numbers and a limit on nodes fix the tally. */
+bool playouts_run(Line *line, unsigned threads, Budget *budget, PlayoutTally *tally, Error *error);
 
 #endif
