@@ -81,6 +81,11 @@ static Set withdrawn_by_effects(Lowering *lowering, const Query *query, Int from
     return read_set(code, taken);
 }
 
+static Int is_asked_victim(Builder *code, uint32_t kind) {
+    const Int asked = arithmetic(code, OP_DIVIDE, argument(1), constant(code, REACH_VICTIM));
+    return either(code, equals_number(code, asked, 0), equals_number(code, asked, (int64_t)kind + 1));
+}
+
 /* Tries an enemy of each kind on each of `victims`. */
 static void output_captures(Lowering *lowering, const Query *query, Int from, Set victims) {
     Builder *code = lowering->code;
@@ -88,11 +93,13 @@ static void output_captures(Lowering *lowering, const Query *query, Int from, Se
     for (uint32_t kind = 0; kind < lowering->program->kind_count; kind++) {
         if (lowering->program->kinds[kind].is_neutral)
             continue;
+        begin_if(code, is_asked_victim(code, kind));
         begin_trial(code);
         set_down(lowering, kind, other_side(lowering->view.me), victim);
         output_steps(lowering, query, from,
                      query->line->modes == LINE_MOVES ? withdrawn_by_effects(lowering, query, from, victim)
                                                       : ends_from(lowering, query, from, LINE_CAPTURES));
+        end_block(code);
         end_block(code);
     }
     end_block(code);
@@ -159,8 +166,9 @@ static void output_rule(Lowering *lowering, const MoveRule *rule) {
     Builder *code = lowering->code;
     lowering->view.obstacles = unite(code, lowering->view.obstacles, input(code, INPUT_OBSTACLES));
     const Set points = subtract(code, input(code, INPUT_POINTS), lowering->view.obstacles);
-    for (int mode = 0; mode <= (REACH_CAPTURING | REACH_REVERSED); mode++) {
-        begin_if(code, equals_number(code, argument(1), mode));
+    const Int asked = arithmetic(code, OP_REMAINDER, argument(1), constant(code, REACH_VICTIM));
+    for (int mode = 0; mode < REACH_VICTIM; mode++) {
+        begin_if(code, equals_number(code, asked, mode));
         for (uint32_t i = 0; i < rule->line_count; i++)
             output_line(lowering, &(Query){rule, rule->lines[i], mode & REACH_CAPTURING,
                                            mode & REACH_REVERSED, points});

@@ -4,22 +4,42 @@
 
 #include "runtime/geometry/trajectory.h"
 
-static void consider(Survey *survey, const Piece *piece, Point end, const Piece *target, int32_t horizon) {
+const char *zone_kind_name(ZoneKind kind) {
+    static const char *const NAMES[ZONE_KIND_COUNT] = {"attack", "domination", "block", "retreat", "unblock"};
+    return NAMES[kind];
+}
+
+Survey survey_new(Atlas *atlas) {
+    Survey survey = {.atlas = atlas};
+    survey.maps = atlas_allocate(atlas, &atlas->arena, atlas->piece_count, sizeof *survey.maps);
+    for (size_t index = 0; survey.maps && index < atlas->piece_count; index++)
+        survey.maps[index] = distance_map_from(atlas, &atlas->pieces[index]);
+    return survey;
+}
+
+void survey_add(Survey *survey, Attack attack) {
     Atlas *atlas = survey->atlas;
-    DistanceMap *map = &survey->maps[piece - atlas->pieces];
-    const Ending ending = target ? ENDING_ATTACK : ENDING_ARRIVAL;
-    const Route route = {piece, end, ending, distance_to_end(map, end, ending, horizon)};
-    if (end == piece->point || route.length == UNREACHABLE)
-        return;
     Attack *attacks =
         atlas_extend(atlas, &atlas->arena, survey->attacks, survey->attack_count, sizeof *attacks);
-    if (!attacks)
+    attack.bundle =
+        trajectories_shortest(survey_map(survey, attack.route.piece), attack.route, &atlas->arena);
+    if (!attacks || !attack.bundle.layers)
+        return;
+    survey->attacks = attacks;
+    attacks[survey->attack_count++] = attack;
+    survey->zone_count = tally_add(survey->zone_count, attack.bundle.count);
+}
+
+static void consider(Survey *survey, const Piece *piece, Point end, const Piece *target, int32_t horizon) {
+    Atlas *atlas = survey->atlas;
+    DistanceMap *map = survey_map(survey, piece);
+    const Route route = {piece, end, target ? ENDING_ATTACK : ENDING_ARRIVAL,
+                         target ? distance_to_attack(map, end, horizon) : distance_of(map, end, horizon)};
+    if (end == piece->point || route.length == UNREACHABLE ||
+        (target && !atlas_can_take(atlas, piece, target)))
         return;
     const int64_t value = target ? atlas->referee->program->kinds[target->kind].value : INT64_MAX;
-    const Bundle bundle = trajectories_shortest(map, route, &atlas->arena);
-    survey->attacks = attacks;
-    attacks[survey->attack_count++] = (Attack){route, target, value, bundle};
-    survey->zone_count = tally_add(survey->zone_count, bundle.count);
+    survey_add(survey, (Attack){.route = route, .target = target, .value = value, .focus = end});
 }
 
 static void add_attacks(Survey *survey, const Piece *piece, int32_t horizon, Word *aims) {
@@ -49,16 +69,13 @@ static int compare_attacks(const void *left_attack, const void *right_attack) {
 }
 
 Survey survey_attacks(Atlas *atlas, int32_t horizon, Point origin) {
-    Survey survey = {.atlas = atlas};
-    survey.maps = atlas_allocate(atlas, &atlas->arena, atlas->piece_count, sizeof *survey.maps);
+    Survey survey = survey_new(atlas);
     Word *aims = atlas_new_set(atlas);
     if (!survey.maps || !aims)
         return survey;
     for (size_t index = 0; index < atlas->piece_count; index++) {
         const Piece *piece = &atlas->pieces[index];
-        survey.maps[index] = distance_map_from(atlas, piece);
-        if (atlas->referee->program->kinds[piece->kind].has_reach &&
-            (origin == NOWHERE || origin == piece->point))
+        if (atlas_has_reach(atlas, piece) && (origin == NOWHERE || origin == piece->point))
             add_attacks(&survey, piece, horizon, aims);
     }
     if (survey.attack_count > 1)

@@ -4,12 +4,26 @@
 
 #include "runtime/geometry/bundle.h"
 
-typedef struct {
+/* The last four serve another zone; see auxiliary.h. */
+typedef enum {
+    ZONE_ATTACK,
+    ZONE_DOMINATION,
+    ZONE_BLOCK,
+    ZONE_RETREAT,
+    ZONE_UNBLOCK,
+    ZONE_KIND_COUNT
+} ZoneKind;
+
+typedef struct Attack Attack;
+struct Attack {
     Route route;
     const Piece *target; /* NULL where the end is a point that the piece heads for */
-    int64_t value;       /* the target's; INT64_MAX for such a point */
+    int64_t value;       /* the target's; INT64_MAX for such a point; the served zone's */
     Bundle bundle;
-} Attack;
+    ZoneKind kind;
+    Point focus;          /* the point that is attacked, dominated, blocked, left or cleared */
+    const Attack *served; /* NULL for ZONE_ATTACK */
+};
 
 /* All of it lies in the atlas's arena. */
 typedef struct {
@@ -23,5 +37,19 @@ typedef struct {
 /* Finds the attacks of at most `horizon` steps: those of the pieces on `origin`, or with NOWHERE those
  * of every piece of both sides. */
 Survey survey_attacks(Atlas *atlas, int32_t horizon, Point origin);
+
+/* Returns the survey's map from one of the atlas's pieces. */
+static inline DistanceMap *survey_map(const Survey *survey, const Piece *piece) {
+    return &survey->maps[piece - survey->atlas->pieces];
+}
+
+/* Returns a survey with its maps and no attacks. The maps are NULL if the work has stopped. */
+Survey survey_new(Atlas *atlas);
+
+/* Adds an attack whose route has the least length, and gives it its bundle. */
+void survey_add(Survey *survey, Attack attack);
+
+/* Returns "attack", "domination" and so on. */
+const char *zone_kind_name(ZoneKind kind);
 
 #endif

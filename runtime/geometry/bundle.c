@@ -10,9 +10,9 @@ typedef struct {
     Waypoint *to;
 } Link;
 
-/* The newest layer, and what is needed only until the one before it has been made. */
+/* The newest layer, and what is needed to make the one before it. */
 typedef struct {
-    Arena arena;
+    Arena *scratch;
     Link *links;
     size_t link_count;
     Layer layer;
@@ -43,9 +43,9 @@ static int compare_links(const void *left_link, const void *right_link) {
 }
 
 static bool add_link(Atlas *atlas, Front *front, Link link) {
-    Link *links = atlas_extend(atlas, &front->arena, front->links, front->link_count, sizeof *links);
+    Link *links = atlas_extend(atlas, front->scratch, front->links, front->link_count, sizeof *links);
     int32_t *items =
-        link.notes.count ? atlas_allocate(atlas, &front->arena, link.notes.count, sizeof *items) : NULL;
+        link.notes.count ? atlas_allocate(atlas, front->scratch, link.notes.count, sizeof *items) : NULL;
     if (!links || (link.notes.count && !items))
         return false;
     if (items)
@@ -64,7 +64,7 @@ static bool gather_links(Atlas *atlas, Route route, Sieve sieve, int32_t index, 
         Waypoint *to = &after->layer.waypoints[place];
         const Notes *known = &after->notes[place];
         const PointList origins = atlas_neighbours(atlas, route.piece, mode, to->point);
-        int32_t *items = atlas_allocate(atlas, &front->arena, known->count + 1, sizeof *items);
+        int32_t *items = atlas_allocate(atlas, front->scratch, known->count + 1, sizeof *items);
         if (!items || !atlas_spend(atlas, 1))
             return false;
         for (uint32_t each = 0; each < origins.count; each++) {
@@ -88,7 +88,7 @@ static bool merge_links(Atlas *atlas, Front *front, Arena *arena) {
         count += compare_origins(&links[index - 1], &links[index]) != 0;
     Waypoint **next = atlas_allocate(atlas, arena, front->link_count, sizeof(Waypoint *));
     Waypoint *waypoints = atlas_allocate(atlas, arena, count, sizeof *waypoints);
-    front->notes = atlas_allocate(atlas, &front->arena, count, sizeof *front->notes);
+    front->notes = atlas_allocate(atlas, front->scratch, count, sizeof *front->notes);
     if (!next || !waypoints || !front->notes)
         return false;
 
@@ -125,16 +125,16 @@ Bundle bundle_sift(Atlas *atlas, Route route, Sieve sieve, Arena *arena) {
     Front after = {.layer = {end, 1}, .notes = &sieve.last_notes};
     layers[route.length] = after.layer;
 
+    Arena scratch = {0};
     bool is_open = route.length > 0 || (route.end == route.piece->point && route.ending == ENDING_ARRIVAL);
     for (int32_t index = route.length - 1; is_open && index >= 0; index--) {
-        Front front = {0};
+        Front front = {.scratch = &scratch};
         is_open =
             gather_links(atlas, route, sieve, index, &after, &front) && merge_links(atlas, &front, arena);
         layers[index] = front.layer;
-        arena_free(&after.arena);
         after = front;
     }
-    arena_free(&after.arena);
+    arena_free(&scratch);
     if (!is_open)
         return (Bundle){.length = route.length};
     mark_used(layers, route.length);
@@ -151,6 +151,58 @@ void bundle_path(const Bundle *bundle, int64_t rank, Point *path) {
         waypoint = *next;
     }
     path[bundle->length] = waypoint->point;
+}
+
+static int compare_addresses(const void *left_address, const void *right_address) {
+    const Waypoint *left = *(const Waypoint *const *)left_address;
+    const Waypoint *right = *(const Waypoint *const *)right_address;
+    return (left > right) - (left < right);
+}
+
+/* Returns copies of the waypoints that the layer's lead to. */
+static Layer layer_after(Atlas *atlas, Layer layer, Arena *arena) {
+    size_t count = 0;
+    for (size_t place = 0; place < layer.count; place++)
+        count += layer.waypoints[place].next_count;
+    const Waypoint **next = atlas_allocate(atlas, arena, count, sizeof(const Waypoint *));
+    Layer after = {atlas_allocate(atlas, arena, count, sizeof *after.waypoints), 0};
+    if (!next || !after.waypoints)
+        return after;
+    count = 0;
+    for (size_t place = 0; place < layer.count; place++)
+        for (size_t each = 0; each < layer.waypoints[place].next_count; each++)
+            next[count++] = layer.waypoints[place].next[each];
+    qsort(next, count, sizeof(const Waypoint *), compare_addresses);
+    for (size_t index = 0; index < count; index++)
+        if (index == 0 || next[index] != next[index - 1])
+            after.waypoints[after.count++] = *next[index];
+    return after;
+}
+
+Bundle bundle_shorten(Atlas *atlas, const Bundle *bundle, Point point, Arena *arena) {
+    const Bundle none = {.length = bundle->length - 1};
+    const Waypoint *start = bundle->layers[0].waypoints;
+    size_t each = 0;
+    while (each < start->next_count && start->next[each]->point != point)
+        each++;
+    Layer *layers = each < start->next_count
+                        ? atlas_allocate(atlas, arena, (size_t)bundle->length, sizeof *layers)
+                        : NULL;
+    if (!layers)
+        return none;
+    layers[0] = (Layer){start->next[each], 1};
+    for (int32_t index = 1; index <= none.length; index++)
+        layers[index] = layer_after(atlas, layers[index - 1], arena);
+    return layers[none.length].count ? (Bundle){start->next[each]->onward, none.length, layers} : none;
+}
+
+static bool admits_path(void *path, Stride stride, Notes *notes) {
+    (void)notes;
+    return (*(const Point **)path)[stride.index] == stride.from;
+}
+
+Bundle bundle_of_path(Atlas *atlas, Route route, const Point *path, Arena *arena) {
+    return bundle_sift(atlas, route, (Sieve){.admits = admits_path, .context = &path}, arena);
 }
 
 void bundle_add_points(const Bundle *bundle, Word *set) {

@@ -71,6 +71,13 @@ Bundle bundle_sift(Atlas *atlas, Route route, Sieve sieve, Arena *arena);
  * are ranked by their points, from the start. */
 void bundle_path(const Bundle *bundle, int64_t rank, Point *path);
 
+/* Returns the trajectories whose first step is to `point`, without that step. The bundle lies in `arena`, and
+ * shares what is further on with the old one. */
+Bundle bundle_shorten(Atlas *atlas, const Bundle *bundle, Point point, Arena *arena);
+
+/* Returns the bundle of one trajectory along the route. */
+Bundle bundle_of_path(Atlas *atlas, Route route, const Point *path, Arena *arena);
+
 /* Adds to `set` the points of every trajectory, with both ends. */
 void bundle_add_points(const Bundle *bundle, Word *set);
 

@@ -1,5 +1,8 @@
 #include "runtime/geometry/distance.h"
 
+/* With more steps than this from one point, as a slider has, whole sets are quicker than lists. */
+enum { MOST_LISTED_STEPS = 64 };
+
 DistanceMap distance_map_from(Atlas *atlas, const Piece *piece) {
     return (DistanceMap){.atlas = atlas, .piece = *piece};
 }
@@ -11,65 +14,166 @@ DistanceMap distance_map_to(Atlas *atlas, const Piece *piece, Point end, Ending 
                          .mode = REACH_REVERSED};
 }
 
-/* Adds the next ball. Returns false if there is none. */
-static bool grow(DistanceMap *map) {
+static bool add_point(Atlas *atlas, Rings *rings, Point point, int32_t distance) {
+    Point *points = archive_reserve(atlas, rings->points, rings->count, &rings->capacity, sizeof *points);
+    if (!points)
+        return false;
+    rings->points = points;
+    rings->points[rings->count++] = point;
+    rings->steps[point] = distance + 1;
+    return true;
+}
+
+static Rings *find_rings(DistanceMap *map) {
     Atlas *atlas = map->atlas;
-    const uint32_t words = atlas->board->words;
-    const Word **balls =
-        atlas_extend(atlas, &atlas->arena, map->balls, (size_t)map->ball_count, sizeof(const Word *));
-    Word *ball = atlas_new_set(atlas);
-    if (!map->ring)
-        map->ring = atlas_new_set(atlas);
-    if (!balls || !ball || !map->ring || !atlas_spend(atlas, 1))
-        return false;
-    map->balls = balls;
-    if (map->ball_count == 0) {
-        set_add(ball, map->piece.point);
-        set_copy(map->ring, ball, words);
-    } else {
-        const Word *inner = balls[map->ball_count - 1];
-        atlas_reach(atlas, &map->piece, map->ball_count == 1 ? map->first_mode : map->mode, map->ring, ball);
-        set_subtract(map->ring, ball, inner, words);
-        set_union(ball, ball, inner, words);
+    Rings ***table = &atlas->sheet->rings[atlas_table(atlas, &map->piece, map->first_mode) - atlas->tables];
+    if (!*table)
+        *table = archive_allocate(atlas, atlas->board->slots, sizeof(Rings *));
+    if (!*table)
+        return NULL;
+    Rings **known = &(*table)[map->piece.point];
+    if (*known)
+        return *known;
+    Rings *rings = archive_allocate(atlas, 1, sizeof *rings);
+    if (rings)
+        rings->steps = archive_allocate(atlas, atlas->board->slots, sizeof *rings->steps);
+    if (rings && rings->steps && add_point(atlas, rings, map->piece.point, 0))
+        *known = rings;
+    return *known;
+}
+
+static bool has_rings(DistanceMap *map) {
+    if (!map->rings)
+        map->rings = find_rings(map);
+    return map->rings;
+}
+
+static void spread_by_lists(DistanceMap *map, int mode, size_t end) {
+    Rings *rings = map->rings;
+    for (size_t index = rings->outer; index < end; index++) {
+        const PointList next = atlas_neighbours(map->atlas, &map->piece, mode, rings->points[index]);
+        for (uint32_t each = 0; each < next.count; each++)
+            if (!rings->steps[next.points[each]])
+                add_point(map->atlas, rings, next.points[each], rings->radius + 1);
     }
-    if (!set_any(map->ring, words))
+}
+
+static void spread_by_sets(DistanceMap *map, int mode, size_t end) {
+    Atlas *atlas = map->atlas;
+    Rings *rings = map->rings;
+    for (size_t index = rings->outer; index < end; index++)
+        set_add(atlas->origin, rings->points[index]);
+    atlas_reach(atlas, &map->piece, mode, atlas->origin, atlas->reached);
+    set_clear(atlas->origin, atlas->board->words);
+    SET_FOR_EACH (point, atlas->reached, atlas->board->words)
+        if (!rings->steps[point])
+            add_point(atlas, rings, point, rings->radius + 1);
+}
+
+/* Adds the next ring. Returns false if the work has stopped. */
+static bool grow(DistanceMap *map) {
+    Rings *rings = map->rings;
+    if (!atlas_spend(map->atlas, 1))
         return false;
-    balls[map->ball_count++] = ball;
+    const size_t end = rings->count;
+    if (rings->radius == 0)
+        spread_by_lists(map, map->first_mode, end);
+    else if (atlas_neighbours(map->atlas, &map->piece, map->mode, map->piece.point).count <=
+             MOST_LISTED_STEPS)
+        spread_by_lists(map, map->mode, end);
+    else
+        spread_by_sets(map, map->mode, end);
+    rings->outer = end;
+    rings->radius = rings->count > end ? rings->radius + 1 : UNREACHABLE;
     return true;
-}
-
-static bool is_mapped(const DistanceMap *map, Point point, int32_t radius) {
-    if (radius >= map->ball_count)
-        radius = map->ball_count - 1;
-    return radius >= 0 && set_has(map->balls[radius], point, map->atlas->board->words);
-}
-
-bool distance_is_within(DistanceMap *map, Point point, int32_t radius) {
-    while (!is_mapped(map, point, radius)) {
-        if (map->is_complete || radius < map->ball_count)
-            return false;
-        map->is_complete = !grow(map);
-    }
-    return true;
-}
-
-bool distance_is(DistanceMap *map, Point point, int32_t radius) {
-    return distance_is_within(map, point, radius) && !is_mapped(map, point, radius - 1);
 }
 
 int32_t distance_of(DistanceMap *map, Point point, int32_t limit) {
-    if (!distance_is_within(map, point, limit))
+    if (!has_rings(map))
         return UNREACHABLE;
-    int32_t low = 0;
-    int32_t high = map->ball_count - 1;
+    const Rings *rings = map->rings;
+    while (!rings->steps[point])
+        if (rings->radius >= limit || !grow(map))
+            return UNREACHABLE;
+    return rings->steps[point] - 1 <= limit ? rings->steps[point] - 1 : UNREACHABLE;
+}
+
+bool distance_is_within(DistanceMap *map, Point point, int32_t radius) {
+    return distance_of(map, point, radius) != UNREACHABLE;
+}
+
+bool distance_is(DistanceMap *map, Point point, int32_t radius) {
+    return distance_of(map, point, radius) == radius;
+}
+
+static bool grow_to(DistanceMap *map, int32_t radius) {
+    if (!has_rings(map))
+        return false;
+    while (map->rings->radius < radius)
+        if (!grow(map))
+            return false;
+    return true;
+}
+
+/* Returns how many of the points found are nearer than `radius`. */
+static size_t count_nearer(const Rings *rings, int32_t radius) {
+    size_t low = 0;
+    size_t high = rings->count;
     while (low < high) {
-        const int32_t middle = low + (high - low) / 2;
-        if (is_mapped(map, point, middle))
-            high = middle;
-        else
+        const size_t middle = low + (high - low) / 2;
+        if (rings->steps[rings->points[middle]] <= radius)
             low = middle + 1;
+        else
+            high = middle;
     }
     return low;
+}
+
+PointList distance_ring(DistanceMap *map, int32_t radius) {
+    if (!grow_to(map, radius))
+        return (PointList){0};
+    const size_t first = count_nearer(map->rings, radius);
+    return (PointList){map->rings->points + first, (uint32_t)(count_nearer(map->rings, radius + 1) - first)};
+}
+
+static bool enter_captures(DistanceMap *map, Point from) {
+    Atlas *atlas = map->atlas;
+    Rings *rings = map->rings;
+    const PointList victims = atlas_neighbours(atlas, &map->piece, REACH_CAPTURING, from);
+    if (victims.count && !rings->attacks)
+        rings->attacks = archive_allocate(atlas, atlas->board->slots, sizeof *rings->attacks);
+    for (uint32_t each = 0; rings->attacks && each < victims.count; each++) {
+        const Point victim = victims.points[each];
+        if (rings->attacks[victim])
+            continue;
+        rings->attacks[victim] = rings->steps[from];
+        set_add(rings->patches, victim / PATCH_SIZE);
+    }
+    return rings->attacks || !victims.count;
+}
+
+const Rings *distance_attacks(DistanceMap *map, int32_t limit) {
+    if (map->rings && map->rings->patches && map->rings->attack_radius >= limit)
+        return map->rings;
+    if (!grow_to(map, limit - 1))
+        return NULL;
+    Rings *rings = map->rings;
+    if (!rings->patches)
+        rings->patches = archive_allocate(map->atlas, patch_words(map->atlas->board), sizeof(Word));
+    if (!rings->patches)
+        return NULL;
+    for (const size_t end = count_nearer(rings, limit); rings->attacker_count < end; rings->attacker_count++)
+        if (!atlas_spend(map->atlas, 0) || !enter_captures(map, rings->points[rings->attacker_count]))
+            return NULL;
+    rings->attack_radius = limit > rings->attack_radius ? limit : rings->attack_radius;
+    return rings;
+}
+
+int32_t distance_to_attack(DistanceMap *map, Point end, int32_t limit) {
+    const Rings *rings = distance_attacks(map, limit);
+    if (!rings || !set_has(rings->patches, end / PATCH_SIZE, patch_words(map->atlas->board)))
+        return UNREACHABLE;
+    return rings->attacks[end] && rings->attacks[end] <= limit ? rings->attacks[end] : UNREACHABLE;
 }
 
 int32_t distance_to_end(DistanceMap *map, Point end, Ending ending, int32_t limit) {

@@ -1,251 +1,277 @@
 #include "runtime/geometry/zone.h"
 
-#include <stdlib.h>
-
 #include "runtime/game/state.h"
+#include "runtime/geometry/sweep.h"
 
-/* A stop that the next level may attack, with the time that a piece's trajectory gave it. */
-typedef struct {
-    Point point;
-    int32_t time;
+/* The marks on one point: the largest, and the largest of any other piece. */
+struct Claim {
     const Piece *piece;
-} Mark;
-
-/* A marked stop that one piece attacks in time. */
-typedef struct {
-    Point point;
-    int32_t length, time;
-} End;
-
-/* All of one piece's ends at one level, in rising order of their points. */
-typedef struct {
-    End *ends;
-    size_t count;
-} Ends;
+    int32_t time, other_time;
+};
 
 typedef struct {
     const Survey *survey;
     Atlas *atlas;
     Zone *zone;
-    Arena scratch;
-    Mark *marks;
-    size_t mark_count;
-    Ends *siblings; /* for each negation, the ends that its piece had at its level */
+    const Piece *main;
+    const Round **rounds; /* each piece's last */
+    Claim *claims;        /* by slot; they hold on the points in `marked` */
+    Word *marked, *patches, *contested;
+    Point *points; /* the members of `marked` */
+    size_t point_count;
+    int32_t largest_time;
 } Builder;
 
-/* What chooses the trajectories of one negation. */
-typedef struct {
-    const Builder *builder;
-    DistanceMap *map;
-    Route route;
-    Ends ends;
-} Choice;
-
 static void add_mark(Builder *builder, Mark mark) {
-    Mark *marks =
-        atlas_extend(builder->atlas, &builder->scratch, builder->marks, builder->mark_count, sizeof mark);
-    if (!marks)
-        return;
-    builder->marks = marks;
-    marks[builder->mark_count++] = mark;
+    Claim *claim = &builder->claims[mark.point];
+    if (!set_has(builder->marked, mark.point, builder->atlas->board->words)) {
+        set_add(builder->marked, mark.point);
+        set_add(builder->patches, mark.point / PATCH_SIZE);
+        builder->point_count++;
+        *claim = (Claim){mark.piece, mark.time, 0};
+    } else if (mark.time > claim->time) {
+        *claim = (Claim){mark.piece, mark.time, mark.piece == claim->piece ? claim->other_time : claim->time};
+    } else if (mark.piece != claim->piece && mark.time > claim->other_time) {
+        claim->other_time = mark.time;
+    }
+    if (mark.time > builder->largest_time)
+        builder->largest_time = mark.time;
 }
 
-static void mark_inner_stops(Builder *builder, const Negation *negation) {
-    for (int32_t index = 1; index < negation->bundle.length; index++) {
-        const Layer *layer = &negation->bundle.layers[index];
-        for (size_t place = 0; place < layer->count; place++)
-            if (layer->waypoints[place].is_used)
-                add_mark(builder, (Mark){layer->waypoints[place].point, negation_stop_time(negation),
-                                         negation->route.piece});
+static void mark_main_stops(Builder *builder) {
+    const Zone *zone = builder->zone;
+    const Bundle *bundle = &zone->attack->bundle;
+    for (int32_t index = 1; index <= bundle->length; index++) {
+        const Layer *layer = &bundle->layers[index];
+        for (const Waypoint *stop = layer->waypoints; stop < layer->waypoints + layer->count; stop++)
+            if (zone->is_whole ? stop->is_used : stop->point == zone->path[index])
+                add_mark(builder, (Mark){stop->point, zone_stop_time(zone, index), builder->main});
     }
 }
 
-/* By point, and on each the largest time first. */
-static int compare_marks(const void *left_mark, const void *right_mark) {
-    const Mark *left = left_mark;
-    const Mark *right = right_mark;
-    return left->point != right->point ? left->point - right->point : right->time - left->time;
+static bool shares_a_patch(const Builder *builder, const Rings *rings) {
+    Word common = 0;
+    for (uint32_t word = 0; word < patch_words(builder->atlas->board); word++)
+        common |= builder->patches[word] & rings->patches[word];
+    return common != 0;
 }
 
-static Ends find_ends(Builder *builder, const Piece *piece, DistanceMap *map) {
-    const bool is_protector = piece->side == builder->zone->attack->route.piece->side;
-    Ends found = {0};
-    Point settled = NOWHERE;
-    for (size_t index = 0; index < builder->mark_count; index++) {
-        const Mark *mark = &builder->marks[index];
-        if (mark->piece == piece || mark->point == piece->point || mark->point == settled)
+static Round find_ends(Builder *builder, const Piece *piece, int32_t level) {
+    const bool is_protector = piece->side == builder->main->side;
+    const Rings *rings =
+        distance_attacks(survey_map(builder->survey, piece), is_protector ? 1 : builder->largest_time);
+    Round round = {.level = level};
+    if (!rings || !shares_a_patch(builder, rings))
+        return round;
+    for (size_t index = 0; index < builder->point_count; index++) {
+        const Point point = builder->points[index];
+        const int32_t length = rings->attacks[point];
+        if (!length || point == piece->point || (is_protector && length > 1))
             continue;
-        settled = mark->point;
-        const int32_t length =
-            distance_to_end(map, mark->point, ENDING_ATTACK, is_protector ? 1 : mark->time);
-        if (length == UNREACHABLE)
+        const Claim *claim = &builder->claims[point];
+        const int32_t time = claim->piece == piece ? claim->other_time : claim->time;
+        if (length > time)
             continue;
-        End *ends = atlas_extend(builder->atlas, &builder->scratch, found.ends, found.count, sizeof *ends);
+        End *ends =
+            atlas_extend(builder->atlas, &builder->zone->arena, round.ends, round.count, sizeof *ends);
         if (!ends)
             break;
-        found.ends = ends;
-        ends[found.count++] = (End){mark->point, length, mark->time};
+        round.ends = ends;
+        ends[round.count++] = (End){point, length, time};
+        if (level == 1 && !is_protector)
+            set_add(builder->contested, point);
     }
-    return found;
+    return round;
 }
 
-static int compare_ends(const void *left, const void *right) {
-    return ((const End *)left)->point - ((const End *)right)->point;
-}
-
-/* Returns whether the trajectory as far as this step is itself one of those to `ends`. */
-static bool completes_shorter(const Choice *choice, Ends ends, Stride stride) {
-    if (stride.index + 1 == choice->route.length)
-        return false;
-    const End *end = bsearch(&(End){.point = stride.to}, ends.ends, ends.count, sizeof *end, compare_ends);
-    return end && end->length == stride.index + 1 &&
-           atlas_captures(choice->builder->atlas, choice->route.piece, stride.from, stride.to);
-}
-
-/* The notes are the negations of earlier levels that may still hold this very trajectory. */
-static bool admits_negation(void *context, Stride stride, Notes *notes) {
-    const Choice *choice = context;
-    if (!distance_is(choice->map, stride.from, stride.index) ||
-        completes_shorter(choice, choice->ends, stride))
-        return false;
-    size_t kept = 0;
-    for (size_t index = 0; index < notes->count; index++)
-        if (!completes_shorter(choice, choice->builder->siblings[notes->items[index]], stride))
-            notes->items[kept++] = notes->items[index];
-    notes->count = kept;
-    return stride.index > 0 || kept == 0;
-}
-
-/* A piece has at most one negation to a point at each level. */
-static Notes earlier_negations(Builder *builder, Route route, int32_t level) {
-    const Zone *zone = builder->zone;
-    Notes notes = {atlas_allocate(builder->atlas, &builder->scratch, (size_t)level, sizeof(int32_t)), 0};
-    for (size_t index = 0; notes.items && index < zone->negation_count; index++) {
-        const Negation *negation = &zone->negations[index];
-        if (negation->level == level)
-            break;
-        if (negation->route.piece == route.piece && negation->route.end == route.end)
-            notes.items[notes.count++] = (int32_t)index;
-    }
-    return notes;
-}
-
-static void add_negation(Builder *builder, Negation negation, Ends ends) {
-    Zone *zone = builder->zone;
-    const size_t count = zone->negation_count;
-    Negation *negations = atlas_extend(builder->atlas, &zone->arena, zone->negations, count, sizeof negation);
-    Ends *siblings = atlas_extend(builder->atlas, &builder->scratch, builder->siblings, count, sizeof ends);
-    if (!negations || !siblings)
+static void add_round(Builder *builder, const Piece *piece, int32_t level) {
+    const Round found = find_ends(builder, piece, level);
+    Round *round =
+        found.count ? atlas_allocate(builder->atlas, &builder->zone->arena, 1, sizeof *round) : NULL;
+    if (!round)
         return;
-    zone->negations = negations;
-    builder->siblings = siblings;
-    negations[count] = negation;
-    siblings[count] = ends;
-    zone->negation_count++;
-}
-
-static void add_negations(Builder *builder, const Piece *piece, int32_t level) {
-    DistanceMap *map = &builder->survey->maps[piece - builder->atlas->pieces];
-    const Ends ends = find_ends(builder, piece, map);
-    for (size_t index = 0; index < ends.count; index++) {
-        const End *end = &ends.ends[index];
-        Choice choice = {builder, map, {piece, end->point, ENDING_ATTACK, end->length}, ends};
-        const Sieve sieve = {admits_negation, &choice, earlier_negations(builder, choice.route, level)};
-        const Bundle bundle = bundle_sift(builder->atlas, choice.route, sieve, &builder->zone->arena);
-        if (bundle.layers)
-            add_negation(builder, (Negation){choice.route, bundle, level, end->time}, ends);
-    }
+    const Round **last = &builder->rounds[piece - builder->atlas->pieces];
+    *round = found;
+    round->earlier = *last;
+    *last = round;
+    sweep_round(survey_map(builder->survey, piece), piece, round, builder->zone);
 }
 
 /* Adds the negations of the marked stops, and marks theirs instead. */
 static void add_level(Builder *builder, int32_t level) {
-    const Atlas *atlas = builder->atlas;
-    const Zone *zone = builder->zone;
-    const size_t first = zone->negation_count;
-    qsort(builder->marks, builder->mark_count, sizeof *builder->marks, compare_marks);
-    for (size_t index = 0; index < atlas->piece_count; index++) {
-        const Piece *piece = &atlas->pieces[index];
-        if (piece != zone->attack->route.piece && piece != zone->attack->target &&
-            atlas->referee->program->kinds[piece->kind].has_reach)
-            add_negations(builder, piece, level);
-    }
-    builder->marks = NULL;
-    builder->mark_count = 0;
-    for (size_t index = first; index < zone->negation_count; index++)
-        mark_inner_stops(builder, &zone->negations[index]);
+    Atlas *atlas = builder->atlas;
+    Zone *zone = builder->zone;
+    builder->points = atlas_allocate(atlas, &zone->arena, builder->point_count, sizeof *builder->points);
+    if (!builder->points)
+        return;
+    size_t count = 0;
+    SET_FOR_EACH (point, builder->marked, atlas->board->words)
+        builder->points[count++] = point;
+
+    const size_t first = zone->mark_count;
+    for (const Piece *piece = atlas->pieces; piece < atlas->pieces + atlas->piece_count; piece++)
+        if (piece != builder->main && piece != zone->attack->target && atlas_has_reach(atlas, piece))
+            add_round(builder, piece, level);
+
+    set_clear(builder->marked, atlas->board->words);
+    set_clear(builder->patches, patch_words(atlas->board));
+    builder->point_count = 0;
+    builder->largest_time = 0;
+    for (size_t index = first; index < zone->mark_count; index++)
+        add_mark(builder, zone->marks[index]);
 }
 
-static bool is_opposed(Atlas *atlas, const Zone *zone) {
-    const Piece *main = zone->attack->route.piece;
-    for (size_t index = 0; index < zone->negation_count; index++)
-        if (zone->negations[index].route.piece->side != main->side)
-            return true;
-    for (size_t index = 0; index < atlas->piece_count; index++) {
-        const Piece *enemy = &atlas->pieces[index];
-        if (enemy->side != main->side && atlas_captures(atlas, enemy, enemy->point, main->point))
-            return true;
+/* Returns the next waypoint with the fewest contested stops from there on, which `claims` holds as a time. */
+static const Waypoint *safest_after(const Builder *builder, const Waypoint *waypoint) {
+    const Waypoint *safest = waypoint->next[0];
+    for (size_t each = 1; each < waypoint->next_count; each++)
+        if (builder->claims[waypoint->next[each]->point].time < builder->claims[safest->point].time)
+            safest = waypoint->next[each];
+    return safest;
+}
+
+static void choose_path(const Builder *builder, Point *path) {
+    const Bundle *bundle = &builder->zone->attack->bundle;
+    for (int32_t index = bundle->length; index > 0; index--) {
+        const Layer *layer = &bundle->layers[index];
+        for (const Waypoint *stop = layer->waypoints; stop < layer->waypoints + layer->count; stop++)
+            builder->claims[stop->point].time =
+                set_has(builder->contested, stop->point, builder->atlas->board->words) +
+                (stop->next_count ? builder->claims[safest_after(builder, stop)->point].time : 0);
+    }
+    const Waypoint *waypoint = bundle->layers[0].waypoints;
+    for (int32_t index = 1; index <= bundle->length; index++) {
+        waypoint = safest_after(builder, waypoint);
+        path[index] = waypoint->point;
+    }
+}
+
+/* Returns whether a piece of the side, the main one aside, attacks one of the first stops in time. Where the
+ * main piece stands counts as a stop with time 1. */
+static bool is_watched(const Builder *builder, int side, int32_t stops) {
+    const Atlas *atlas = builder->atlas;
+    const Zone *zone = builder->zone;
+    for (const Piece *piece = atlas->pieces; piece < atlas->pieces + atlas->piece_count; piece++) {
+        if (piece->side != side || piece == builder->main)
+            continue;
+        DistanceMap *map = survey_map(builder->survey, piece);
+        for (int32_t index = 0; index <= stops; index++)
+            if (distance_to_attack(map, zone->path[index], index ? zone_stop_time(zone, index) : 1) !=
+                UNREACHABLE)
+                return true;
     }
     return false;
 }
 
 /* Returns whether each step of the main trajectory can be made with the other pieces where they are. */
-static bool is_clear(Builder *builder) {
+static bool is_clear(const Builder *builder) {
     Atlas *atlas = builder->atlas;
-    const Program *program = atlas->referee->program;
     const Zone *zone = builder->zone;
     const Route route = zone->attack->route;
-    const uint32_t words = atlas->board->words;
-    Word *blockers = atlas_allocate(atlas, &builder->scratch, words, sizeof(Word));
-    if (!blockers)
-        return false;
-    state_occupied(program, atlas->state, blockers);
+    if (atlas->board->is_shared)
+        return true;
+    Word *blockers = builder->marked;
+    state_occupied(atlas->referee->program, atlas->state, blockers);
     set_remove(blockers, route.piece->point);
     for (int32_t index = 1; index <= route.length; index++) {
-        const bool captures = index == route.length && route.ending == ENDING_ATTACK;
-        if (captures)
+        const int mode = route_step_mode(route, index);
+        if (mode == REACH_CAPTURING)
             set_remove(blockers, route.end);
-        set_add(atlas->origin, zone->path[index - 1]);
-        referee_reach(atlas->referee, atlas->state, route.piece->kind, route.piece->side,
-                      captures ? REACH_CAPTURING : 0, atlas->origin, blockers, atlas->reached);
-        set_remove(atlas->origin, zone->path[index - 1]);
-        if (set_has(blockers, zone->path[index], words) || !set_has(atlas->reached, zone->path[index], words))
+        if (set_has(blockers, zone->path[index], atlas->board->words) ||
+            !atlas_can_pass(atlas, route.piece, mode, zone->path[index - 1], zone->path[index], blockers))
             return false;
     }
     return true;
 }
 
-static ZoneStatus plain_status(Builder *builder) {
-    /* In concurrent turns `resolve` withdraws pieces, and reach does not show that. */
-    if (builder->atlas->referee->program->turn_order != TURNS_ALTERNATE)
+/* Concurrent turns have no local game, so there the times also say when a zone is lost. */
+static ZoneStatus plain_status(const Builder *builder) {
+    const Zone *zone = builder->zone;
+    const TurnOrder order = builder->atlas->referee->program->turn_order;
+    const bool can_flee = zone->attack->target && atlas_has_reach(builder->atlas, zone->attack->target);
+    const bool has_lead = zone->time == zone->attack->route.length;
+    if (order == TURNS_ALTERNATE_TOGETHER && can_flee && zone->time == 1)
+        return is_clear(builder) ? ZONE_PROTECT : ZONE_UNDECIDED;
+    const bool is_opposed =
+        zone->contested > 0 || (!has_lead && is_watched(builder, !builder->main->side, 0));
+    if (!can_flee && !is_opposed)
+        return is_clear(builder) ? ZONE_PROTECT : ZONE_UNDECIDED;
+    if (order == TURNS_ALTERNATE || is_watched(builder, builder->main->side, zone->attack->route.length))
         return ZONE_UNDECIDED;
-    const Piece *target = builder->zone->attack->target;
-    const bool can_flee = target && builder->atlas->referee->program->kinds[target->kind].has_reach;
-    return can_flee || is_opposed(builder->atlas, builder->zone) || !is_clear(builder) ? ZONE_UNDECIDED
-                                                                                       : ZONE_PROTECT;
+    return ZONE_INTERCEPT;
+}
+
+bool zone_has_lead(const Atlas *atlas, const Piece *piece) {
+    const Program *program = atlas->referee->program;
+    return program->turn_order == TURNS_TOGETHER || state_mover(program, atlas->state) == piece->side;
+}
+
+static bool open_builder(Builder *builder) {
+    Atlas *atlas = builder->atlas;
+    Arena *arena = &builder->zone->arena;
+    if (!atlas->archive->claims)
+        atlas->archive->claims = archive_allocate(atlas, atlas->board->slots, sizeof(Claim));
+    builder->claims = atlas->archive->claims;
+    builder->rounds = atlas_allocate(atlas, arena, atlas->piece_count, sizeof(const Round *));
+    builder->marked = atlas_allocate(atlas, arena, atlas->board->words, sizeof(Word));
+    builder->contested = atlas_allocate(atlas, arena, atlas->board->words, sizeof(Word));
+    builder->patches = atlas_allocate(atlas, arena, patch_words(atlas->board), sizeof(Word));
+    return builder->claims && builder->rounds && builder->marked && builder->contested && builder->patches;
+}
+
+Zone zone_outline(const Survey *survey, const Attack *attack, int64_t rank, bool has_lead) {
+    Atlas *atlas = survey->atlas;
+    const Route route = attack->route;
+    Zone zone = {.attack = attack, .is_whole = rank == WHOLE_BUNDLE, .time = route.length + !has_lead};
+    Builder builder = {.survey = survey, .atlas = atlas, .zone = &zone, .main = route.piece};
+    Point *path = atlas_allocate(atlas, &zone.arena, (size_t)route.length + 1, sizeof *path);
+    if (!path || !open_builder(&builder))
+        return zone;
+    bundle_path(&attack->bundle, zone.is_whole ? 0 : rank, path);
+    zone.path = path;
+
+    mark_main_stops(&builder);
+    /* The largest time falls from each level to the next. */
+    for (int32_t level = 1; level <= MOST_LEVELS && builder.point_count > 0 && atlas_spend(atlas, 1); level++)
+        add_level(&builder, level);
+    if (zone.is_whole)
+        choose_path(&builder, path);
+    for (int32_t index = 1; index <= route.length; index++)
+        zone.contested += set_has(builder.contested, path[index], atlas->board->words);
+    zone.status = plain_status(&builder);
+    return zone;
+}
+
+void zone_fill(const Survey *survey, Zone *zone) {
+    for (size_t index = 0; index < zone->negation_count; index++) {
+        Negation *negation = &zone->negations[index];
+        if (!negation->bundle.layers)
+            negation->bundle =
+                sweep_bundle(survey_map(survey, negation->route.piece), negation, &zone->arena);
+        if (!negation->bundle.layers)
+            zone->negation_count = index; /* the work has stopped */
+    }
 }
 
 Zone zone_make(const Survey *survey, const Attack *attack, int64_t rank) {
-    Atlas *atlas = survey->atlas;
-    const Route route = attack->route;
-    const bool is_to_move = state_mover(atlas->referee->program, atlas->state) == route.piece->side;
-    Zone zone = {.attack = attack, .time = route.length + !is_to_move};
-    Point *path = atlas_allocate(atlas, &zone.arena, (size_t)route.length + 1, sizeof *path);
-    if (!path)
-        return zone;
-    bundle_path(&attack->bundle, rank, path);
-    zone.path = path;
-
-    Builder builder = {.survey = survey, .atlas = atlas, .zone = &zone};
-    for (int32_t index = 1; index <= route.length; index++)
-        add_mark(&builder, (Mark){path[index], zone_stop_time(&zone, index), route.piece});
-    /* This ends, since the largest time falls from each level to the next. */
-    for (int32_t level = 1; builder.mark_count > 0 && atlas_spend(atlas, 1); level++)
-        add_level(&builder, level);
-    zone.status = plain_status(&builder);
-    arena_free(&builder.scratch);
+    Zone zone = zone_outline(survey, attack, rank, zone_has_lead(survey->atlas, attack->route.piece));
+    zone_fill(survey, &zone);
     return zone;
 }
 
 void zone_free(Zone *zone) {
     arena_free(&zone->arena);
+}
+
+Tally zone_count_negations(const Zone *zone) {
+    Tally count = {0};
+    for (size_t index = 0; index < zone->negation_count; index++)
+        count = tally_add(count, zone->negations[index].bundle.count);
+    return count;
+}
+
+const char *zone_status_name(ZoneStatus status) {
+    if (status == ZONE_UNDECIDED)
+        return NULL;
+    return status == ZONE_PROTECT ? "protect" : "intercept";
 }

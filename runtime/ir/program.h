@@ -119,8 +119,9 @@ enum { VERDICT_ONGOING, VERDICT_DRAW, VERDICT_WIN /* plus the winning side */, V
 /* A tally has TALLY_BITS bits for the count of each verdict, and the number of moves above them. */
 enum { TALLY_BITS = 8, TALLY_MOVES_SHIFT = TALLY_BITS * (VERDICT_WIN + SIDE_COUNT) };
 
-/* Added to ENTRY_REACH's second argument; without them it is moving, forwards. */
-enum { REACH_CAPTURING = 1, REACH_REVERSED = 2 };
+/* Added to ENTRY_REACH's second argument; without them it is moving, forwards. The victim is of any
+ * kind, unless REACH_VICTIM times one more than a kind is added too. */
+enum { REACH_CAPTURING = 1, REACH_REVERSED = 2, REACH_VICTIM = 4 };
 enum { INPUT_POINTS, INPUT_OBSTACLES, INPUT_COUNT };
 
 /* What a game can be asked; `a` and `b` are the arguments, and a `piece` is kind * SIDE_COUNT + side.
