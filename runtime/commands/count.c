@@ -6,9 +6,9 @@
 
 static bool run(Command *command, Error *error) {
     Graph graph;
-    const bool is_done =
-        graph_explore(&graph, command->line, &command->budget, GRAPH_STATES_ONLY, UINT64_MAX, error);
-    const uint64_t states = graph.between_turns;
+    const GraphRequest request = {.detail = GRAPH_STATES_ONLY, .threads = command_threads(command)};
+    const bool is_done = graph_explore(&graph, command->line, request, &command->budget, error);
+    const uint64_t states = graph_state_count(&graph);
     graph_free(&graph);
     if (!is_done && error->kind != ERROR_BUDGET)
         return false;

@@ -2,6 +2,7 @@
 #include "runtime/search/block.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -43,4 +44,9 @@ void block_free(Block *block, Budget *budget) {
     free(block->bytes);
     budget_release(budget, block->size);
     *block = (Block){0};
+}
+
+void *calloc_apart(size_t count, size_t size) {
+    void *bytes = aligned_alloc(APART, count * size);
+    return bytes ? memset(bytes, 0, count * size) : NULL;
 }

@@ -27,4 +27,10 @@ static inline bool block_fit(Block *block, size_t size, Budget *budget) {
 /* Releases the memory and leaves an empty block. */
 void block_free(Block *block, Budget *budget);
 
+/* What threads write is kept this many bytes apart, out of each other's cache lines. */
+enum { APART = 128 };
+
+/* Like calloc(), for elements that are aligned to APART. They are charged to no budget. */
+void *calloc_apart(size_t count, size_t size);
+
 #endif

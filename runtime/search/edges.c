@@ -1,121 +1,141 @@
 #include "runtime/search/edges.h"
 
-typedef uint16_t Place; /* of a target within its bin */
-enum { BIN_TARGETS = 1 << 16, LONGEST_RECORD = sizeof(Place) + 5 };
+#include <stdatomic.h>
 
-/* At first `bytes` is a journal: for each move, its target's place and the rise in source since the
- * move before, which is nearly always one byte. Reversed, it is each target's list of such rises. A
- * bin is small enough to be sorted within the cache, and only one exists twice at a time. */
+#include "runtime/base/threads.h"
+
+enum { SHORT_SOURCE_SIZE = 3, SHORT_SOURCE_BOUND = 1 << 24 };
+
+static JournalBin *journal_bin(const Journal *journal, size_t index) {
+    return index < journal->bin_count ? (JournalBin *)journal->bins.bytes + index : NULL;
+}
+
+bool journal_make_room(Journal *journal, StateNumber target, Budget *budget) {
+    const size_t index = target / BIN_TARGETS;
+    if (!block_fit(&journal->bins, (index + 1) * sizeof(JournalBin), budget))
+        return false;
+    while (journal->bin_count <= index)
+        ((JournalBin *)journal->bins.bytes)[journal->bin_count++] = (JournalBin){0};
+    JournalBin *bin = journal_bin(journal, index);
+    return block_fit(&bin->bytes, bin->length + LONGEST_EDGE_RECORD, budget);
+}
+
+void journal_free(Journal *journal, Budget *budget) {
+    for (size_t i = 0; i < journal->bin_count; i++)
+        block_free(&journal_bin(journal, i)->bytes, budget);
+    block_free(&journal->bins, budget);
+    journal->bin_count = 0;
+}
+
 typedef struct {
-    Block bytes;
-    size_t length;
-    StateNumber last_source;
-    Block starts; /* once reversed: where each target's list starts, and then where the last ends */
-} Bin;
+    const uint8_t *next, *end;
+    StateNumber source;
+    uint16_t place;
+} JournalReader;
 
-static uint32_t number_size(uint32_t number) {
-    uint32_t size = 1;
-    while (number >>= 7)
-        size++;
-    return size;
+static JournalReader reader_of(const Journal *journal, size_t index) {
+    const JournalBin *bin = journal_bin(journal, index);
+    if (!bin || !bin->length)
+        return (JournalReader){0};
+    return (JournalReader){.next = bin->bytes.bytes, .end = (const uint8_t *)bin->bytes.bytes + bin->length};
 }
 
-static uint32_t put_number(uint8_t *bytes, uint32_t number) {
-    uint32_t size = 0;
-    for (; number >= 0x80; number >>= 7)
-        bytes[size++] = (uint8_t)(number | 0x80);
-    bytes[size] = (uint8_t)number;
-    return size + 1;
-}
-
-static Bin *bin_at(const Edges *edges, size_t index) {
-    return (Bin *)edges->bins.bytes + index;
-}
-
-bool edges_add(Edges *edges, StateNumber source, StateNumber target) {
-    while (edges->bin_count <= target / BIN_TARGETS) {
-        if (!block_fit(&edges->bins, (edges->bin_count + 1) * sizeof(Bin), edges->budget))
-            return false;
-        *bin_at(edges, edges->bin_count++) = (Bin){0};
-    }
-    Bin *bin = bin_at(edges, target / BIN_TARGETS);
-    if (!block_fit(&bin->bytes, bin->length + LONGEST_RECORD, edges->budget))
+static inline bool read_edge(JournalReader *reader) {
+    if (reader->next == reader->end)
         return false;
-    uint8_t *record = (uint8_t *)bin->bytes.bytes + bin->length;
-    const Place place = (Place)target;
-    memcpy(record, &place, sizeof place);
-    bin->length += sizeof place + put_number(record + sizeof place, source - bin->last_source);
-    bin->last_source = source;
-    return true;
-}
-
-/* Goes through the journal, moving each target's end on by the size of each rise in its sources. The
- * rises are written there unless `lists` is NULL. */
-static void deal(const Bin *bin, size_t *ends, StateNumber *last_sources, uint8_t *lists) {
-    memset(last_sources, 0, BIN_TARGETS * sizeof *last_sources);
-    const uint8_t *next = bin->bytes.bytes;
-    const uint8_t *end = next + bin->length;
-    for (StateNumber source = 0; next < end;) {
-        Place place = 0;
-        memcpy(&place, next, sizeof place);
-        next += sizeof place;
-        source += edges_take_number(&next);
-        const uint32_t rise = source - last_sources[place];
-        ends[place] += lists ? put_number(lists + ends[place], rise) : number_size(rise);
-        last_sources[place] = source;
+    memcpy(&reader->place, reader->next, sizeof reader->place);
+    reader->next += sizeof reader->place;
+    for (int shift = 0;; shift += 7) {
+        const uint8_t byte = *reader->next++;
+        reader->source += (uint32_t)(byte & 0x7f) << shift;
+        if (byte < 0x80)
+            return true;
     }
 }
 
-static bool reverse_bin(Bin *bin, size_t *ends, StateNumber *last_sources, Budget *budget) {
-    if (!block_make(&bin->starts, (BIN_TARGETS + 1) * sizeof(uint32_t), budget))
-        return false;
-    memset(ends, 0, BIN_TARGETS * sizeof *ends);
-    deal(bin, ends, last_sources, NULL);
-    uint32_t *starts = bin->starts.bytes;
+typedef struct {
+    Edges *edges;
+    Journal *journals;
+    size_t journal_count, bound;
+    atomic_size_t next_bin;
+} Reversal;
+
+/* Sets each target's start to where its sources will end, and returns their number. */
+static size_t count_sources(const Reversal *reversal, size_t index, uint32_t *starts, size_t targets) {
     size_t total = 0;
-    for (size_t place = 0; place < BIN_TARGETS; place++) {
-        const size_t size = ends[place];
-        ends[place] = total;
-        total += size;
-        starts[place + 1] = (uint32_t)total;
+    for (size_t i = 0; i < reversal->journal_count; i++)
+        for (JournalReader reader = reader_of(&reversal->journals[i], index); read_edge(&reader); total++)
+            starts[reader.place]++;
+    for (size_t place = 0; place < targets; place++)
+        starts[place + 1] += starts[place];
+    return total;
+}
+
+static void deal_sources(JournalReader reader, uint32_t *starts, uint8_t *sources, size_t size) {
+    while (read_edge(&reader)) {
+        uint8_t *bytes = sources + --starts[reader.place] * size;
+        bytes[0] = (uint8_t)reader.source;
+        bytes[1] = (uint8_t)(reader.source >> 8);
+        bytes[2] = (uint8_t)(reader.source >> 16);
+        if (size > SHORT_SOURCE_SIZE)
+            bytes[3] = (uint8_t)(reader.source >> 24);
     }
-    Block lists = {0};
-    if (total > UINT32_MAX || !block_make(&lists, total, budget))
+}
+
+static bool has_edges(const Reversal *reversal, size_t index) {
+    for (size_t i = 0; i < reversal->journal_count; i++)
+        if (reader_of(&reversal->journals[i], index).next)
+            return true;
+    return false;
+}
+
+static bool reverse_bin(const Reversal *reversal, size_t index, Budget *budget) {
+    EdgeBin *bin = (EdgeBin *)reversal->edges->bins.bytes + index;
+    const size_t size = reversal->edges->source_size;
+    const size_t left = reversal->bound - index * BIN_TARGETS;
+    const size_t targets = left < BIN_TARGETS ? left : BIN_TARGETS;
+    if (!block_make(&bin->starts, (targets + 1) * sizeof(uint32_t), budget))
+        return false;
+    const size_t total = count_sources(reversal, index, bin->starts.bytes, targets);
+    if (total > UINT32_MAX || !block_make(&bin->sources, total * size + 1, budget))
         return budget_halt(budget, STOP_MEMORY);
-    deal(bin, ends, last_sources, lists.bytes);
-    block_free(&bin->bytes, budget);
-    bin->bytes = lists;
+    for (size_t i = 0; i < reversal->journal_count; i++) {
+        deal_sources(reader_of(&reversal->journals[i], index), bin->starts.bytes, bin->sources.bytes, size);
+        JournalBin *spent = journal_bin(&reversal->journals[i], index);
+        if (spent) {
+            block_free(&spent->bytes, budget);
+            spent->length = 0;
+        }
+    }
     return true;
 }
 
-bool edges_reverse(Edges *edges) {
-    Budget *budget = edges->budget;
-    Block ends = {0};
-    Block last_sources = {0};
-    bool is_going = block_make(&ends, BIN_TARGETS * sizeof(size_t), budget) &&
-                    block_make(&last_sources, BIN_TARGETS * sizeof(StateNumber), budget);
-    for (size_t i = 0; is_going && i < edges->bin_count; i++)
-        is_going =
-            budget_check(budget) && reverse_bin(bin_at(edges, i), ends.bytes, last_sources.bytes, budget);
-    block_free(&ends, budget);
-    block_free(&last_sources, budget);
-    return is_going;
+static void reverse_bins(void *context, const Worker *worker) {
+    Reversal *reversal = context;
+    for (size_t index = 0; (index = reversal->next_bin++) < reversal->edges->bin_count;)
+        if (has_edges(reversal, index) &&
+            !(budget_check(worker->budget) && reverse_bin(reversal, index, worker->budget)))
+            return;
 }
 
-Sources edges_sources(const Edges *edges, StateNumber target) {
-    if (target / BIN_TARGETS >= edges->bin_count)
-        return (Sources){0};
-    const Bin *bin = bin_at(edges, target / BIN_TARGETS);
-    const uint32_t *start = (const uint32_t *)bin->starts.bytes + target % BIN_TARGETS;
-    const uint8_t *lists = bin->bytes.bytes;
-    return (Sources){lists + start[0], lists + start[1], 0};
+bool edges_reverse(Edges *edges, Journal *journals, size_t journal_count, size_t bound, unsigned threads,
+                   Budget *budget) {
+    const size_t bin_count = bound / BIN_TARGETS + 1;
+    *edges = (Edges){.source_size = bound <= SHORT_SOURCE_BOUND ? SHORT_SOURCE_SIZE : sizeof(StateNumber)};
+    if (!block_make(&edges->bins, bin_count * sizeof(EdgeBin), budget))
+        return false;
+    edges->bin_count = bin_count;
+    Reversal reversal = {edges, journals, journal_count, bound, 0};
+    threads_run(threads < bin_count ? threads : (unsigned)bin_count, budget, reverse_bins, &reversal);
+    return budget->stop == STOP_NONE;
 }
 
-void edges_free(Edges *edges) {
+void edges_free(Edges *edges, Budget *budget) {
+    EdgeBin *bins = edges->bins.bytes;
     for (size_t i = 0; i < edges->bin_count; i++) {
-        block_free(&bin_at(edges, i)->bytes, edges->budget);
-        block_free(&bin_at(edges, i)->starts, edges->budget);
+        block_free(&bins[i].starts, budget);
+        block_free(&bins[i].sources, budget);
     }
-    block_free(&edges->bins, edges->budget);
+    block_free(&edges->bins, budget);
     edges->bin_count = 0;
 }

@@ -1,51 +1,96 @@
-/* The moves between numbered states: recorded forwards, read backwards, in about three bytes each. */
+/* The moves between numbered states: recorded forwards, read backwards, in about three bytes each.
+ * They are kept in bins by target, each small enough to be sorted within the processor's cache. */
 #ifndef ABG_SEARCH_EDGES_H
 #define ABG_SEARCH_EDGES_H
 
 #include "runtime/search/store.h"
 
-/* Start with `{.budget = budget}`. */
+enum { BIN_TARGETS = 1 << 16, LONGEST_EDGE_RECORD = 7 };
+
+/* For each move, its target's place in the bin and the rise in source since the move before. */
 typedef struct {
-    Budget *budget;
-    Block bins; /* one for each run of targets */
+    Block bytes;
+    size_t length;
+    StateNumber last_source;
+} JournalBin;
+
+/* The moves that one writer has recorded. Zero is an empty journal. */
+typedef struct {
+    Block bins;
     size_t bin_count;
-} Edges;
+} Journal;
 
-/* The states with a move to some state, in rising order, each as often as it has such a move. */
-typedef struct {
-    const uint8_t *next, *end;
-    StateNumber source;
-} Sources;
+/* Makes room for a move to `target`. Returns false if the memory has run out. */
+bool journal_make_room(Journal *journal, StateNumber target, Budget *budget);
 
-/* Records a move. No source is less than the one before. Returns false if the memory has run out. */
-bool edges_add(Edges *edges, StateNumber source, StateNumber target);
-
-/* Sorts the moves by target, after which none can be added. Returns false if the budget runs out. */
-bool edges_reverse(Edges *edges);
-
-/* Returns the sources of `target`, once the edges are reversed. */
-Sources edges_sources(const Edges *edges, StateNumber target);
-
-/* Reads a number of seven bits a byte, lowest first, in which a high bit says that more follow. */
-static inline uint32_t edges_take_number(const uint8_t **next) {
-    uint32_t number = 0;
-    for (int shift = 0;; shift += 7) {
-        const uint8_t byte = *(*next)++;
-        number |= (uint32_t)(byte & 0x7f) << shift;
-        if (byte < 0x80)
-            return number;
-    }
-}
-
-/* Moves `source` on to the next one. Returns false if there is none. */
-static inline bool sources_next(Sources *sources) {
-    if (sources->next == sources->end)
+/* Records a move, most compactly if its source is at or just above the one before. Returns false if the
+ * memory has run out. */
+static inline bool journal_add(Journal *journal, StateNumber source, StateNumber target, Budget *budget) {
+    const size_t index = target / BIN_TARGETS;
+    const JournalBin *bins = journal->bins.bytes;
+    if ((index >= journal->bin_count || bins[index].length + LONGEST_EDGE_RECORD > bins[index].bytes.size) &&
+        !journal_make_room(journal, target, budget))
         return false;
-    sources->source += edges_take_number(&sources->next);
+    JournalBin *bin = (JournalBin *)journal->bins.bytes + index;
+    uint8_t *const record = (uint8_t *)bin->bytes.bytes + bin->length;
+    const uint16_t place = (uint16_t)target;
+    memcpy(record, &place, sizeof place);
+    size_t length = sizeof place;
+    uint32_t rise = source - bin->last_source;
+    for (; rise >= 0x80; rise >>= 7)
+        record[length++] = (uint8_t)(rise | 0x80);
+    record[length++] = (uint8_t)rise;
+    bin->length += length;
+    bin->last_source = source;
     return true;
 }
 
-/* Releases their memory. */
-void edges_free(Edges *edges);
+/* Releases its memory, and leaves it empty. */
+void journal_free(Journal *journal, Budget *budget);
+
+typedef struct {
+    Block starts;  /* where each target's sources start, and then where the last one's end */
+    Block sources; /* of `source_size` bytes each, lowest first, and a byte to spare */
+} EdgeBin;
+
+/* The moves by target. Zero is none. */
+typedef struct {
+    Block bins;
+    size_t bin_count;
+    size_t source_size; /* 3 or 4 */
+} Edges;
+
+/* The states with a move to some state, each as often as it has such a move. */
+typedef struct {
+    const uint8_t *bytes;
+    size_t count, size;
+} Sources;
+
+/* Makes `edges` from the journals, and empties those as it goes. No source or target is `bound` or more.
+ * Returns false if the budget runs out. Either way the edges are to be released with edges_free(). */
+bool edges_reverse(Edges *edges, Journal *journals, size_t journal_count, size_t bound, unsigned threads,
+                   Budget *budget);
+
+/* Returns the sources of `target`. */
+static inline Sources edges_sources(const Edges *edges, StateNumber target) {
+    const EdgeBin *bin = (const EdgeBin *)edges->bins.bytes + target / BIN_TARGETS;
+    const size_t place = target % BIN_TARGETS;
+    const uint32_t *starts = bin->starts.bytes;
+    if ((place + 1) * sizeof *starts >= bin->starts.size)
+        return (Sources){0};
+    return (Sources){(const uint8_t *)bin->sources.bytes + starts[place] * edges->source_size,
+                     starts[place + 1] - starts[place], edges->source_size};
+}
+
+/* Returns one of the sources. */
+static inline StateNumber sources_at(Sources sources, size_t index) {
+    const uint8_t *bytes = sources.bytes + index * sources.size;
+    const StateNumber number = bytes[0] | (StateNumber)bytes[1] << 8 | (StateNumber)bytes[2] << 16 |
+                               (StateNumber)bytes[3] << 24;
+    return sources.size == sizeof number ? number : number & 0xffffff;
+}
+
+/* Releases their memory, and leaves none. */
+void edges_free(Edges *edges, Budget *budget);
 
 #endif

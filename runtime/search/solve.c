@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 
+#include "runtime/base/threads.h"
 #include "runtime/game/state.h"
-#include "runtime/search/retrograde.h"
+#include "runtime/search/graph.h"
 #include "runtime/search/solution.h"
 
 /* The nearest states are solved first, then so many times more that little work is done twice. */
@@ -97,24 +98,22 @@ static bool find_best_line(Graph *graph, Solution *solution, Error *error) {
     return is_found;
 }
 
-static void count_values(const Graph *graph, Solution *solution) {
-    for (StateNumber number = 0; number < graph->store.count; number++) {
-        const Vertex vertex = *graph_vertex(graph, number);
+static void count_values(Graph *graph, uint32_t shard, Solution *solution) {
+    for (StateNumber local = 0; local < graph->shards[shard].store.count; local++) {
+        const Vertex vertex = *graph_vertex(graph, (StateNumber)graph_number(graph, shard, local));
         if (vertex.is_mid_turn)
             continue;
         Tally *tally =
             vertex.verdict != VERDICT_ONGOING && !vertex.number ? &solution->finished : &solution->in_play;
-        if (vertex_is_won(vertex))
-            tally->wins[vertex.verdict - VERDICT_WIN]++;
-        else
-            tally->draws++;
+        uint64_t *count = vertex_is_won(vertex) ? &tally->wins[vertex.verdict - VERDICT_WIN] : &tally->draws;
+        *count += graph_weight(graph, shard, local);
     }
 }
 
 static void read_off(Graph *graph, Solution *solution) {
     const Program *program = line_referee(graph->line)->program;
-    const Vertex root = *graph_vertex(graph, 0);
-    solution->value = rate_state(graph, 0, (int)root.mover).value;
+    const Vertex root = *graph_vertex(graph, graph->root);
+    solution->value = rate_state(graph, graph->root, (int)root.mover).value;
     solution->turns = vertex_is_won(root) ? root.number : 0;
     solution->moves = rate_moves(graph, &solution->move_count);
     solution->is_complete = graph_is_complete(graph);
@@ -124,8 +123,8 @@ static void read_off(Graph *graph, Solution *solution) {
     const bool cycles_draw =
         program->repetition == REPETITION_FREE || program->repetition == REPETITION_DRAWS;
     solution->is_proved = cycles_draw || !solution->move_count;
-    if (solution->is_complete)
-        count_values(graph, solution);
+    for (uint32_t shard = 0; solution->is_complete && shard < graph->shard_count; shard++)
+        count_values(graph, shard, solution);
 }
 
 static bool is_enough(const Solution *solution, const SolveRequest *request) {
@@ -138,17 +137,17 @@ static bool is_enough(const Solution *solution, const SolveRequest *request) {
 }
 
 /* Leaves the solution as it was unless it can do better. */
-static bool solve_within(Line *line, uint64_t horizon, Budget *budget, Solution *solution, Error *error) {
+static bool solve_within(Line *line, GraphRequest request, Budget *budget, Solution *solution, Error *error) {
     Graph graph;
-    bool is_done = graph_explore(&graph, line, budget, GRAPH_WITH_MOVES, horizon, error) &&
-                   (retrograde_analyse(&graph) || budget_error(budget, error));
-    if (is_done && rate_state(&graph, 0, 0).value != VALUE_UNKNOWN) {
+    bool is_done = graph_explore(&graph, line, request, budget, error) &&
+                   (graph_analyse(&graph) || budget_error(budget, error));
+    if (is_done && rate_state(&graph, graph.root, 0).value != VALUE_UNKNOWN) {
         solution_free(solution);
         read_off(&graph, solution);
         is_done = find_best_line(&graph, solution, error);
     }
-    if (graph.between_turns > solution->states)
-        solution->states = graph.between_turns;
+    if (graph_state_count(&graph) > solution->states)
+        solution->states = graph_state_count(&graph);
     graph_free(&graph);
     return is_done && (!referee_has_fault(line_referee(line)) || line_take_fault(line, error));
 }
@@ -160,8 +159,10 @@ bool solve_retrograde(Line *line, const SolveRequest *request, Budget *budget, S
         return error_set(error, ERROR_INPUT,
                          "retrograde analysis cannot solve a game with `turns together`: each side chooses "
                          "without seeing the other's choice, so the best play may be a mixed strategy");
-    uint64_t horizon = request->needs_every_state ? UINT64_MAX : FIRST_HORIZON;
-    for (; solve_within(line, horizon, budget, solution, error); horizon *= HORIZON_GROWTH)
+    GraphRequest horizon = {.detail = GRAPH_WITH_MOVES,
+                            .most_states = request->needs_every_state ? 0 : FIRST_HORIZON,
+                            .threads = request->threads ? request->threads : threads_available()};
+    for (; solve_within(line, horizon, budget, solution, error); horizon.most_states *= HORIZON_GROWTH)
         if (is_enough(solution, request))
             return true;
     return false;

@@ -1,38 +1,24 @@
 #include "runtime/search/store.h"
 
-#include "runtime/base/hash.h"
+enum { FIRST_SLOT_COUNT = 256, LOOK_AHEAD = 16, CHECK_INTERVAL = 1 << 16 };
 
-enum { FIRST_SLOT_COUNT = 1024, HALF_BITS = 32 };
-
-Key key_of_words(const Word *words, size_t length) {
-    return (Key){words, (uint32_t)length, (uint32_t)hash_bytes(words, length * sizeof *words)};
+static uint32_t *slot_at(const Store *store, uint32_t place) {
+    return (uint32_t *)store->slots.bytes + (place & store->mask);
 }
 
-/* Slots are in the order of their hashes, so a growing table is rebuilt in one pass, without keys. */
-static size_t home_of(uint32_t hash, size_t slot_count) {
-    return (size_t)((uint64_t)hash * slot_count >> HALF_BITS);
+static StateNumber number_in(const Store *store, uint32_t slot) {
+    return (slot & store->mask) - 1;
 }
 
-static uint32_t hash_in(uint64_t slot) {
-    return (uint32_t)(slot >> HALF_BITS);
-}
-
-static StateNumber number_in(uint64_t slot) {
-    return (StateNumber)slot - 1;
-}
-
-/* Returns the first place from `place` on that is empty or has this hash. */
-static size_t next_candidate(const Store *store, size_t place, uint32_t hash) {
-    const uint64_t *slots = store->slots.bytes;
-    for (;; place++) {
-        place &= store->slot_count - 1;
-        if (!slots[place] || hash_in(slots[place]) == hash)
-            return place;
-    }
+/* Returns the first place from `place` on that is empty or may hold a key with this hash. */
+static inline uint32_t next_candidate(const Store *store, uint32_t place, uint32_t hash) {
+    while (*slot_at(store, place) && (*slot_at(store, place) ^ hash) > store->mask)
+        place++;
+    return place;
 }
 
 /* No key begins with another, so there is no need to look at the padding. */
-static bool has_key(const Store *store, StateNumber number, const Key *key) {
+static inline bool has_key(const Store *store, StateNumber number, const Key *key) {
     if (key->length > store->width)
         return false;
     const Word *words = store_words(store, number);
@@ -43,34 +29,52 @@ static bool has_key(const Store *store, StateNumber number, const Key *key) {
 }
 
 /* Returns the key's slot, or the empty one where it would go. */
-static uint64_t *slot_of(const Store *store, const Key *key) {
-    uint64_t *slots = store->slots.bytes;
-    size_t place = next_candidate(store, home_of(key->hash, store->slot_count), key->hash);
-    while (slots[place] && !has_key(store, number_in(slots[place]), key))
-        place = next_candidate(store, place + 1, key->hash);
-    return &slots[place];
+static inline uint32_t *slot_of(const Store *store, const Key *key) {
+    for (uint32_t place = key->hash;; place++) {
+        place = next_candidate(store, place, key->hash);
+        uint32_t *slot = slot_at(store, place);
+        if (!*slot || has_key(store, number_in(store, *slot), key))
+            return slot;
+    }
 }
 
-static bool grow_table(Store *store) {
-    const size_t slot_count = store->slot_count ? 2 * store->slot_count : FIRST_SLOT_COUNT;
-    Block grown = {0};
-    if ((uint64_t)slot_count > (uint64_t)1 << HALF_BITS)
-        return budget_halt(store->budget, STOP_MEMORY);
-    if (!block_make(&grown, slot_count * sizeof(uint64_t), store->budget))
-        return false;
-    const uint64_t *old = store->slots.bytes;
-    uint64_t *slots = grown.bytes;
-    for (size_t i = 0; i < store->slot_count; i++) {
-        if (!old[i])
-            continue;
-        size_t place = home_of(hash_in(old[i]), slot_count);
-        while (slots[place])
-            place = (place + 1) & (slot_count - 1);
-        slots[place] = old[i];
+static uint32_t hash_of(const Store *store, StateNumber number) {
+    return (uint32_t)key_hash(store_words(store, number), store->width);
+}
+
+static bool fill_slots(Store *store, Budget *budget) {
+    for (StateNumber number = 0; number < store->count; number++) {
+        if (store->count - number > LOOK_AHEAD)
+            __builtin_prefetch(slot_at(store, hash_of(store, number + LOOK_AHEAD)));
+        const uint32_t hash = hash_of(store, number);
+        uint32_t place = hash;
+        while (*slot_at(store, place))
+            place++;
+        *slot_at(store, place) = (hash & ~store->mask) | (number + 1);
+        if ((number + 1) % CHECK_INTERVAL == 0 && !budget_check(budget))
+            return false;
     }
-    block_free(&store->slots, store->budget);
-    store->slots = grown;
-    store->slot_count = slot_count;
+    return true;
+}
+
+/* The slots are made again from the keys, so the old ones can go first. A store that is left without
+ * slots finds nothing. */
+static bool grow_slots(Store *store, Budget *budget) {
+    const size_t slot_count = store->mask ? 2 * ((size_t)store->mask + 1) : FIRST_SLOT_COUNT;
+    if (store->mask == UINT32_MAX)
+        return budget_halt(budget, STOP_MEMORY);
+    block_free(&store->slots, budget);
+    store->mask = (uint32_t)(slot_count - 1);
+    if (block_make(&store->slots, slot_count * sizeof(uint32_t), budget) && fill_slots(store, budget))
+        return true;
+    block_free(&store->slots, budget);
+    return false;
+}
+
+static bool make_room(Store *store, size_t more, Budget *budget) {
+    while (!store->slots.bytes || store->count + more > (size_t)store->mask / 8 * 5)
+        if (!grow_slots(store, budget))
+            return false;
     return true;
 }
 
@@ -79,9 +83,9 @@ static void write_padded(Word *place, size_t width, const Word *words, size_t le
     memset(place + length, 0, (width - length) * sizeof *place);
 }
 
-static bool append_key(Store *store, const Key *key) {
+static bool append_key(Store *store, const Key *key, Budget *budget) {
     const size_t width = key->length > store->width ? key->length : store->width;
-    if (!block_fit(&store->keys, ((size_t)store->count + 1) * width * sizeof(Word), store->budget))
+    if (!block_fit(&store->keys, ((size_t)store->count + 1) * width * sizeof(Word), budget))
         return false;
     Word *keys = store->keys.bytes;
     for (size_t number = store->count; width > store->width && number--;)
@@ -91,35 +95,40 @@ static bool append_key(Store *store, const Key *key) {
     return true;
 }
 
-StateNumber store_add(Store *store, const Key *key) {
-    if (store->count >= store->slot_count / 4 * 3 && !grow_table(store))
-        return NO_STATE;
-    uint64_t *slot = slot_of(store, key);
-    if (!*slot && append_key(store, key))
-        *slot = (uint64_t)key->hash << HALF_BITS | ++store->count;
-    return number_in(*slot);
+bool store_add_all(Store *store, const Key *keys, size_t count, StateNumber *numbers, Budget *budget) {
+    if (!make_room(store, count, budget))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(slot_at(store, keys[i].hash));
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t slot = *slot_at(store, next_candidate(store, keys[i].hash, keys[i].hash));
+        if (slot)
+            __builtin_prefetch(store_words(store, number_in(store, slot)));
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t *slot = slot_of(store, &keys[i]);
+        if (!*slot) {
+            if (!append_key(store, &keys[i], budget))
+                return false;
+            *slot = (keys[i].hash & ~store->mask) | ++store->count;
+        }
+        numbers[i] = number_in(store, *slot);
+    }
+    return true;
+}
+
+StateNumber store_add(Store *store, const Key *key, Budget *budget) {
+    StateNumber number = NO_STATE;
+    store_add_all(store, key, 1, &number, budget);
+    return number;
 }
 
 StateNumber store_find(const Store *store, const Key *key) {
-    return store->count ? number_in(*slot_of(store, key)) : NO_STATE;
+    return store->slots.bytes ? number_in(store, *slot_of(store, key)) : NO_STATE;
 }
 
-void store_prefetch_slot(const Store *store, const Key *key) {
-    if (store->count)
-        __builtin_prefetch((const uint64_t *)store->slots.bytes + home_of(key->hash, store->slot_count));
-}
-
-void store_prefetch_key(const Store *store, const Key *key) {
-    if (!store->count)
-        return;
-    const uint64_t *slots = store->slots.bytes;
-    const uint64_t slot = slots[next_candidate(store, home_of(key->hash, store->slot_count), key->hash)];
-    if (slot)
-        __builtin_prefetch(store_words(store, number_in(slot)));
-}
-
-void store_free(Store *store) {
-    block_free(&store->keys, store->budget);
-    block_free(&store->slots, store->budget);
-    *store = (Store){.budget = store->budget};
+void store_free(Store *store, Budget *budget) {
+    block_free(&store->keys, budget);
+    block_free(&store->slots, budget);
+    *store = (Store){0};
 }

@@ -12,39 +12,54 @@ typedef uint32_t StateNumber;
 typedef struct {
     const Word *words;
     uint32_t length;
-    uint32_t hash;
+    uint32_t hash; /* the low half of key_hash() */
 } Key;
 
-/* Start with `{.budget = budget}`. */
+/* Zero is an empty store. */
 typedef struct {
-    Budget *budget;
     StateNumber count;
     size_t width; /* words a key: the longest so far, to which the others are padded */
     Block keys;
-    Block slots; /* each is 0, or a hash in the high half and a number plus 1 in the low */
-    size_t slot_count;
+
+    /* Each is 0, or a number plus 1 in the bits of `mask` and the rest of the key's hash above them. */
+    Block slots;
+    uint32_t mask; /* one less than the slots */
 } Store;
 
+/* Returns a hash that zero words at the end do not change. A store uses its low half, which leaves the
+ * high half to choose among stores. */
+static inline uint64_t key_hash(const Word *words, size_t length) {
+    uint64_t hash = 0;
+    while (length--) {
+        hash ^= words[length];
+        hash = (hash ^ hash >> 32) * UINT64_C(0x9e3779b97f4a7c15);
+        hash = (hash ^ hash >> 29) * UINT64_C(0xbf58476d1ce4e5b9);
+        hash ^= hash >> 32;
+    }
+    return hash;
+}
+
 /* Returns the key of `length` words, which it does not copy. */
-Key key_of_words(const Word *words, size_t length);
-
-/* Returns the state's number, adding it if it is new; or NO_STATE if the memory has run out. */
-StateNumber store_add(Store *store, const Key *key);
-
-/* Returns the state's number, or NO_STATE. */
-StateNumber store_find(const Store *store, const Key *key);
-
-/* A look-up waits for memory twice. Called in this order for a batch of keys, before they are looked
- * up, these let the waits overlap. */
-void store_prefetch_slot(const Store *store, const Key *key);
-void store_prefetch_key(const Store *store, const Key *key);
+static inline Key key_of_words(const Word *words, size_t length) {
+    return (Key){words, (uint32_t)length, (uint32_t)key_hash(words, length)};
+}
 
 /* Returns a state's words, valid until the next is added. */
 static inline const Word *store_words(const Store *store, StateNumber number) {
     return (const Word *)store->keys.bytes + (size_t)number * store->width;
 }
 
-/* Releases its memory. */
-void store_free(Store *store);
+/* Returns the state's number, adding it if it is new; or NO_STATE if the budget has run out. */
+StateNumber store_add(Store *store, const Key *key, Budget *budget);
+
+/* Does the same for many keys, far faster, since their waits for memory overlap. Returns false if the
+ * budget runs out. */
+bool store_add_all(Store *store, const Key *keys, size_t count, StateNumber *numbers, Budget *budget);
+
+/* Returns the state's number, or NO_STATE. */
+StateNumber store_find(const Store *store, const Key *key);
+
+/* Releases its memory, and leaves it empty. */
+void store_free(Store *store, Budget *budget);
 
 #endif

@@ -89,41 +89,50 @@ Test(search, a_store_keeps_its_numbers_as_keys_lengthen) {
     enum { COUNT = 300000 }; /* enough for some to share a hash */
     Budget budget = {0};
     budget_start(&budget);
-    Store store = {.budget = &budget};
+    Store store = {0};
     for (int pass = 0; pass < 2; pass++) {
         for (Word i = 0; i < COUNT; i++) {
             const Word words[] = {i, ~i, 3 * i};
             const Key key = key_of_words(words, 1 + 3 * i / COUNT);
-            if (store_find(&store, &key) != (pass ? i : NO_STATE) || store_add(&store, &key) != i)
+            if (store_find(&store, &key) != (pass ? i : NO_STATE) || store_add(&store, &key, &budget) != i)
                 cr_assert_fail("key %d, pass %d", (int)i, pass);
         }
     }
-    store_free(&store);
+    store_free(&store, &budget);
     cr_assert_eq(budget.memory, 0);
 }
 
-Test(search, edges_are_read_backwards) {
+static void check_edges(StateNumber bound) {
     enum { SOURCES = 50000, TARGETS = 200000, STEP = 77773 };
     Budget budget = {0};
     budget_start(&budget);
-    Edges edges = {.budget = &budget};
+    Journal journals[2] = {0};
+    Edges edges;
     uint64_t *sums = calloc(TARGETS, sizeof *sums);
     Random random = random_from_seed(3);
     for (StateNumber i = 0; i < 4 * SOURCES; i++) {
-        const StateNumber source = i / 4 * STEP;
+        const StateNumber source = i / 4 * STEP % bound;
         const StateNumber target = random_below(&random, TARGETS);
         sums[target] += (uint64_t)source + 1;
-        edges_add(&edges, source, target);
+        journal_add(&journals[i % 2], source, target, &budget);
     }
-    cr_assert(edges_reverse(&edges));
+    cr_assert(edges_reverse(&edges, journals, 2, bound, 2, &budget));
     size_t wrong = 0;
     for (StateNumber target = 0; target < TARGETS; target++) {
-        for (Sources sources = edges_sources(&edges, target); sources_next(&sources);)
-            sums[target] -= (uint64_t)sources.source + 1;
+        const Sources sources = edges_sources(&edges, target);
+        for (size_t i = 0; i < sources.count; i++)
+            sums[target] -= (uint64_t)sources_at(sources, i) + 1;
         wrong += sums[target] != 0;
     }
     cr_assert_eq(wrong, 0);
     free(sums);
-    edges_free(&edges);
+    edges_free(&edges, &budget);
+    journal_free(&journals[0], &budget);
+    journal_free(&journals[1], &budget);
     cr_assert_eq(budget.memory, 0);
+}
+
+Test(search, edges_are_read_backwards) {
+    check_edges(1 << 24);
+    check_edges(UINT32_MAX);
 }
