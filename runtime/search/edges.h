@@ -5,7 +5,7 @@
 
 #include "runtime/search/store.h"
 
-enum { BIN_TARGETS = 1 << 16, LONGEST_EDGE_RECORD = 7 };
+enum { BIN_TARGETS = 1 << 16, LONGEST_EDGE_RECORD = 7, JOURNAL_PREFETCH = 64 };
 
 /* For each move, its target's place in the bin and the rise in source since the move before. */
 typedef struct {
@@ -40,6 +40,7 @@ static inline bool journal_add(Journal *journal, StateNumber source, StateNumber
     for (; rise >= 0x80; rise >>= 7)
         record[length++] = (uint8_t)(rise | 0x80);
     record[length++] = (uint8_t)rise;
+    __builtin_prefetch(record + JOURNAL_PREFETCH, 1);
     bin->length += length;
     bin->last_source = source;
     return true;
@@ -85,8 +86,8 @@ static inline Sources edges_sources(const Edges *edges, StateNumber target) {
 /* Returns one of the sources. */
 static inline StateNumber sources_at(Sources sources, size_t index) {
     const uint8_t *bytes = sources.bytes + index * sources.size;
-    const StateNumber number = bytes[0] | (StateNumber)bytes[1] << 8 | (StateNumber)bytes[2] << 16 |
-                               (StateNumber)bytes[3] << 24;
+    const StateNumber number =
+        bytes[0] | (StateNumber)bytes[1] << 8 | (StateNumber)bytes[2] << 16 | (StateNumber)bytes[3] << 24;
     return sources.size == sizeof number ? number : number & 0xffffff;
 }
 

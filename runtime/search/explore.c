@@ -11,6 +11,7 @@ enum {
     LEAST_ROUND_WORDS = 1 << 8, /* for each shard */
     LEAST_SHARED = 256,         /* a round with fewer states is not worth a second thread */
     BATCH_STATES = 64,
+    PREFETCHED_WORDS = 32,
 };
 
 /* In the post, this comes before the words of a state's key. */
@@ -94,7 +95,8 @@ static Explorer *explorer_of(Exploration *exploration, const Worker *worker) {
 }
 
 /* Posts the explorer's next state. Returns the words that took, or 0 without memory. */
-static inline size_t post(Explorer *explorer, Mailbag *mailbags, StateNumber parent) {
+static inline __attribute__((always_inline)) size_t post(Explorer *explorer, Mailbag *mailbags,
+                                                         StateNumber parent) {
     const Graph *graph = explorer->graph;
     const Program *program = explorer->referee->program;
     const uint32_t images =
@@ -111,6 +113,7 @@ static inline size_t post(Explorer *explorer, Mailbag *mailbags, StateNumber par
     for (size_t i = 0; i < length; i++)
         words[ENVELOPE_WORDS + i] = explorer->key[i];
     mailbag->length = end;
+    __builtin_prefetch(words + PREFETCHED_WORDS, 1);
     return ENVELOPE_WORDS + length;
 }
 
@@ -214,8 +217,8 @@ static bool admit_batch(const Graph *graph, uint32_t index, const Key *keys, siz
         if (has_parents && is_new)
             ((StateNumber *)shard->parents.bytes)[locals[i]] = envelope->parent;
         if (graph->request.detail == GRAPH_WITH_MOVES && envelope->parent != NO_STATE &&
-            !journal_add(&shard->journal, envelope->parent, (StateNumber)graph_number(graph, index, locals[i]),
-                         budget))
+            !journal_add(&shard->journal, envelope->parent,
+                         (StateNumber)graph_number(graph, index, locals[i]), budget))
             return false;
     }
     return true;
@@ -231,6 +234,7 @@ static void admit_post(Exploration *exploration, Explorer *explorer, uint32_t in
             for (; count < BATCH_STATES && read < mailbag->length; count++) {
                 const Word *words = (const Word *)mailbag->words.bytes + read;
                 const Envelope *envelope = (const Envelope *)words;
+                __builtin_prefetch(words + 4 * PREFETCHED_WORDS);
                 keys[count] = (Key){words + ENVELOPE_WORDS, envelope->length, envelope->hash};
                 read += ENVELOPE_WORDS + envelope->length;
             }

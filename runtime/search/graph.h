@@ -49,8 +49,8 @@ typedef struct {
 
     Folding folding;
     Packer *packer;
-    Word *key;       /* room for one */
-    State *scratch;  /* room for three */
+    Word *key;      /* room for one */
+    State *scratch; /* room for three */
 } Graph;
 
 /* Explores from the line's position. Fails on a fault or when the budget runs out. Either way the graph

@@ -1,24 +1,37 @@
 #include "runtime/search/packing.h"
 
+#include <limits.h>
 #include <stdlib.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "runtime/game/state.h"
 
-/* An integer is its distance from the domain's low end. One outside the domain, as in an array's
- * elements for a board's padding, is `escape` and then all its bits.
- * A set is 0, then 1 and a point for each member, then 0; or 1 and a bit for each slot. */
+enum { CHUNK_WORDS = 8 };
+
+/* A state with very few members in its sets has a brief key, which is one word and quick to make: 1, the
+ * integers, each member's place among all the sets' bits, and another 1.
+ *
+ * Any other key is 0, the sets and then the integers.
+ * A set is 0, then 1 and a point for each member, then 0; or 1 and a bit for each slot.
+ * An integer is its distance from the domain's low end. One outside the domain, as in an array's
+ * elements for a board's padding, is `escape` and then all its bits. */
 typedef struct {
     const Field *field;
-    uint64_t escape;
-    uint32_t bits;
+    uint32_t offset, size, length, bits;
+    uint64_t low, escape;
 } Part;
 
 struct Packer {
     const Program *program;
-    uint32_t point_bits;
-    uint32_t most_listed; /* the members that a set may have and still be listed */
+    uint32_t words, point_bits;
+    uint32_t most_listed;               /* the members that a set may have and still be listed */
+    uint32_t first_set_word, set_words; /* where all the sets lie in a state */
+    uint32_t place_bits;
+    int32_t most_brief; /* the members that a brief key has room for; negative if there is no such key */
     size_t most_words;
-    size_t part_count;
+    size_t set_part_count, part_count;
     Part parts[];
 };
 
@@ -30,26 +43,55 @@ static Word low_bits(Word word, uint32_t count) {
     return count < WORD_BITS ? word & (((Word)1 << count) - 1) : word;
 }
 
+static void add_parts(Packer *packer, bool are_sets) {
+    const Program *program = packer->program;
+    for (const Field *field = program->fields; field < program->fields + program->field_count; field++) {
+        if (field->role == FIELD_QUIET || (field->domain.type == DOMAIN_SET) != are_sets)
+            continue;
+        const uint64_t low = (uint64_t)field->domain.low;
+        const uint64_t range = (uint64_t)field->domain.high - low;
+        const uint64_t escape = range + (range != UINT64_MAX);
+        packer->parts[packer->part_count++] =
+            (Part){field, field->offset, field->size, field->length, bits_for(escape), low, escape};
+        packer->most_words += (size_t)field->length * (are_sets ? program->board.words + 1 : 2);
+    }
+}
+
+static void plan_brief_keys(Packer *packer) {
+    uint64_t first = UINT32_MAX, end = 0, set_bytes = 0, bits = 2;
+    for (size_t i = 0; i < packer->part_count; i++) {
+        const Part *part = &packer->parts[i];
+        const uint64_t bytes = (uint64_t)part->size * part->length;
+        if (i >= packer->set_part_count) {
+            bits += (uint64_t)part->bits * part->length;
+            continue;
+        }
+        set_bytes += bytes;
+        first = part->offset < first ? part->offset : first;
+        end = part->offset + bytes > end ? part->offset + bytes : end;
+    }
+    packer->first_set_word = (uint32_t)(first / sizeof(Word));
+    packer->set_words = (uint32_t)(set_bytes / sizeof(Word));
+    packer->place_bits = bits_for(set_bytes * CHAR_BIT - 1);
+    const bool are_adjacent = first + set_bytes == end;
+    packer->most_brief = are_adjacent && bits <= WORD_BITS && packer->set_words <= WORD_BITS
+                             ? (int32_t)((WORD_BITS - bits) / packer->place_bits)
+                             : -1;
+}
+
 Packer *packer_new(const Program *program) {
     Packer *packer = calloc(1, sizeof *packer + program->field_count * sizeof(Part));
     if (!packer)
         return NULL;
-    const Board *board = &program->board;
     packer->program = program;
-    packer->point_bits = bits_for((uint64_t)board->words * WORD_BITS - 1);
-    packer->most_listed = board->slots / (packer->point_bits + 1);
-    size_t most_bits = 0;
-    for (uint32_t i = 0; i < program->field_count; i++) {
-        const Field *field = &program->fields[i];
-        if (field->role == FIELD_QUIET)
-            continue;
-        const uint64_t range = (uint64_t)field->domain.high - (uint64_t)field->domain.low;
-        const uint64_t escape = range + (range != UINT64_MAX);
-        packer->parts[packer->part_count++] = (Part){field, escape, bits_for(escape)};
-        most_bits +=
-            (size_t)field->length * (field->domain.type == DOMAIN_SET ? board->slots + 2 : 2 * WORD_BITS);
-    }
-    packer->most_words = most_bits / WORD_BITS + 2;
+    packer->words = program->board.words;
+    packer->point_bits = bits_for((uint64_t)packer->words * WORD_BITS - 1);
+    packer->most_listed = program->board.slots / (packer->point_bits + 1);
+    packer->most_words = 1;
+    add_parts(packer, true);
+    packer->set_part_count = packer->part_count;
+    add_parts(packer, false);
+    plan_brief_keys(packer);
     return packer;
 }
 
@@ -74,8 +116,19 @@ static inline void put(Writer *writer, Word value, uint32_t count) {
     }
 }
 
-/* Returns a bit for each word that has a member. Which those are is too erratic to branch on. */
+/* Returns a bit for each of `count` words that has a member. Which those are is too erratic to branch on. */
 static inline Word occupied_words(const Word *words, uint32_t count) {
+#ifdef __SSE2__
+    if (count == CHUNK_WORDS) {
+        const __m128i *pairs = (const __m128i *)words;
+        const __m128i zero = _mm_setzero_si128();
+        const __m128i low = _mm_packs_epi32(_mm_loadu_si128(pairs), _mm_loadu_si128(pairs + 1));
+        const __m128i high = _mm_packs_epi32(_mm_loadu_si128(pairs + 2), _mm_loadu_si128(pairs + 3));
+        /* Packing saturates, so what was not zero stays so. */
+        const __m128i empty = _mm_cmpeq_epi16(_mm_packs_epi32(low, high), zero);
+        return (uint8_t)~_mm_movemask_epi8(_mm_packs_epi16(empty, zero));
+    }
+#endif
     Word occupied = 0;
     while (count--)
         occupied = 2 * occupied + (words[count] != 0);
@@ -84,18 +137,19 @@ static inline Word occupied_words(const Word *words, uint32_t count) {
 
 /* Returns false, part of the way through, if the set has too many members. */
 static inline bool put_list(const Packer *packer, Writer *writer, const Word *set) {
-    const uint32_t words = packer->program->board.words;
+    const uint32_t words = packer->words;
+    const uint32_t member_bits = packer->point_bits + 1;
     uint32_t room = packer->most_listed;
     put(writer, 0, 1);
-    for (uint32_t first = 0; first < words; first += WORD_BITS) {
-        Word occupied = occupied_words(set + first, words - first < WORD_BITS ? words - first : WORD_BITS);
+    for (uint32_t first = 0; first < words; first += CHUNK_WORDS) {
+        Word occupied =
+            occupied_words(set + first, words - first < CHUNK_WORDS ? words - first : CHUNK_WORDS);
         for (; occupied; occupied &= occupied - 1) {
             const Word word = first + (Word)__builtin_ctzll(occupied);
             for (Word members = set[word]; members; members &= members - 1) {
                 if (room-- == 0)
                     return false;
-                put(writer, 2 * (word * WORD_BITS + (Word)__builtin_ctzll(members)) + 1,
-                    packer->point_bits + 1);
+                put(writer, 2 * (word * WORD_BITS + (Word)__builtin_ctzll(members)) + 1, member_bits);
             }
         }
     }
@@ -120,26 +174,66 @@ static inline void put_set(const Packer *packer, Writer *writer, const Word *set
 }
 
 static inline void put_integer(const Part *part, Writer *writer, int64_t value) {
-    const uint64_t distance = (uint64_t)value - (uint64_t)part->field->domain.low;
+    const uint64_t distance = (uint64_t)value - part->low;
     put(writer, distance < part->escape ? distance : part->escape, part->bits);
     if (distance >= part->escape)
         put(writer, (Word)value, WORD_BITS);
 }
 
-size_t packer_pack(const Packer *packer, const State *state, Word *key) {
-    Writer writer = {.next = key};
-    for (const Part *part = packer->parts; part < packer->parts + packer->part_count; part++) {
-        const Field *field = part->field;
-        for (uint32_t element = 0; element < field->length; element++) {
-            if (field->domain.type == DOMAIN_SET)
-                put_set(packer, &writer, state_set(state, field, element));
-            else
-                put_integer(part, &writer, state_integer(state, field, element));
+static inline int64_t integer_of(const Part *part, const State *state, uint32_t element) {
+    return part->size == 1 ? ((const int8_t *)state)[part->offset + element]
+                           : state_integer(state, part->field, element);
+}
+
+/* Returns the brief key, or 0 if the state has none. */
+static inline Word pack_briefly(const Packer *packer, const State *state) {
+    const Word *words = (const Word *)state + packer->first_set_word;
+    Word occupied = 0;
+    uint32_t first = 0;
+    for (; first + CHUNK_WORDS <= packer->set_words; first += CHUNK_WORDS)
+        occupied |= occupied_words(words + first, CHUNK_WORDS) << first;
+    if (first < packer->set_words)
+        occupied |= occupied_words(words + first, packer->set_words - first) << first;
+    Word key = 1;
+    for (int32_t room = packer->most_brief; occupied; occupied &= occupied - 1) {
+        const Word word = (Word)__builtin_ctzll(occupied);
+        for (Word members = words[word]; members; members &= members - 1) {
+            if (room-- == 0)
+                return 0;
+            key = key << packer->place_bits | (word * WORD_BITS + (Word)__builtin_ctzll(members));
         }
     }
-    if (writer.used || writer.next == key)
+    for (const Part *part = packer->parts + packer->set_part_count; part < packer->parts + packer->part_count;
+         part++) {
+        for (uint32_t element = 0; element < part->length; element++) {
+            const uint64_t distance = (uint64_t)integer_of(part, state, element) - part->low;
+            if (distance >= part->escape)
+                return 0;
+            key = key << part->bits | distance;
+        }
+    }
+    return 2 * key + 1;
+}
+
+/* Kept out of line, so that a brief key does not pay for its registers. */
+__attribute__((noinline)) static size_t pack_fully(const Packer *packer, const State *state, Word *key) {
+    Writer writer = {.next = key, .used = 1};
+    const Part *part = packer->parts;
+    for (; part < packer->parts + packer->set_part_count; part++)
+        for (uint32_t element = 0; element < part->length; element++)
+            put_set(packer, &writer,
+                    (const Word *)((const char *)state + part->offset) + element * packer->words);
+    for (; part < packer->parts + packer->part_count; part++)
+        for (uint32_t element = 0; element < part->length; element++)
+            put_integer(part, &writer, integer_of(part, state, element));
+    if (writer.used)
         *writer.next++ = writer.pending;
     return (size_t)(writer.next - key);
+}
+
+size_t packer_pack(const Packer *packer, const State *state, Word *key) {
+    *key = packer->most_brief < 0 ? 0 : pack_briefly(packer, state);
+    return *key ? 1 : pack_fully(packer, state, key);
 }
 
 typedef struct {
@@ -147,7 +241,7 @@ typedef struct {
     size_t bit;
 } Reader;
 
-static Word take(Reader *reader, uint32_t count) {
+static inline Word take(Reader *reader, uint32_t count) {
     const Word *word = reader->key + reader->bit / WORD_BITS;
     const uint32_t skipped = reader->bit % WORD_BITS;
     Word value = word[0] >> skipped;
@@ -170,13 +264,27 @@ static void take_set(const Packer *packer, Reader *reader, Word *set) {
 
 static int64_t take_integer(const Part *part, Reader *reader) {
     const uint64_t distance = take(reader, part->bits);
-    return (int64_t)(distance < part->escape ? distance + (uint64_t)part->field->domain.low
-                                             : take(reader, WORD_BITS));
+    return (int64_t)(distance < part->escape ? distance + part->low : take(reader, WORD_BITS));
+}
+
+static void unpack_brief(const Packer *packer, Word key, State *state) {
+    key /= 2;
+    for (size_t i = packer->part_count; i-- > packer->set_part_count;) {
+        const Part *part = &packer->parts[i];
+        for (uint32_t element = part->length; element--; key >>= part->bits)
+            state_put_integer(state, part->field, element, (int64_t)(low_bits(key, part->bits) + part->low));
+    }
+    for (; key > 1; key >>= packer->place_bits)
+        set_add((Word *)state + packer->first_set_word, (Point)low_bits(key, packer->place_bits));
 }
 
 void packer_unpack(const Packer *packer, const Word *key, State *state) {
-    Reader reader = {.key = key};
     memset(state, 0, packer->program->state_size);
+    if (*key & 1) {
+        unpack_brief(packer, *key, state);
+        return;
+    }
+    Reader reader = {.key = key, .bit = 1};
     for (const Part *part = packer->parts; part < packer->parts + packer->part_count; part++) {
         const Field *field = part->field;
         for (uint32_t element = 0; element < field->length; element++) {

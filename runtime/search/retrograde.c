@@ -150,16 +150,16 @@ bool retrograde_analyse(const Retrograde *problem, Budget *budget) {
         if (vertex_is_won(problem->vertices[number]))
             analysis.agenda[tail++] = (StateNumber)number;
     size_t known = next_known(problem, 0);
-    while (budget->stop == STOP_NONE && (analysis.level_end < tail || known < problem->known_count)) {
+    while (budget->stop == STOP_NONE && (tail || known < problem->known_count)) {
         for (; known < problem->known_count && problem->vertices[known].number <= analysis.turns;
              known = next_known(problem, known + 1))
             analysis.agenda[tail++] = (StateNumber)known;
-        const bool is_shared = tail - analysis.level_end >= LEAST_SHARED;
-        analysis.head = analysis.level_end;
+        analysis.head = 0;
         analysis.tail = analysis.level_end = tail;
         analysis.turns += analysis.turns < GREATEST_VERTEX_NUMBER;
-        threads_run(is_shared ? problem->threads : 1, budget, tell_level, &analysis);
-        tail = analysis.tail;
+        threads_run(tail < LEAST_SHARED ? 1 : problem->threads, budget, tell_level, &analysis);
+        tail = analysis.tail - analysis.level_end;
+        memmove(analysis.agenda, analysis.agenda + analysis.level_end, tail * sizeof(StateNumber));
     }
     block_free(&agenda, budget);
     return budget->stop == STOP_NONE;

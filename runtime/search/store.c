@@ -1,6 +1,6 @@
 #include "runtime/search/store.h"
 
-enum { FIRST_SLOT_COUNT = 256, LOOK_AHEAD = 16, CHECK_INTERVAL = 1 << 16 };
+enum { FIRST_SLOT_COUNT = 256, GUESSED_SLOTS = 4, LOOK_AHEAD = 16, CHECK_INTERVAL = 1 << 16 };
 
 static uint32_t *slot_at(const Store *store, uint32_t place) {
     return (uint32_t *)store->slots.bytes + (place & store->mask);
@@ -72,7 +72,7 @@ static bool grow_slots(Store *store, Budget *budget) {
 }
 
 static bool make_room(Store *store, size_t more, Budget *budget) {
-    while (!store->slots.bytes || store->count + more > (size_t)store->mask / 8 * 5)
+    while (!store->slots.bytes || store->count + more > (size_t)store->mask / 4 * 3)
         if (!grow_slots(store, budget))
             return false;
     return true;
@@ -95,17 +95,31 @@ static bool append_key(Store *store, const Key *key, Budget *budget) {
     return true;
 }
 
+/* Returns the number in the first few slots that a key with this hash is likeliest to have, or NO_STATE.
+ * Which slot that is cannot be predicted, so there is no branch. */
+static inline StateNumber guess_number(const Store *store, uint32_t hash) {
+    uint32_t found = 0;
+#pragma GCC unroll 4
+    for (uint32_t step = GUESSED_SLOTS; step--;) {
+        const uint32_t slot = *slot_at(store, hash + step);
+        found = (slot ^ hash) <= store->mask ? slot : found;
+    }
+    return number_in(store, found);
+}
+
 bool store_add_all(Store *store, const Key *keys, size_t count, StateNumber *numbers, Budget *budget) {
     if (!make_room(store, count, budget))
         return false;
     for (size_t i = 0; i < count; i++)
         __builtin_prefetch(slot_at(store, keys[i].hash));
     for (size_t i = 0; i < count; i++) {
-        const uint32_t slot = *slot_at(store, next_candidate(store, keys[i].hash, keys[i].hash));
-        if (slot)
-            __builtin_prefetch(store_words(store, number_in(store, slot)));
+        numbers[i] = guess_number(store, keys[i].hash);
+        if (numbers[i] != NO_STATE)
+            __builtin_prefetch(store_words(store, numbers[i]));
     }
     for (size_t i = 0; i < count; i++) {
+        if (numbers[i] != NO_STATE && has_key(store, numbers[i], &keys[i]))
+            continue;
         uint32_t *slot = slot_of(store, &keys[i]);
         if (!*slot) {
             if (!append_key(store, &keys[i], budget))
