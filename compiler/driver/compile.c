@@ -55,8 +55,8 @@ static const TypedGame *check(Compilation *compilation, const CompileRequest *re
     if (!checker)
         return NULL;
     const BoardPlan *plan = check_board(checker);
-    const bool has_board =
-        plan && lower_board(plan, compilation->program, &compilation->arena, diagnostics, error);
+    const bool has_board = plan && lower_board(plan, request->omitted, compilation->program,
+                                               &compilation->arena, diagnostics, error);
     if (error->kind != ERROR_NONE)
         return NULL;
     return check_game(checker, has_board ? &compilation->program->board : NULL);
@@ -67,15 +67,14 @@ static bool run_stages(Compilation *compilation, const CompileRequest *request) 
     if (!compilation->module || compilation->diagnostics.error_count)
         return false;
     const TypedGame *game = check(compilation, request);
-    if (!game || !lower_game(game, request->has_probes, compilation->program, &compilation->arena,
-                             &compilation->diagnostics, &compilation->error))
+    if (!game || !lower_game(game, request->has_probes, request->omitted, compilation->program,
+                             &compilation->arena, &compilation->diagnostics, &compilation->error))
         return false;
     if (!verify(compilation, "lowering"))
         return false;
     if (request->has_symmetries)
         prove_symmetries(game, compilation->program);
-    if (!request->is_unoptimised)
-        optimise(compilation->program, &compilation->arena);
+    optimise(compilation->program, request->omitted, &compilation->arena);
     if (program_verify(compilation->program, &compilation->error))
         return true;
     /* If it is a sound draft, only its size is at fault. */

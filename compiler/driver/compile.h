@@ -2,6 +2,7 @@
 #ifndef ABG_DRIVER_COMPILE_H
 #define ABG_DRIVER_COMPILE_H
 
+#include "compiler/lower/passes.h"
 #include "compiler/syntax/diagnostics.h"
 #include "runtime/ir/program.h"
 
@@ -11,8 +12,8 @@ typedef struct {
     const Setting *settings; /* values for params; the last for a name counts */
     size_t setting_count;
     bool has_probes;     /* compile the tests' `expect` conditions, numbered in order from 0 */
-    bool is_unoptimised; /* skip the passes over the IR */
     bool has_symmetries; /* prove them */
+    Passes omitted;      /* the optimisations to leave out */
 } CompileRequest;
 
 /* The sources, the syntax trees and the diagnostics of one run of the compiler. */

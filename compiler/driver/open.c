@@ -8,17 +8,46 @@
 
 enum { LONGEST_IMAGE = 1 << 30 };
 
-CompileRequest open_request(const Command *command) {
-    return (CompileRequest){
+static const char *const PASS_NAMES[PASS_COUNT] = {
+#define PASS(id, name) name,
+#include "compiler/lower/passes.def"
+#undef PASS
+};
+
+static bool read_passes(const char *names, Passes *passes, Error *error) {
+    while (names && *names) {
+        const size_t length = strcspn(names, ",");
+        int pass = 0;
+        while (pass < PASS_COUNT &&
+               (strlen(PASS_NAMES[pass]) != length || strncmp(PASS_NAMES[pass], names, length) != 0))
+            pass++;
+        if (pass == PASS_COUNT) {
+            error_set(error, ERROR_USAGE, "--without: no optimisation is called `%.*s`; they are",
+                      (int)length, names);
+            for (pass = 0; pass < PASS_COUNT; pass++)
+                error_append(error, "%s %s", pass ? "," : "", PASS_NAMES[pass]);
+            return false;
+        }
+        *passes |= (Passes)1 << pass;
+        names += length + (names[length] == ',');
+    }
+    return true;
+}
+
+bool open_request(const Command *command, CompileRequest *request, Error *error) {
+    *request = (CompileRequest){
         .path = command->path,
         .settings = command->options.settings,
         .setting_count = command->options.setting_count,
-        .is_unoptimised = option_is_given(&command->options, OPTION_UNOPTIMISED),
+        .omitted = option_is_given(&command->options, OPTION_UNOPTIMISED) ? ALL_PASSES : 0,
     };
+    return read_passes(option_text(&command->options, OPTION_WITHOUT), &request->omitted, error);
 }
 
 static Program *open_source(Command *command, Error *error) {
-    CompileRequest request = open_request(command);
+    CompileRequest request;
+    if (!open_request(command, &request, error))
+        return NULL;
     request.has_symmetries = true;
     Compilation *compilation = compile(&request);
     if (!compilation) {

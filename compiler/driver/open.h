@@ -5,8 +5,8 @@
 #include "compiler/driver/compile.h"
 #include "runtime/commands/command.h"
 
-/* Returns the request to compile the command's GAME with its -D settings. */
-CompileRequest open_request(const Command *command);
+/* Makes the request to compile the command's GAME with its options. Fails if one names no optimisation. */
+bool open_request(const Command *command, CompileRequest *request, Error *error);
 
 /* Returns the program, to be released with program_free(), or NULL with an error. The compiler's
  * errors, but not its warnings, go to the command's remarks and to `diagnostics` in its JSON. */

@@ -2,7 +2,12 @@
 #include "compiler/driver/report.h"
 
 static bool run(Command *command, Error *error) {
-    const CompileRequest request = open_request(command);
+    CompileRequest request;
+    if (!open_request(command, &request, error))
+        return false;
+    /* These take time and find no mistakes. */
+    request.omitted |=
+        1 << PASS_LOOKUPS | 1 << PASS_TABLES | 1 << PASS_PINS | 1 << PASS_POOL | 1 << PASS_FUSION;
     Compilation *compilation = compile(&request);
     if (!compilation)
         return error_out_of_memory(error);

@@ -75,7 +75,9 @@ static const char *setting_text(const Node *value, Arena *arena) {
 }
 
 static bool run_test(Suite *suite, const Node *test, Arena *arena, Span *place, Error *error) {
-    CompileRequest request = open_request(suite->command);
+    CompileRequest request;
+    if (!open_request(suite->command, &request, error))
+        return false;
     Setting *settings = ARENA_ARRAY(arena, Setting, request.setting_count + test->items.count);
     size_t count = 0;
     for (; count < request.setting_count; count++)
@@ -164,7 +166,9 @@ static bool run_suite(Suite *suite, Error *error) {
 }
 
 static bool run(Command *command, Error *error) {
-    CompileRequest request = open_request(command);
+    CompileRequest request;
+    if (!open_request(command, &request, error))
+        return false;
     request.has_probes = true;
     Suite suite = {
         .command = command,
@@ -186,6 +190,6 @@ const Verb verb_test = {
     .name = "test",
     .summary = "run the game's test blocks",
     .needs = NEEDS_SOURCE,
-    .options = OPTION_LIST(OPTION_ENGINE, OPTION_TIME, OPTION_UNOPTIMISED),
+    .options = OPTION_LIST(OPTION_ENGINE, OPTION_TIME, OPTION_UNOPTIMISED, OPTION_WITHOUT),
     .run = run,
 };

@@ -112,6 +112,12 @@ Int less(Builder *builder, Int left, Int right) {
 }
 
 Int negation(Builder *builder, Int condition) {
+    const Instruction made = definition_of(builder, OPERAND_INT, condition.operand);
+    if (made.opcode == OP_EQUAL && is_always(builder, (Int){made.operands[1]}, 0)) {
+        const Bounds inner = bounds_of(builder, (Int){made.operands[0]});
+        if (inner.low == 0 && inner.high == 1)
+            return (Int){made.operands[0]};
+    }
     return equals_number(builder, condition, 0);
 }
 
@@ -124,6 +130,10 @@ Int both(Builder *builder, Int left, Int right) {
 Int either(Builder *builder, Int left, Int right) {
     if (is_always(builder, left, 1) || is_always(builder, right, 1))
         return constant(builder, 1);
+    const Instruction first = definition_of(builder, OPERAND_INT, left.operand);
+    const Instruction second = definition_of(builder, OPERAND_INT, right.operand);
+    if (first.opcode == OP_ANY && second.opcode == OP_ANY)
+        return has_any(builder, unite(builder, (Set){first.operands[0]}, (Set){second.operands[0]}));
     return arithmetic(builder, OP_OR, left, right);
 }
 
@@ -212,9 +222,9 @@ static Set without_idle_mask(Builder *builder, Set set, Set other) {
     return is_idle ? facts.unmasked : set;
 }
 
-Set intersect(Builder *builder, Set left, Set right) {
+static Set intersect_plainly(Builder *builder, Set left, Set right) {
     if (left.operand > right.operand)
-        return intersect(builder, right, left);
+        return intersect_plainly(builder, right, left);
     if (left.operand == right.operand || lies_within(builder, possible(builder, left), right))
         return left;
     const bool has_mask = operand_is_constant(right.operand);
@@ -229,6 +239,43 @@ Set intersect(Builder *builder, Set left, Set right) {
                             .is_masked = has_mask,
                             .unmasked = left,
                             .mask = right};
+    return with_facts(builder, result, facts);
+}
+
+/* Returns the run that `moved` and `base` have in common, where `moved` is a shorter one a step on. */
+static Run longer_run(Builder *builder, Set moved, Set base) {
+    const SetFacts facts = facts_of(builder, moved);
+    const Instruction step =
+        definition_of(builder, OPERAND_SET, (facts.is_masked ? facts.unmasked : moved).operand);
+    if (step.opcode != OP_SHIFT || !facts.is_masked || operand_is_constant(base.operand))
+        return (Run){0};
+    const int64_t distance = bounds_of(builder, (Int){step.operands[1]}).low;
+    if (step.operands[0] == base.operand)
+        return (Run){base, facts.mask, distance, 2};
+    const Run run = facts_of(builder, (Set){step.operands[0]}).run;
+    if (!run.length || run.base.operand != base.operand || run.distance != distance)
+        return (Run){0};
+    return (Run){base, intersect(builder, facts.mask, shifted(builder, run.mask, distance)), distance,
+                 run.length + 1};
+}
+
+/* Two runs of half the length make a whole one. */
+static Set unmasked_run(Builder *builder, Run run, int64_t length) {
+    if (length == 1)
+        return run.base;
+    const Set half = unmasked_run(builder, run, (length + 1) / 2);
+    return intersect_plainly(builder, half, shifted(builder, half, length / 2 * run.distance));
+}
+
+Set intersect(Builder *builder, Set left, Set right) {
+    Run run = longer_run(builder, left, right);
+    if (!run.length)
+        run = longer_run(builder, right, left);
+    if (!run.length || !uses_pass(builder, PASS_DOUBLING))
+        return intersect_plainly(builder, left, right);
+    const Set result = intersect_plainly(builder, unmasked_run(builder, run, run.length), run.mask);
+    SetFacts facts = facts_of(builder, result);
+    facts.run = run;
     return with_facts(builder, result, facts);
 }
 
@@ -257,7 +304,12 @@ Set shifted(Builder *builder, Set set, int64_t distance) {
 }
 
 Set single(Builder *builder, Int point) {
-    const Set result = {emit_pure(builder, OP_SINGLE, point.operand, 0, 0)};
+    const Instruction made = definition_of(builder, OPERAND_INT, point.operand);
+    Set result;
+    if (made.opcode == OP_NTH && width(builder) == 1)
+        result.operand = emit_pure(builder, OP_PICK, made.operands[0], made.operands[1], 0);
+    else
+        result.operand = emit_pure(builder, OP_SINGLE, point.operand, 0, 0);
     const SetFacts facts = {.possible = builder->program->board.points, .is_single = true, .point = point};
     return with_facts(builder, result, facts);
 }
@@ -305,6 +357,8 @@ Int has_member(Builder *builder, Set set, Int point) {
 Int sets_equal(Builder *builder, Set left, Set right) {
     if (left.operand == right.operand)
         return constant(builder, 1);
+    if (is_always_empty(builder, left) || is_always_empty(builder, right))
+        return negation(builder, has_any(builder, unite(builder, left, right)));
     return measure(builder, OP_SET_EQUAL, left, right.operand, (Bounds){0, 1});
 }
 
@@ -315,6 +369,14 @@ Int first_member(Builder *builder, Set set) {
 
 Int nth_member(Builder *builder, Set set, Int index) {
     return measure(builder, OP_NTH, set, index.operand, point_bounds(builder));
+}
+
+Int extracted(Builder *builder, Set set, Set places) {
+    return (Int){emit_pure(builder, OP_EXTRACT, set.operand, places.operand, 0)};
+}
+
+Int table_entry(Builder *builder, uint32_t table, Int index) {
+    return (Int){emit_pure(builder, OP_LOOKUP, table, index.operand, 0)};
 }
 
 void add_to_cell(Builder *builder, Cell cell, Int number) {

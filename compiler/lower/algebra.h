@@ -59,6 +59,10 @@ Int has_member(Builder *builder, Set set, Int point);
 Int sets_equal(Builder *builder, Set left, Set right);
 Int first_member(Builder *builder, Set set);
 Int nth_member(Builder *builder, Set set, Int index);
+Int extracted(Builder *builder, Set set, Set places);
+
+/* An entry of a table of integers. */
+Int table_entry(Builder *builder, uint32_t table, Int index);
 
 /* Add to what a cell holds. */
 void add_to_cell(Builder *builder, Cell cell, Int number);

@@ -5,8 +5,12 @@
 /* Wider boards would spend more memory on SetFacts.possible than it saves. */
 enum { WIDEST_TRACKED_SET = 64 };
 
+/* Operations on a word that cost less than a branch which may be mispredicted. */
+enum { MOST_FLATTENED_WORK = 8 };
+
 typedef struct {
     Opcode opcode;
+    uint32_t start;  /* the place of its first instruction */
     uint32_t serial; /* tells it from earlier blocks at its depth */
     bool is_dead, is_else_dead;
     uint32_t *entry_versions; /* of the fields, as the block opened */
@@ -30,6 +34,7 @@ struct Draft {
     Instruction *code;
     Bounds *bounds;
     SetFacts *facts;
+    uint32_t *int_places, *set_places; /* by register: 1 more than the place of its pure instruction, or 0 */
     uint32_t length, int_count, set_count;
     OpenBlock *blocks; /* the first is the function's body */
     uint32_t depth, block_capacity, serial;
@@ -42,10 +47,13 @@ struct Draft {
 
 static Operand new_register(Builder *builder, OperandType type) {
     Draft *draft = builder->draft;
+    uint32_t count = type == OPERAND_SET ? draft->set_count : draft->int_count;
     if (type == OPERAND_SET) {
+        ARENA_APPEND(builder->arena, draft->set_places, count, 0);
         ARENA_APPEND(builder->arena, draft->facts, draft->set_count, (SetFacts){0});
         return draft->set_count - 1;
     }
+    ARENA_APPEND(builder->arena, draft->int_places, count, 0);
     ARENA_APPEND(builder->arena, draft->bounds, draft->int_count, UNBOUNDED);
     return draft->int_count - 1;
 }
@@ -165,6 +173,14 @@ SetFacts facts_of(const Builder *builder, Set set) {
     return words ? (SetFacts){.possible = words} : builder->draft->facts[set.operand];
 }
 
+Instruction definition_of(const Builder *builder, OperandType type, Operand operand) {
+    const Draft *draft = builder->draft;
+    const uint32_t *places = type == OPERAND_SET ? draft->set_places : draft->int_places;
+    if (operand_is_constant(operand) || !places[operand])
+        return (Instruction){type == OPERAND_SET ? OP_SET_COPY : OP_COPY, operand, {operand}};
+    return draft->code[places[operand] - 1];
+}
+
 bool is_always(const Builder *builder, Int value, int64_t number) {
     return operand_is_constant(value.operand) && bounds_of(builder, value).low == number;
 }
@@ -264,7 +280,11 @@ Operand emit_pure(Builder *builder, Opcode opcode, Operand a, Operand b, Operand
     Operand result = 0;
     if (fold(builder, key, &result) || recall(builder, key, &result))
         return result;
-    return memorise(builder, key, emit(builder, opcode, a, b, c));
+    result = emit(builder, opcode, a, b, c);
+    Draft *draft = builder->draft;
+    (opcode_info(opcode)->result == OPERAND_SET ? draft->set_places : draft->int_places)[result] =
+        draft->length;
+    return memorise(builder, key, result);
 }
 
 static Key load_key(const Builder *builder, int32_t field, Int element) {
@@ -363,6 +383,7 @@ static uint32_t *copy_versions(const Builder *builder) {
 static OpenBlock *open_block(Builder *builder, Opcode opcode, bool is_dead) {
     Draft *draft = builder->draft;
     const OpenBlock block = {.opcode = opcode,
+                             .start = draft->length - 1,
                              .serial = ++draft->serial,
                              .is_dead = is_dead || is_unreachable(builder),
                              .is_else_dead = is_unreachable(builder),
@@ -426,6 +447,42 @@ void end_block(Builder *builder) {
                                 (block->then_versions && block->then_versions[field] != before);
         draft->versions[field] = is_written && block->opcode != OP_TRIAL ? ++draft->serial : before;
     }
+}
+
+static uint64_t work_of(const Builder *builder, const Instruction *instruction) {
+    const OpcodeInfo *info = opcode_info(instruction->opcode);
+    if (instruction->opcode == OP_COPY || instruction->opcode == OP_SET_COPY ||
+        instruction->opcode == OP_ELSE)
+        return 0;
+    if ((info->effect != EFFECT_PURE && info->effect != EFFECT_READS) || instruction->opcode == OP_IMAGE)
+        return MOST_FLATTENED_WORK + 1;
+    return info->result == OPERAND_SET || info->operands[0] == OPERAND_SET ? builder->program->board.words
+                                                                           : 1;
+}
+
+bool end_or_flatten(Builder *builder) {
+    Draft *draft = builder->draft;
+    const uint32_t start = draft->blocks[draft->depth].start;
+    uint64_t work = 0;
+    for (uint32_t place = start + 1; place < draft->length && work <= MOST_FLATTENED_WORK; place++)
+        work += work_of(builder, &draft->code[place]);
+    end_block(builder);
+    if (work > MOST_FLATTENED_WORK || !uses_pass(builder, PASS_SELECTS))
+        return false;
+
+    /* Other instructions are known by their places, so idle copies take those of the block's own. */
+    for (Instruction *next = draft->code + start; next < draft->code + draft->length; next++)
+        if (next->opcode == OP_IF || next->opcode == OP_ELSE || next->opcode == OP_END)
+            *next =
+                (Instruction){OP_COPY, new_register(builder, OPERAND_INT), {constant(builder, 0).operand}};
+    return true;
+}
+
+bool is_in_loop(const Builder *builder, uint32_t depth) {
+    while (++depth <= builder->draft->depth)
+        if (builder->draft->blocks[depth].opcode == OP_FOR || builder->draft->blocks[depth].opcode == OP_EACH)
+            return true;
+    return false;
 }
 
 void return_if(Builder *builder, Int condition, Int result) {

@@ -5,6 +5,7 @@
 #define ABG_LOWER_BUILDER_H
 
 #include "compiler/lower/index.h"
+#include "compiler/lower/passes.h"
 #include "runtime/ir/program.h"
 
 typedef struct {
@@ -28,6 +29,13 @@ typedef struct {
 #define LARGEST_NUMBER (INT64_C(1) << 62)
 #define UNBOUNDED ((Bounds){INT64_MIN, INT64_MAX})
 
+/* The points of `mask`, a constant, at which `length` points of `base` end, each `distance` after the last.
+ */
+typedef struct {
+    Set base, mask;
+    int64_t distance, length; /* the length is 0 for a set that is no run */
+} Run;
+
 /* What is known of a set register. */
 typedef struct {
     const Word *possible; /* no other point can be a member; NULL if any can */
@@ -35,6 +43,7 @@ typedef struct {
     Int point;
     bool is_masked; /* it is unmasked & mask, a constant */
     Set unmasked, mask;
+    Run run;
 } SetFacts;
 
 /* Whether a loop's body or a called function may leave the state changed. */
@@ -47,6 +56,7 @@ typedef struct Draft Draft;
 typedef struct {
     Arena *arena;
     Program *program;
+    Passes omitted;
     Draft *draft; /* the function being written */
     int64_t *integers;
     const Word **sets;
@@ -55,6 +65,11 @@ typedef struct {
     Word *folded; /* room for one set */
     uint64_t instruction_count, load_count;
 } Builder;
+
+/* Returns whether an optimisation is switched on. */
+static inline bool uses_pass(const Builder *builder, Pass pass) {
+    return pass_runs(builder->omitted, pass);
+}
 
 /* Sets the present function aside and begins another. */
 void builder_open(Builder *builder);
@@ -84,6 +99,9 @@ Int unknown_int(Builder *builder, Bounds bounds);
 /* Return what is known of a value. */
 Bounds bounds_of(const Builder *builder, Int value);
 SetFacts facts_of(const Builder *builder, Set set);
+
+/* Returns the pure instruction that made an integer or a set. For any other value it is a copy. */
+Instruction definition_of(const Builder *builder, OperandType type, Operand operand);
 
 /* Returns whether the integer is the constant `number`. */
 bool is_always(const Builder *builder, Int value, int64_t number);
@@ -127,6 +145,13 @@ Int begin_each(Builder *builder, Set set, StateEffect effect);
 Int begin_places(Builder *builder, Set set, StateEffect effect); /* for members that need not be points */
 void begin_trial(Builder *builder);
 void end_block(Builder *builder);
+
+/* Closes an `if` whose branches work out a value. If they are short and pure it makes both run, so that
+ * what they made can be used afterwards, and returns true. */
+bool end_or_flatten(Builder *builder);
+
+/* Returns whether a loop has been opened since `depth` blocks were open. */
+bool is_in_loop(const Builder *builder, uint32_t depth);
 
 /* Returns the number of open blocks. */
 uint32_t block_depth(const Builder *builder);

@@ -149,8 +149,11 @@ void put_piece(Lowering *lowering, Value piece, Set points, Span span) {
     Builder *code = lowering->code;
     const Int is_kind = less(code, constant(code, NO_INDEX), piece.piece.kind);
     fault_unless(lowering, is_kind, piece.piece.kind, span, "`nothing` cannot be put on the board");
+    const Vacancy *vacancy = lowering->view.vacancy;
+    const bool is_vacant = vacancy && vacancy->point.operand == points.operand &&
+                           vacancy->occupied.operand == occupied_points(lowering).operand;
     points = subtract(code, points, lowering->view.obstacles);
-    if (!lowering->program->board.is_shared)
+    if (!lowering->program->board.is_shared && !is_vacant)
         withdraw_all(lowering, points);
     for (uint32_t kind = 0; kind < lowering->program->kind_count; kind++)
         for (int side = 0; side < side_count_of(lowering, kind); side++)

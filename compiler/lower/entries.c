@@ -1,5 +1,6 @@
 #include "compiler/lower/entries.h"
 
+#include "compiler/lower/draw.h"
 #include "compiler/lower/effects.h"
 #include "compiler/lower/evaluation.h"
 #include "compiler/lower/explain.h"
@@ -22,14 +23,18 @@ static void return_if_finished(Lowering *lowering, int64_t result) {
 }
 
 /* The targets are tried for a side without moves so that the lack of one is reported. */
-static Int find_moves(Lowering *lowering, SinkMode mode) {
+static Int find_moves_in_play(Lowering *lowering, SinkMode mode) {
     Builder *code = lowering->code;
-    return_if_finished(lowering, 0);
     const Int count = call_generator(lowering, mode, LEGALITY_LEGAL, constant(code, 0));
     begin_if(code, equals_number(code, count, 0));
     target_outcome(lowering, STUCK_YES);
     end_block(code);
     return count;
+}
+
+static Int find_moves(Lowering *lowering, SinkMode mode) {
+    return_if_finished(lowering, 0);
+    return find_moves_in_play(lowering, mode);
 }
 
 static Int write_moves(Lowering *lowering) {
@@ -54,7 +59,26 @@ static Int write_play(Lowering *lowering) {
     apply_move(lowering, argument(0));
     return_if(code, is_mid_turn(lowering), constant(code, VERDICT_ONGOING));
     lowering->view = view_of_side(lowering, other_side(lowering->view.me));
-    return full_outcome(lowering, constant(code, 0));
+    const Int outcome = target_outcome_after_turn(lowering);
+    if (!lowering->stuck_outranks)
+        return_if(code, outcome, outcome);
+    return_if(code, has_opening_move(lowering), outcome);
+    return target_outcome(lowering, STUCK_YES);
+}
+
+static Int count_after_move(Lowering *lowering) {
+    Builder *code = lowering->code;
+    const Int zero = constant(code, 0);
+    if (lowering->program->pending_field != NO_INDEX)
+        return emit_call(code, lowering->program->entries[ENTRY_COUNT], zero, zero, KEEPS_STATE);
+    const View outer = lowering->view;
+    const Cell count = int_cell(code, zero);
+    lowering->view = view_of_side(lowering, other_side(outer.me));
+    begin_if(code, negation(code, target_outcome_after_turn(lowering)));
+    write_cell(code, count, find_moves_in_play(lowering, SINK_COUNT).operand);
+    end_block(code);
+    lowering->view = outer;
+    return read_int(code, count, UNBOUNDED);
 }
 
 static Int write_perft(Lowering *lowering) {
@@ -63,9 +87,7 @@ static Int write_perft(Lowering *lowering) {
     const Int place = begin_for(code, constant(code, 0), plus_number(code, argument(0), -1), KEEPS_STATE);
     begin_trial(code);
     apply_move(lowering, (Int){emit(code, OP_LISTED, place.operand, 0, 0)});
-    add_to_cell(code, total,
-                emit_call(code, lowering->program->entries[ENTRY_COUNT], constant(code, 0), constant(code, 0),
-                          KEEPS_STATE));
+    add_to_cell(code, total, count_after_move(lowering));
     end_block(code);
     end_block(code);
     return read_int(code, total, UNBOUNDED);

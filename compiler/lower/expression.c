@@ -8,6 +8,7 @@
 #include "compiler/lower/generate.h"
 #include "compiler/lower/lattice.h"
 #include "compiler/lower/piece_lines.h"
+#include "compiler/lower/pins.h"
 #include "compiler/lower/relation.h"
 #include "compiler/lower/shape.h"
 #include "compiler/lower/storage.h"
@@ -103,11 +104,10 @@ static Value lower_guarded(Lowering *lowering, const Term *term, Int guard) {
     return value;
 }
 
-/* Writes a branch's value to the cell, and returns its bounds. */
-static Bounds lower_into(Lowering *lowering, const Term *term, Cell cell) {
+static Value lower_into(Lowering *lowering, const Term *term, Cell cell) {
     const Value value = lower_term(lowering, term);
     write_cell(lowering->code, cell, value_operand(value));
-    return cell.holds_set ? UNBOUNDED : bounds_of(lowering->code, value.scalar);
+    return value;
 }
 
 static Value lower_if(Lowering *lowering, const Term *term) {
@@ -126,11 +126,15 @@ static Value lower_if(Lowering *lowering, const Term *term) {
     }
     const Cell result = value_cell(lowering, blank);
     begin_if(code, condition);
-    const Bounds chosen = lower_into(lowering, operands[1], result);
+    const Value chosen = lower_into(lowering, operands[1], result);
     begin_else(code);
-    const Bounds otherwise = lower_into(lowering, operands[2], result);
-    end_block(code);
-    return read_cell(lowering, result, joined_bounds(chosen, otherwise));
+    const Value otherwise = lower_into(lowering, operands[2], result);
+    if (end_or_flatten(code))
+        return choose_value(lowering, condition, chosen, otherwise, operands[0]->span);
+    return read_cell(lowering, result,
+                     result.holds_set
+                         ? UNBOUNDED
+                         : joined_bounds(bounds_of(code, chosen.scalar), bounds_of(code, otherwise.scalar)));
 }
 
 /* `and` stops at 0, and `or` at 1. */
@@ -141,9 +145,10 @@ static Int lower_logic(Lowering *lowering, const Term *term, int64_t decisive) {
         return is_always(code, left, decisive) ? left : lower_scalar(lowering, term->operands.items[1]);
     const Cell result = int_cell(code, left);
     begin_if(code, decisive ? negation(code, left) : left);
-    const Bounds right = lower_into(lowering, term->operands.items[1], result);
-    end_block(code);
-    return read_int(code, result, joined_bounds(right, (Bounds){decisive, decisive}));
+    const Int right = lower_into(lowering, term->operands.items[1], result).scalar;
+    if (end_or_flatten(code))
+        return decisive ? either(code, left, right) : both(code, left, right);
+    return read_int(code, result, joined_bounds(bounds_of(code, right), (Bounds){decisive, decisive}));
 }
 
 static Value lower_list(Lowering *lowering, const Term *term) {
@@ -352,7 +357,7 @@ static Set set_result(Lowering *lowering, const Term *term, const Value *operand
     case TERM_PLANE: return lattice_plane(lowering, term, operands[0].scalar, operands[1].scalar);
     case TERM_POINTS: return all_points(code);
     case TERM_OBSTACLES: return lowering->view.obstacles;
-    case TERM_EMPTY: return empty_points(lowering);
+    case TERM_EMPTY: return supposed_empty(lowering);
     case TERM_APPLY: return relation_apply(lowering, operands[0].relation, operands[1].set);
     case TERM_TOUCHED: return load_set(lowering, lowering->layout.touched);
     case TERM_CAPTURED: return load_set(lowering, lowering->layout.captured);
@@ -361,7 +366,7 @@ static Set set_result(Lowering *lowering, const Term *term, const Value *operand
     if (term->operands.count)
         return by_given_side(lowering, term, operands);
     lowering->piece_reads++;
-    return occupied_points(lowering);
+    return supposed_pieces(lowering);
 }
 
 static const Relation *relation_result(Lowering *lowering, const Term *term, const Value *operands) {

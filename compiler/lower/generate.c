@@ -6,6 +6,7 @@
 #include "compiler/lower/expression.h"
 #include "compiler/lower/judge.h"
 #include "compiler/lower/piece_lines.h"
+#include "compiler/lower/pins.h"
 #include "compiler/lower/routine.h"
 #include "compiler/lower/rules.h"
 #include "compiler/lower/statement.h"
@@ -115,7 +116,7 @@ static void offer_from(Lowering *lowering, Sink *sink, Progress progress) {
     end_blocks_to(lowering->code, depth);
 }
 
-static void offer_selected(Lowering *lowering, Sink *sink, Selection selection, Set origins) {
+void offer_selected(Lowering *lowering, Sink *sink, Selection selection, Set origins) {
     const View outer = lowering->view;
     for (uint32_t i = 0; i < lowering->rule_count && lowering_may_go_on(lowering); i++) {
         MoveRule *rule = &lowering->rules[i];
@@ -130,17 +131,21 @@ static void offer_selected(Lowering *lowering, Sink *sink, Selection selection, 
     }
 }
 
+void offer_continuation(Lowering *lowering, Sink *sink, uint32_t continuation) {
+    Builder *code = lowering->code;
+    const Continuation *next = &lowering->continuations[continuation];
+    const Set origins = next->choice.tag == CHOICE_LABEL ? single(code, load_int(lowering, next->fields[0]))
+                                                         : all_points(code);
+    offer_selected(lowering, sink, (Selection){SELECT_CHOICE, next->choice}, origins);
+}
+
 static void offer_next_steps(Lowering *lowering, Sink *sink) {
     Builder *code = lowering->code;
     if (lowering->program->turn_order != TURNS_ALTERNATE)
         offer_unit_steps(lowering, sink);
     for (uint32_t i = 0; i < lowering->continuation_count; i++) {
-        const Continuation *next = &lowering->continuations[i];
         begin_if(code, is_pending(lowering, i));
-        const Set origins = next->choice.tag == CHOICE_LABEL
-                                ? single(code, load_int(lowering, next->fields[0]))
-                                : all_points(code);
-        offer_selected(lowering, sink, (Selection){SELECT_CHOICE, next->choice}, origins);
+        offer_continuation(lowering, sink, i);
         end_block(code);
     }
 }
@@ -162,6 +167,9 @@ static void offer_openings(Lowering *lowering, Sink *sink) {
 Int generate_moves(Lowering *lowering, SinkMode mode, Legality legality, Int number) {
     Builder *code = lowering->code;
     Sink sink = open_sink(lowering, mode, legality, number);
+    sink.has_doubts = legality == LEGALITY_ALLOWED && mode != SINK_PICK && lowering->game->forbids.count;
+    if (sink.has_doubts)
+        sink.doubtful = doubtful_pieces(lowering);
     if (lowering->program->turn_order != TURNS_ALTERNATE) {
         offer_next_steps(lowering, &sink);
     } else if (!lowering->continuation_count) {

@@ -9,7 +9,12 @@
  * Returns what the sink makes of them. */
 Int generate_moves(Lowering *lowering, SinkMode mode, Legality legality, Int number);
 
-/* The same as a call, for any mode but SINK_ANY. */
+/* Offer a part of those: the moves of some rules, by any pieces that stand on `origins`; the steps of
+ * one continuation. */
+void offer_selected(Lowering *lowering, Sink *sink, Selection selection, Set origins);
+void offer_continuation(Lowering *lowering, Sink *sink, uint32_t continuation);
+
+/* The same as generate_moves() as a call, for any mode but SINK_ANY. */
 Int call_generator(Lowering *lowering, SinkMode mode, Legality legality, Int number);
 
 /* Return whether there is a move: among some rules; for the turn under way; that is legal and begins a turn.

@@ -9,10 +9,10 @@
 #include "compiler/lower/survey.h"
 
 /* Returns a lowering with a function open, in which constants can be worked out. */
-static Lowering *begin_lowering(Program *program, Arena *arena, Diagnostics *diagnostics, Error *error,
-                                Span span) {
+static Lowering *begin_lowering(Program *program, Passes omitted, Arena *arena, Diagnostics *diagnostics,
+                                Error *error, Span span) {
     Builder *code = ARENA_NEW(arena, Builder);
-    *code = (Builder){.arena = arena, .program = program};
+    *code = (Builder){.arena = arena, .program = program, .omitted = omitted};
     code->folded = new_words(code);
     builder_open(code);
 
@@ -55,15 +55,15 @@ static void apply_clauses(Lowering *lowering, const BoardPlan *plan, Board *boar
     }
 }
 
-bool lower_board(const BoardPlan *plan, Program *program, Arena *arena, Diagnostics *diagnostics,
-                 Error *error) {
+bool lower_board(const BoardPlan *plan, Passes omitted, Program *program, Arena *arena,
+                 Diagnostics *diagnostics, Error *error) {
     const Word *nothing = ARENA_NEW(&program->arena, Word);
     program->board =
         (Board){.words = 1, .points = nothing, .obstacles = nothing, .naming = NAMING_DIGITS, .letters = ""};
     if (!plan->shape)
         return true;
     const uint32_t earlier_errors = diagnostics->error_count;
-    Lowering *lowering = begin_lowering(program, arena, diagnostics, error, plan->span);
+    Lowering *lowering = begin_lowering(program, omitted, arena, diagnostics, error, plan->span);
     Board *board = lower_term(lowering, plan->shape).board;
     if (!board || lowering->is_exhausted)
         return false;
@@ -166,15 +166,15 @@ static bool plan_game(Lowering *lowering) {
     return is_sound(lowering);
 }
 
-bool lower_game(const TypedGame *game, bool has_probes, Program *program, Arena *arena,
+bool lower_game(const TypedGame *game, bool has_probes, Passes omitted, Program *program, Arena *arena,
                 Diagnostics *diagnostics, Error *error) {
-    Lowering *lowering = begin_lowering(program, arena, diagnostics, error, game->span);
+    Lowering *lowering = begin_lowering(program, omitted, arena, diagnostics, error, game->span);
     cut_holes(lowering, game);
     if (!is_sound(lowering))
         return false;
 
     /* The constants worked out so far were for a board without holes. */
-    lowering = begin_lowering(program, arena, diagnostics, error, game->span);
+    lowering = begin_lowering(program, omitted, arena, diagnostics, error, game->span);
     lowering->game = game;
     lowering->has_probes = has_probes;
     lowering->live_targets = ARENA_ARRAY(arena, bool, game->target_count);
@@ -184,6 +184,8 @@ bool lower_game(const TypedGame *game, bool has_probes, Program *program, Arena 
     if (!is_sound(lowering))
         return false;
     warn_of_dead_rules(lowering);
+    /* A lookup reads a whole line, which would blur the points that `why` blames. */
+    lowering->code->omitted |= 1 << PASS_LOOKUPS | 1 << PASS_TABLES;
     write_describing_entries(lowering);
     if (is_sound(lowering))
         builder_finish(lowering->code);

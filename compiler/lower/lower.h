@@ -3,6 +3,7 @@
 #define ABG_LOWER_LOWER_H
 
 #include "compiler/check/typed.h"
+#include "compiler/lower/passes.h"
 #include "compiler/syntax/diagnostics.h"
 
 /* Both stages allocate scratch memory from `arena` and the program's parts from its own, and both
@@ -10,11 +11,11 @@
  * put out of range is reported in `error` instead, as a wrong call. */
 
 /* Works out `program->board`, but for the `holes` and `obstacles` clauses. */
-bool lower_board(const BoardPlan *plan, Program *program, Arena *arena, Diagnostics *diagnostics,
-                 Error *error);
+bool lower_board(const BoardPlan *plan, Passes omitted, Program *program, Arena *arena,
+                 Diagnostics *diagnostics, Error *error);
 
 /* Fills in the rest of the program, and warns of dead rules. */
-bool lower_game(const TypedGame *game, bool has_probes, Program *program, Arena *arena,
+bool lower_game(const TypedGame *game, bool has_probes, Passes omitted, Program *program, Arena *arena,
                 Diagnostics *diagnostics, Error *error);
 
 #endif

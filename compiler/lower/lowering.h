@@ -87,6 +87,8 @@ typedef enum { READING_PRESENT, READING_ARRIVALS, READING_OLD } Reading;
 typedef enum { STUCK_UNKNOWN, STUCK_NO, STUCK_YES } Stuckness;
 
 typedef struct Judge Judge;
+typedef struct KeptClosures KeptClosures;
+typedef struct Lookup Lookup;
 
 /* A piece's line whose relation is being worked out. */
 typedef struct OpenLine OpenLine;
@@ -95,6 +97,26 @@ struct OpenLine {
     int side;
     const OpenLine *outer;
 };
+
+/* Stands in for the board after any step from the points `lifted`: at its emptiest, and for `pieces`
+ * perhaps at its fullest. */
+typedef struct {
+    Set lifted;
+    bool fills_pieces;
+} Supposition;
+
+/* An argument of a move, known without unpacking it. */
+typedef struct KnownArgument KnownArgument;
+struct KnownArgument {
+    Int move, value;
+    const RuleParameter *parameter; /* NULL for the index of its rule */
+    const KnownArgument *next;
+};
+
+/* The point of a move's argument that was empty while the pieces stood on `occupied`. */
+typedef struct {
+    Set point, occupied;
+} Vacancy;
 
 /* From where a term is read. It is saved and restored by copying. */
 typedef struct {
@@ -110,6 +132,10 @@ typedef struct {
     uint32_t copies;      /* how many times unrolling has multiplied this code */
     const Cell *is_legal; /* while a move is tried: no `forbid` has ruled it out yet, so faults count */
     const Judge *judge;   /* hears `forbid` statements; NULL while a move is really made */
+    const Supposition *supposition; /* or NULL for the board as it is */
+    const KnownArgument *known_arguments;
+    const Vacancy *vacancy; /* or NULL */
+    KeptClosures *closures; /* or NULL, where none are kept */
 } View;
 
 /* A rule of the program: a `move` or `step`, or those lines of a piece that have one effect. */
@@ -161,14 +187,20 @@ typedef struct {
     const RepetitionRule *repetition; /* or NULL */
     int64_t occurrences, quiet_turns;
     bool has_probes;
+    struct {
+        bool are_known;
+        bool *by_rule; /* what only_uncovers() answers */
+    } pins[SIDE_COUNT];
 
     Index routine_index, note_index, memo_index;
     Routine *open_routine; /* the innermost being written */
     Routine **routines;    /* by function */
     Index offset_index;    /* from an offset's distances to its place among the memos, plus 1 */
     Index costly_filters;  /* by term: trying it for constancy made too many sets */
+    Index lookup_index;    /* from a relation's shape to its place among the lookups, plus 1 */
     Value *memos;
-    uint32_t memo_count;
+    Lookup **lookups;
+    uint32_t memo_count, lookup_count;
 
     uint64_t work, fault_count, piece_reads, stuck_reads;
     bool *filled_fields; /* by field: some code puts a piece there */

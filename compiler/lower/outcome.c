@@ -1,10 +1,12 @@
 #include "compiler/lower/outcome.h"
 
 #include "compiler/lower/expression.h"
+#include "compiler/lower/formula.h"
 #include "compiler/lower/generate.h"
 #include "compiler/lower/routine.h"
 #include "compiler/lower/rules.h"
 #include "compiler/lower/storage.h"
+#include "compiler/lower/trend.h"
 
 static Int scored_outcome(Lowering *lowering, Int score) {
     Builder *code = lowering->code;
@@ -28,18 +30,58 @@ static Int outcome_of(Lowering *lowering, const Target *target) {
     }
 }
 
-/* Returns from the function if the target holds for `me`. Returns whether it ever can. */
-static bool try_target(Lowering *lowering, const Target *target) {
+static void return_outcome(Lowering *lowering, Int outcome, const void *context) {
+    (void)context;
+    emit_return(lowering->code, outcome);
+}
+
+static const Ending PLAIN_ENDING = {return_outcome, NULL};
+
+/* Ends the game if the target holds for `me`. Returns whether it ever can. */
+static bool try_target(Lowering *lowering, const Target *target, Ending ending) {
     Builder *code = lowering->code;
     if (target->side != NO_INDEX && target->side != lowering->view.me)
         return false;
-    const Int holds = lower_scalar(lowering, target->condition);
+    const Int holds = tabulated(code, lower_scalar(lowering, target->condition));
     if (is_always(code, holds, 0))
         return false;
     begin_if(code, holds);
-    emit_return(code, outcome_of(lowering, target));
+    const Int outcome = outcome_of(lowering, target);
+    const View outer = lowering->view;
+    lowering->view.me = outer.mover;
+    ending.write(lowering, outcome, ending.context);
+    lowering->view = outer;
     end_block(code);
     return true;
+}
+
+/* Before the turn no target held, and the side that moved was not stuck. */
+void try_targets_after_turn(Lowering *lowering, Ending ending) {
+    const View outer = lowering->view;
+    const Trend change = trend_without(change_by_turn(lowering, other_side(outer.mover)), SOURCE_STUCK);
+    lowering->view.stuckness = STUCK_NO;
+    for (uint32_t i = 0; i < lowering->game->target_count; i++) {
+        const Target *target = &lowering->game->targets[i];
+        for (int turn = 1; turn <= SIDE_COUNT; turn++) {
+            lowering->view.me = (outer.mover + turn) % SIDE_COUNT;
+            if (!uses_pass(lowering->code, PASS_TARGETS) ||
+                can_raise(change, trend_of_term(lowering, target->condition, lowering->view.me)))
+                try_target(lowering, target, ending);
+        }
+    }
+    lowering->view = outer;
+}
+
+static Int write_targets_after_turn(Lowering *lowering, const void *subject) {
+    (void)subject;
+    try_targets_after_turn(lowering, PLAIN_ENDING);
+    return constant(lowering->code, VERDICT_ONGOING);
+}
+
+Int target_outcome_after_turn(Lowering *lowering) {
+    const Request request = {
+        .name = "targets_after_turn", .side = lowering->view.me, .write = write_targets_after_turn};
+    return call_routine(lowering, &request, constant(lowering->code, 0));
 }
 
 static Int write_targets(Lowering *lowering, const void *subject) {
@@ -50,7 +92,7 @@ static Int write_targets(Lowering *lowering, const void *subject) {
     for (uint32_t i = 0; i < lowering->game->target_count; i++) {
         for (int turn = 1; turn <= SIDE_COUNT; turn++) {
             view->me = (view->mover + turn) % SIDE_COUNT;
-            const bool can_hold = try_target(lowering, &lowering->game->targets[i]);
+            const bool can_hold = try_target(lowering, &lowering->game->targets[i], PLAIN_ENDING);
             lowering->live_targets[i] |= can_hold;
             lowering->stuck_outranks |=
                 can_hold && view->stuckness == STUCK_NO && lowering->stuck_reads != stuck_reads;

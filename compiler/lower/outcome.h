@@ -7,6 +7,17 @@
 /* Tries the targets between turns, given whether `me` is stuck. It is a fault if `me` is, and none holds. */
 Int target_outcome(Lowering *lowering, Stuckness stuckness);
 
+/* What to write where a target holds. It is given the outcome, and must return from the function. */
+typedef struct {
+    void (*write)(Lowering *lowering, Int outcome, const void *context);
+    const void *context;
+} Ending;
+
+/* Try only the targets that the other side's turn could have brought about, taking `me` not to be
+ * stuck: written out here, and as a call. */
+void try_targets_after_turn(Lowering *lowering, Ending ending);
+Int target_outcome_after_turn(Lowering *lowering);
+
 /* Returns what repetition and quiet turns make of the game, between turns. */
 Int history_outcome(Lowering *lowering);
 

@@ -2,6 +2,9 @@
 
 #include "compiler/lower/effects.h"
 #include "compiler/lower/expression.h"
+#include "compiler/lower/judge.h"
+#include "compiler/lower/lookup.h"
+#include "compiler/lower/pins.h"
 #include "compiler/lower/relation.h"
 #include "compiler/lower/rules.h"
 #include "compiler/lower/statement.h"
@@ -135,10 +138,40 @@ static bool can_promote(const MoveRule *rule) {
     return rule->encoding->parameter_count > PARAMETER_BECOMES;
 }
 
+/* Returns the promotion, if the piece has one only and no choice in it. */
+static const Promotion *forced_promotion(const Lowering *lowering, const MoveRule *rule) {
+    const PieceKind *piece = &lowering->game->kinds[rule->kind];
+    const Promotion *promotion = piece->promotions;
+    const bool is_forced = can_promote(rule) && piece->promotion_count == 1 && promotion->kind_count == 1 &&
+                           promotion->kinds[0] != rule->kind && !promotion->uses_from &&
+                           !term_reads_state(promotion->region);
+    return is_forced ? promotion : NULL;
+}
+
+/* A fused sink leaves a forced promotion to be found from `to`. That changes the order of the moves,
+ * which must stay that of referee_random_move() in a game that can fault. */
+static bool leaves_out_promotion(const Lowering *lowering, const Sink *sink, const MoveRule *rule) {
+    return forced_promotion(lowering, rule) && !is_judged(lowering, sink, rule) &&
+           (sink->mode == SINK_COUNT || sink->mode == SINK_ANY || (sink->is_fused && !lowering->fault_count));
+}
+
+Int promotion_of(Lowering *lowering, const MoveRule *rule, Int move, Int to) {
+    Builder *code = lowering->code;
+    const Int unchanged = constant(code, NO_INDEX);
+    if (!can_promote(rule))
+        return unchanged;
+    const Promotion *promotion = forced_promotion(lowering, rule);
+    if (!promotion)
+        return unpacked_argument(lowering, &rule->encoding->parameters[PARAMETER_BECOMES], move);
+    const Int arrives =
+        has_any(code, intersect(code, single(code, to), lower_set(lowering, promotion->region)));
+    return choose(code, arrives, constant(code, promotion->kinds[0]), unchanged);
+}
+
 static void offer_ends(Lowering *lowering, Sink *sink, MoveRule *rule, Int from, Int base, int64_t stride,
                        Set ends) {
     Builder *code = lowering->code;
-    if (!can_promote(rule)) {
+    if (!can_promote(rule) || leaves_out_promotion(lowering, sink, rule)) {
         offer_group(lowering, sink, rule, base, stride, set_value(ends));
         return;
     }
@@ -183,36 +216,61 @@ static bool find_directions(Lowering *lowering, Ways ways, Set origins, Strands 
     return directions->count <= MOST_DIRECTION_GROUPS;
 }
 
+static int64_t stride_of(const MoveRule *rule, uint32_t parameter) {
+    return INT64_C(1) << rule->encoding->parameters[parameter].shift;
+}
+
+static bool tests_each_move(const Sink *sink, const MoveRule *rule) {
+    return rule->has_late_test && sink->legality != LEGALITY_PROPOSED;
+}
+
+static void offer_by_origin(Lowering *lowering, Sink *sink, MoveRule *rule, Ways ways, Set origins) {
+    Builder *code = lowering->code;
+    const Int from = begin_each(code, origins, KEEPS_STATE);
+    Set ends = ends_of_ways(lowering, ways, from);
+    if (tests_each_move(sink, rule))
+        ends = required_ends(lowering, rule->lines[0], from, ends);
+    const Int base = plus_number(code, times_number(code, from, stride_of(rule, PARAMETER_FROM)),
+                                 rule_index(lowering, rule));
+    offer_ends(lowering, sink, rule, from, base, stride_of(rule, PARAMETER_TO), ends);
+    end_block(code);
+}
+
+/* Along one direction `from` is `to` less the distance, so the move is still linear in `to`. */
+static void offer_in_fewest_groups(Lowering *lowering, Sink *sink, MoveRule *rule, Ways ways, Set origins) {
+    Builder *code = lowering->code;
+    Strands directions = {0};
+    if (!uses_pass(code, PASS_GROUPS) || tests_each_move(sink, rule) ||
+        promotes_by_origin(&lowering->game->kinds[rule->kind]) ||
+        !find_directions(lowering, ways, origins, &directions)) {
+        offer_by_origin(lowering, sink, rule, ways, origins);
+        return;
+    }
+    const int64_t from_stride = stride_of(rule, PARAMETER_FROM);
+    for (uint32_t i = 0; i < directions.count; i++) {
+        const Int base =
+            constant(code, rule_index(lowering, rule) - directions.items[i].distance * from_stride);
+        offer_ends(lowering, sink, rule, constant(code, NOWHERE), base,
+                   from_stride + stride_of(rule, PARAMETER_TO), directions.items[i].arrivals);
+    }
+}
+
 void offer_piece_moves(Lowering *lowering, Sink *sink, MoveRule *rule, Selection selection, Set origins) {
     Builder *code = lowering->code;
     const Ways ways = ways_of(lowering, rule, selection);
     if (!ways.count)
         return;
-    const int64_t index = rule_index(lowering, rule);
-    const int64_t from_stride = INT64_C(1) << rule->encoding->parameters[PARAMETER_FROM].shift;
-    const int64_t to_stride = INT64_C(1) << rule->encoding->parameters[PARAMETER_TO].shift;
     origins = intersect(code, origins, kind_points(lowering, rule->kind, lowering->view.me));
     rule->has_late_test = block_has(lowering, rule_action(rule)->prelude, STATEMENT_REQUIRE);
-    const bool tests_each_move = rule->has_late_test && sink->legality != LEGALITY_PROPOSED;
-
-    /* Along one direction `from` is `to` less the distance, so the move is still linear in `to`. */
-    Strands directions = {0};
-    if (!tests_each_move && !promotes_by_origin(&lowering->game->kinds[rule->kind]) &&
-        find_directions(lowering, ways, origins, &directions)) {
-        for (uint32_t i = 0; i < directions.count; i++) {
-            const Int base = constant(code, index - directions.items[i].distance * from_stride);
-            offer_ends(lowering, sink, rule, constant(code, NOWHERE), base, from_stride + to_stride,
-                       directions.items[i].arrivals);
-        }
+    if (!sink->has_doubts || !only_uncovers(lowering, rule)) {
+        offer_in_fewest_groups(lowering, sink, rule, ways, origins);
         return;
     }
-    const Int from = begin_each(code, origins, KEEPS_STATE);
-    Set ends = ends_of_ways(lowering, ways, from);
-    if (tests_each_move)
-        ends = required_ends(lowering, rule->lines[0], from, ends);
-    offer_ends(lowering, sink, rule, from, plus_number(code, times_number(code, from, from_stride), index),
-               to_stride, ends);
-    end_block(code);
+    const Legality legality = sink->legality;
+    sink->legality = LEGALITY_CANDIDATE;
+    offer_in_fewest_groups(lowering, sink, rule, ways, subtract(code, origins, sink->doubtful));
+    sink->legality = legality;
+    offer_by_origin(lowering, sink, rule, ways, intersect(code, origins, sink->doubtful));
 }
 
 static void change_kind(Lowering *lowering, const MoveRule *rule, Int to, Int becomes) {
@@ -246,16 +304,26 @@ void carry_out_line(Lowering *lowering, const MoveRule *rule, Int from, Int to, 
     move_piece(lowering, field, from, choose(code, stays_the_same, to, constant(code, NOWHERE)));
     if (is_always(code, stays_the_same, 1))
         return;
-    begin_if(code, negation(code, stays_the_same));
+    const bool needs_no_test = forced_promotion(lowering, rule) && uses_pass(code, PASS_SELECTS);
+    begin_if(code, needs_no_test ? constant(code, 1) : negation(code, stays_the_same));
     change_kind(lowering, rule, to, becomes);
     end_block(code);
 }
 
-/* With `victims`, the pieces that attack them; without, the points attacked. */
-static Set attack_points(Lowering *lowering, int side, const Set *victims) {
-    Builder *code = lowering->code;
+typedef struct {
+    Set pieces;
+    const Relation *relation; /* reversed, in looking for attackers */
+} Attack;
+
+typedef struct {
+    Attack *items;
+    uint32_t count;
+    bool has_lookup;
+} Attacks;
+
+static Attacks attacks_of(Lowering *lowering, int side, bool is_reversed) {
     const View outer = lowering->view;
-    Set all = no_points(code);
+    Attacks attacks = {0};
     lowering->view.me = side;
     for (uint32_t kind = 0; kind < lowering->game->kind_count; kind++) {
         const PieceKind *piece = &lowering->game->kinds[kind];
@@ -263,22 +331,49 @@ static Set attack_points(Lowering *lowering, int side, const Set *victims) {
             if (piece->lines[i].modes == LINE_MOVES)
                 continue;
             const Relation *relation = line_relation(lowering, &piece->lines[i]);
-            const Set pieces = kind_points(lowering, kind, side);
-            const Set found =
-                victims ? intersect(code, pieces,
-                                    relation_apply(lowering, relation_reverse(lowering, relation), *victims))
-                        : relation_apply(lowering, relation, pieces);
-            all = unite(code, all, found);
+            relation = is_reversed ? relation_reverse(lowering, relation) : relation;
+            attacks.has_lookup |= has_lookup(lowering, relation);
+            ARENA_APPEND(lowering->arena, attacks.items, attacks.count,
+                         (Attack){kind_points(lowering, kind, side), relation});
         }
     }
     lowering->view = outer;
+    return attacks;
+}
+
+static Set attackers_among(Lowering *lowering, Attacks attacks, Set victims) {
+    Builder *code = lowering->code;
+    Set all = no_points(code);
+    for (const Attack *attack = attacks.items; attack < attacks.items + attacks.count; attack++)
+        all = unite(code, all,
+                    intersect(code, attack->pieces, relation_apply(lowering, attack->relation, victims)));
     return all;
 }
 
+/* The sets that are asked about are small as a rule, so a lookup for each point beats a fill. */
 Set attackers_of(Lowering *lowering, Set points, int side) {
-    return attack_points(lowering, side, &points);
+    Builder *code = lowering->code;
+    const Attacks attacks = attacks_of(lowering, side, true);
+    if (!attacks.has_lookup || facts_of(code, points).is_single)
+        return attackers_among(lowering, attacks, points);
+    const Cell all = set_cell(code, no_points(code));
+    const Set victim = single(code, begin_each(code, points, KEEPS_STATE));
+    unite_into_cell(code, all, attackers_among(lowering, attacks, victim));
+    end_block(code);
+    return read_set(code, all);
 }
 
 Set attacks_by(Lowering *lowering, int side) {
-    return attack_points(lowering, side, NULL);
+    Builder *code = lowering->code;
+    const Attacks attacks = attacks_of(lowering, side, false);
+    const Cell all = set_cell(code, no_points(code));
+    for (const Attack *attack = attacks.items; attack < attacks.items + attacks.count; attack++) {
+        const uint32_t depth = block_depth(code);
+        Set origins = attack->pieces;
+        if (has_lookup(lowering, attack->relation) && !facts_of(code, origins).is_single)
+            origins = single(code, begin_each(code, origins, KEEPS_STATE));
+        unite_into_cell(code, all, relation_apply(lowering, attack->relation, origins));
+        end_blocks_to(code, depth);
+    }
+    return read_set(code, all);
 }

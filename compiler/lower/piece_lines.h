@@ -26,6 +26,9 @@ Set promotion_region(Lowering *lowering, uint32_t kind, Int from, int64_t become
 /* Offers the selected moves of a piece's rule, by the pieces that stand on `origins`. */
 void offer_piece_moves(Lowering *lowering, Sink *sink, MoveRule *rule, Selection selection, Set origins);
 
+/* Returns the kind that a move to `to` makes of its piece, or NO_INDEX. */
+Int promotion_of(Lowering *lowering, const MoveRule *rule, Int move, Int to);
+
 /* Carries out a line's own effect: the capture, the step and the change of kind. */
 void carry_out_line(Lowering *lowering, const MoveRule *rule, Int from, Int to, Int becomes);
 

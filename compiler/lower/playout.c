@@ -1,108 +1,165 @@
 #include "compiler/lower/playout.h"
 
+#include "compiler/lower/closure.h"
+#include "compiler/lower/draw.h"
 #include "compiler/lower/generate.h"
-#include "compiler/lower/judge.h"
 #include "compiler/lower/outcome.h"
+#include "compiler/lower/pool.h"
 #include "compiler/lower/routine.h"
 #include "compiler/lower/rules.h"
 #include "compiler/lower/storage.h"
 #include "compiler/lower/turn.h"
 
-/* Proposed moves drawn before the legal moves are counted instead. */
-enum { MOST_DRAWS = 16 };
+/* A game that is being played out. */
+typedef struct {
+    Cell played;
+    const MoveRule *pooled; /* the rule whose points are in the pool, or NULL */
+    Int pool_size;          /* before the first move */
+    KeptClosures *closures;
+} Playout;
 
-static Int random_place(Builder *code, Int count) {
-    return_if(code, equals_number(code, count, 0), constant(code, NO_MOVE));
-    return (Int){emit(code, OP_RANDOM, count.operand, 0, 0)};
+/* A part of the moves, of which no other part has any at the time. */
+typedef struct {
+    Selection selection;
+    int64_t continuation; /* or NO_INDEX, for the moves of `selection` */
+} Part;
+
+static Int packed_result(Builder *code, Int outcome, Int played) {
+    const Int verdict = arithmetic(code, OP_AND, outcome, constant(code, (1 << VERDICT_BITS) - 1));
+    return plus(code, verdict, times_number(code, played, 1 << VERDICT_BITS));
 }
 
-static void return_if_legal(Lowering *lowering, const MoveRule *rule, Int move) {
+static Int moves_played(Builder *code, const Playout *playout) {
+    return read_int(code, playout->played, UNBOUNDED);
+}
+
+static void end_with(Lowering *lowering, const Playout *playout, Int outcome) {
+    emit_return(lowering->code,
+                packed_result(lowering->code, outcome, moves_played(lowering->code, playout)));
+}
+
+static Int whole_outcome(Lowering *lowering) {
+    return full_outcome(lowering, constant(lowering->code, 1));
+}
+
+static void end_by_target(Lowering *lowering, Int outcome, const void *playout) {
+    end_with(lowering, playout, lowering->stuck_outranks ? whole_outcome(lowering) : outcome);
+}
+
+static void end_if_over(Lowering *lowering, const Playout *playout) {
     Builder *code = lowering->code;
     const uint32_t depth = block_depth(code);
-    begin_if(code, is_move_of(lowering, rule, move));
-    if (rule->has_late_test)
-        begin_if(code, meets_requirements(lowering, rule, move));
-    if (needs_judging(lowering, rule, LEGALITY_LEGAL))
-        begin_if(code, is_allowed_move(lowering, rule, LEGALITY_LEGAL, move));
-    emit_return(code, move);
+    if (lowering->program->pending_field != NO_INDEX)
+        begin_if(code, negation(code, is_mid_turn(lowering)));
+    lowering->view.closures = playout->closures;
+    try_targets_after_turn(lowering, (Ending){end_by_target, playout});
+    lowering->view.closures = NULL;
+    if (lowering->program->quiet_field != NO_INDEX || lowering->program->repetition != REPETITION_FREE) {
+        begin_if(code, history_outcome(lowering));
+        end_with(lowering, playout, whole_outcome(lowering));
+    }
     end_blocks_to(code, depth);
 }
 
-static bool has_costly_test(const Lowering *lowering) {
-    for (uint32_t i = 0; i < lowering->rule_count; i++)
-        if (lowering->rules[i].has_late_test)
-            return true;
-    return weakest_legality(lowering, LEGALITY_LEGAL) != LEGALITY_CANDIDATE;
+static void end_if_stuck(Lowering *lowering, const Playout *playout, Int is_stuck) {
+    begin_if(lowering->code, is_stuck);
+    end_with(lowering, playout, target_outcome(lowering, STUCK_YES));
+    end_block(lowering->code);
 }
 
-/* Every legal move is as likely to be drawn and kept, and so the choice stays uniform. */
-static void return_a_lucky_draw(Lowering *lowering) {
-    Builder *code = lowering->code;
-    const Int count = call_generator(lowering, SINK_COUNT, LEGALITY_PROPOSED, constant(code, 0));
-    begin_for(code, constant(code, 1), constant(code, MOST_DRAWS), KEEPS_STATE);
-    const Int move = call_generator(lowering, SINK_PICK, LEGALITY_PROPOSED, random_place(code, count));
-    for (const MoveRule *rule = lowering->rules; rule < lowering->rules + lowering->rule_count; rule++)
-        if (rule->is_offered)
-            return_if_legal(lowering, rule, move);
-    end_block(code);
+static void offer_part(Lowering *lowering, Sink *sink, Part part) {
+    if (part.continuation == NO_INDEX)
+        offer_selected(lowering, sink, part.selection, all_points(lowering->code));
+    else
+        offer_continuation(lowering, sink, (uint32_t)part.continuation);
 }
 
-static Int write_draw(Lowering *lowering, const void *subject) {
+static Int count_part(Lowering *lowering, Part part) {
+    Sink sink = open_sink(lowering, SINK_COUNT, LEGALITY_CANDIDATE, constant(lowering->code, 0));
+    offer_part(lowering, &sink, part);
+    return close_sink(lowering, &sink);
+}
+
+/* Written out together, counting and picking share their groups. */
+static void perform_one_of(Lowering *lowering, Part part, Int count) {
+    const View outer = lowering->view;
+    Sink sink = open_fused_sink(lowering, (Int){emit(lowering->code, OP_RANDOM, count.operand, 0, 0)});
+    offer_part(lowering, &sink, part);
+    perform_offered_move(lowering, close_sink(lowering, &sink), sink.offerings);
+    lowering->view = outer;
+}
+
+static void perform_part(Lowering *lowering, const Playout *playout, Part part) {
+    const Int count = count_part(lowering, part);
+    end_if_stuck(lowering, playout, equals_number(lowering->code, count, 0));
+    perform_one_of(lowering, part, count);
+}
+
+static void perform_opening(Lowering *lowering, const Playout *playout) {
     Builder *code = lowering->code;
-    (void)subject;
-    if (!has_costly_test(lowering)) {
-        /* Written out together, counting and picking share their groups. */
-        const Int count = generate_moves(lowering, SINK_COUNT, LEGALITY_CANDIDATE, constant(code, 0));
-        return generate_moves(lowering, SINK_PICK, LEGALITY_CANDIDATE, random_place(code, count));
+    if (!has_compulsion(lowering)) {
+        perform_part(lowering, playout, (Part){{.tag = SELECT_OPENING}, NO_INDEX});
+        return;
     }
-    return_a_lucky_draw(lowering);
-    const Int count = call_generator(lowering, SINK_COUNT, LEGALITY_LEGAL, constant(code, 0));
-    return call_generator(lowering, SINK_PICK, LEGALITY_LEGAL, random_place(code, count));
+    const Part compulsory = {{.tag = SELECT_COMPULSORY}, NO_INDEX};
+    const Int count = count_part(lowering, compulsory);
+    begin_if(code, count);
+    perform_one_of(lowering, compulsory, count);
+    begin_else(code);
+    perform_part(lowering, playout, (Part){{.tag = SELECT_OPTIONAL}, NO_INDEX});
+    end_block(code);
 }
 
-Int draw_move(Lowering *lowering) {
-    const Request request = {.name = "draw_move", .side = lowering->view.me, .write = write_draw};
-    return call_routine(lowering, &request, constant(lowering->code, 0));
-}
-
-static Int packed_result(Builder *code, Int outcome, Cell played) {
-    const Int verdict = arithmetic(code, OP_AND, outcome, constant(code, (1 << VERDICT_BITS) - 1));
-    return plus(code, verdict, times_number(code, read_int(code, played, UNBOUNDED), 1 << VERDICT_BITS));
-}
-
-static void return_if_over(Lowering *lowering, Cell played) {
+static void perform_fused_move(Lowering *lowering, const Playout *playout) {
     Builder *code = lowering->code;
-    const Int yes = constant(code, 1);
-    begin_if(code, negation(code, is_mid_turn(lowering)));
-    const Int outcome = target_outcome(lowering, STUCK_NO);
-    begin_if(code, outcome);
-    emit_return(
-        code, packed_result(code, lowering->stuck_outranks ? full_outcome(lowering, yes) : outcome, played));
-    end_block(code);
-    begin_if(code, history_outcome(lowering));
-    emit_return(code, packed_result(code, full_outcome(lowering, yes), played));
-    end_block(code);
-    end_block(code);
+    const uint32_t depth = block_depth(code);
+    for (uint32_t i = 0; i < lowering->continuation_count; i++) {
+        begin_if(code, is_pending(lowering, i));
+        perform_part(lowering, playout, (Part){.continuation = i});
+        begin_else(code);
+    }
+    perform_opening(lowering, playout);
+    end_blocks_to(code, depth);
 }
 
-static void play_one_move(Lowering *lowering, Cell played) {
+static void perform_pooled_move(Lowering *lowering, const Playout *playout) {
     Builder *code = lowering->code;
-    return_if_over(lowering, played);
-    const Int move = draw_move(lowering);
-    begin_if(code, less(code, move, constant(code, 0)));
-    emit_return(code, packed_result(code, target_outcome(lowering, STUCK_YES), played));
-    end_block(code);
+    const Int left = arithmetic(code, OP_SUBTRACT, playout->pool_size, moves_played(code, playout));
+    end_if_stuck(lowering, playout, equals_number(code, left, 0));
+    perform_placement(lowering, playout->pooled, (Int){emit(code, OP_DRAW, left.operand, 0, 0)});
+}
 
-    apply_move(lowering, move);
-    add_to_cell(code, played, constant(code, 1));
+/* With `then a or b`, several continuations have moves at once. */
+static bool can_fuse(const Lowering *lowering) {
+    enum { MOST_CONTINUATIONS = 8 };
+    return uses_pass(lowering->code, PASS_FUSION) && !has_costly_test(lowering) &&
+           lowering->program->turn_order == TURNS_ALTERNATE && lowering->layout.step_count <= 1 &&
+           lowering->continuation_count <= MOST_CONTINUATIONS;
+}
+
+static void play_one_move(Lowering *lowering, const Playout *playout) {
+    Builder *code = lowering->code;
+    if (playout->pooled) {
+        perform_pooled_move(lowering, playout);
+        end_step(lowering);
+    } else if (can_fuse(lowering)) {
+        perform_fused_move(lowering, playout);
+        end_step(lowering);
+    } else {
+        const Int move = draw_move(lowering);
+        end_if_stuck(lowering, playout, less(code, move, constant(code, 0)));
+        apply_move(lowering, move);
+    }
+    add_to_cell(code, playout->played, constant(code, 1));
     if (lowering->program->repetition != REPETITION_FREE) {
         begin_if(code, negation(code, is_mid_turn(lowering)));
         emit(code, OP_REMEMBER, 0, 0, 0);
         end_block(code);
     }
     if (lowering->fault_count) {
-        const Int has_fault = {emit(code, OP_FAULTED, 0, 0, 0)};
-        return_if(code, has_fault, packed_result(code, constant(code, VERDICT_ONGOING), played));
+        begin_if(code, (Int){emit(code, OP_FAULTED, 0, 0, 0)});
+        end_with(lowering, playout, constant(code, VERDICT_ONGOING));
+        end_block(code);
     }
 }
 
@@ -112,26 +169,65 @@ static void begin_if_to_move(Lowering *lowering, int side) {
              equals_number(lowering->code, load_int(lowering, lowering->program->mover_field), side));
 }
 
-/* One round of the loop has a move for each side, so that the side is a constant in each. */
-Int write_playout(Lowering *lowering) {
+/* Plays at most `a` moves from a state in which no target holds, with `b` points in the pool. One round
+ * of the loop has a move for each side, so that the side is a constant in each. */
+static Int write_rest_of_game(Lowering *lowering, const void *pooled) {
     Builder *code = lowering->code;
     const Int limit = argument(0);
-    const Cell played = int_cell(code, constant(code, 0));
+    Playout playout = {
+        .played = int_cell(code, constant(code, 0)), .pooled = pooled, .pool_size = argument(1)};
+    playout.closures = keep_closures(lowering);
     begin_for(code, constant(code, 1), limit, CHANGES_STATE);
     for (int side = 0; side < SIDE_COUNT; side++) {
         begin_if_to_move(lowering, side);
-        emit(code, OP_BREAK_IF, equals(code, read_int(code, played, UNBOUNDED), limit).operand, 0, 0);
-        play_one_move(lowering, played);
+        emit(code, OP_BREAK_IF, equals(code, moves_played(code, &playout), limit).operand, 0, 0);
+        end_if_over(lowering, &playout);
+        play_one_move(lowering, &playout);
         end_block(code);
     }
     end_block(code);
 
     for (int side = 0; side < SIDE_COUNT; side++) {
         begin_if_to_move(lowering, side);
-        emit_return(code, packed_result(code, full_outcome(lowering, constant(code, 1)), played));
+        end_with(lowering, &playout, whole_outcome(lowering));
         end_block(code);
     }
     return constant(code, VERDICT_ONGOING);
+}
+
+/* What it takes to play out the present state, any number of times. */
+typedef struct {
+    uint32_t function;
+    Int limit, pool_size;
+} Preparation;
+
+/* A game that is over gets a limit of 0, so that it is only judged. */
+static Preparation prepare(Lowering *lowering, Int limit) {
+    Builder *code = lowering->code;
+    const Cell most_moves = int_cell(code, limit);
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        const uint32_t depth = block_depth(code);
+        begin_if_to_move(lowering, side);
+        begin_if(code, negation(code, is_mid_turn(lowering)));
+        begin_if(code, target_outcome(lowering, STUCK_NO));
+        write_cell(code, most_moves, constant(code, 0).operand);
+        end_blocks_to(code, depth);
+    }
+    const MoveRule *pooled = pooled_rule(lowering);
+    const Request request = {"rest_of_game", NO_INDEX, write_rest_of_game, pooled, CHANGES_STATE, {0}};
+    Preparation preparation = {routine_index(lowering, &request), read_int(code, most_moves, UNBOUNDED),
+                               constant(code, 0)};
+    if (pooled)
+        preparation.pool_size = fill_pool(lowering, pooled);
+    return preparation;
+}
+
+static Int play_out(Builder *code, Preparation preparation) {
+    return emit_call(code, preparation.function, preparation.limit, preparation.pool_size, CHANGES_STATE);
+}
+
+Int write_playout(Lowering *lowering) {
+    return play_out(lowering->code, prepare(lowering, argument(0)));
 }
 
 static Int tally_of(Builder *code, Int result) {
@@ -142,16 +238,16 @@ static Int tally_of(Builder *code, Int result) {
     return plus(code, one, times_number(code, moves, INT64_C(1) << TALLY_MOVES_SHIFT));
 }
 
+/* Drawing only reorders the pool, so it serves every game. */
 Int write_playouts(Lowering *lowering) {
     Builder *code = lowering->code;
     if (lowering->program->repetition != REPETITION_FREE)
         return constant(code, 0);
+    const Preparation preparation = prepare(lowering, argument(1));
     const Cell tally = int_cell(code, constant(code, 0));
     begin_for(code, constant(code, 1), argument(0), KEEPS_STATE);
     begin_trial(code);
-    const Int result = emit_call(code, lowering->program->entries[ENTRY_PLAYOUT], argument(1),
-                                 constant(code, 0), CHANGES_STATE);
-    add_to_cell(code, tally, tally_of(code, result));
+    add_to_cell(code, tally, tally_of(code, play_out(code, preparation)));
     end_block(code);
     end_block(code);
     return read_int(code, tally, UNBOUNDED);

@@ -1,34 +1,14 @@
 #include "compiler/lower/relation.h"
 
-#include <stdlib.h>
-
+#include "compiler/lower/closure.h"
 #include "compiler/lower/expression.h"
+#include "compiler/lower/lookup.h"
+#include "compiler/lower/relation_form.h"
 
 enum {
     MOST_COMPOSED_STRANDS = 1024, /* beyond this, a sequence of constants is left as one */
     MOST_SHIFTS = 8,              /* beyond this, a set's rows are looked up instead */
     MOST_SHIFTS_OF_A_POINT = 2,
-};
-
-typedef enum {
-    RELATION_FIXED, /* constant strands: any constant relation without `repeat` comes to this */
-    RELATION_TEST,
-    RELATION_UNION,
-    RELATION_SEQUENCE,
-    RELATION_REPEAT,
-    RELATION_RULE, /* relation(p in S: ...), where that is not constant */
-} RelationTag;
-
-struct Relation {
-    RelationTag tag;
-    bool is_constant;
-    Strands strands;
-    uint32_t *table; /* 0, or 1 more than the index of the strands' table, made on first use */
-    Set set;         /* a test's points, or a rule's origins */
-    const Relation *left, *right;
-    const Term *term;
-    View view;
-    bool is_reversed;
 };
 
 static const Relation *keep(Lowering *lowering, Relation relation) {
@@ -180,10 +160,6 @@ const Relation *relation_union(Lowering *lowering, const Relation *left, const R
     return fixed(lowering, strands);
 }
 
-static Set follow(Builder *code, Strand strand, Set origins) {
-    return intersect(code, shifted(code, origins, strand.distance), strand.arrivals);
-}
-
 static void add_continued(Lowering *lowering, Strands *strands, Strand before, Strands steps) {
     for (uint32_t i = 0; i < steps.count; i++) {
         const Strand step = steps.items[i];
@@ -310,68 +286,6 @@ static Set apply_fixed(Lowering *lowering, const Relation *relation, Set origins
     return ends;
 }
 
-/* A closure along one direction, doubling the distance at each round. */
-static Set fill(Lowering *lowering, Strand strand, Set reached) {
-    Builder *code = lowering->code;
-    while (strand.distance != 0 && llabs(strand.distance) < lowering->program->board.slots &&
-           !is_always_empty(code, strand.arrivals)) {
-        reached = unite(code, reached, follow(code, strand, reached));
-        strand = (Strand){2 * strand.distance, follow(code, strand, strand.arrivals)};
-    }
-    return reached;
-}
-
-/* Goes point by point, since a constant set for each round would fill the memory on a large board. */
-static Set flood_now(Lowering *lowering, Strands steps, const Word *origins) {
-    Builder *code = lowering->code;
-    const uint32_t words = lowering->program->board.words;
-    Word *reached = arena_copy(lowering->arena, origins, words, sizeof(Word));
-    Point *waiting = NULL;
-    uint32_t count = 0;
-    SET_FOR_EACH (point, origins, words)
-        ARENA_APPEND(lowering->arena, waiting, count, point);
-    for (uint32_t next = 0; next < count; next++) {
-        for (const Strand *step = steps.items; step < steps.items + steps.count; step++) {
-            const int64_t to = waiting[next] + step->distance;
-            if (!set_has(known_words(code, step->arrivals), to, words) || set_has(reached, to, words))
-                continue;
-            set_add(reached, (Point)to);
-            ARENA_APPEND(lowering->arena, waiting, count, (Point)to);
-        }
-    }
-    return constant_set(code, reached);
-}
-
-static Set flood(Lowering *lowering, const Relation *step, Set reached) {
-    Builder *code = lowering->code;
-    if (step->tag == RELATION_FIXED && operand_is_constant(reached.operand))
-        return flood_now(lowering, step->strands, known_words(code, reached));
-    while (step->is_constant && operand_is_constant(reached.operand)) {
-        const Set more = unite(code, reached, relation_apply(lowering, step, reached));
-        if (more.operand == reached.operand)
-            return reached;
-        reached = more;
-    }
-
-    const Cell all = set_cell(code, reached);
-    const Cell frontier = set_cell(code, reached);
-    begin_for(code, constant(code, 1), constant(code, lowering->program->board.slots), KEEPS_STATE);
-    const Set ends = relation_apply(lowering, step, read_set(code, frontier));
-    const Set fresh = subtract(code, ends, read_set(code, all));
-    emit(code, OP_BREAK_IF, negation(code, has_any(code, fresh)).operand, 0, 0);
-    unite_into_cell(code, all, fresh);
-    write_cell(code, frontier, fresh.operand);
-    end_block(code);
-    return read_set(code, all);
-}
-
-static Set apply_repeat(Lowering *lowering, const Relation *step, Set origins) {
-    Strands strands = {0};
-    if (!relation_strands(lowering, step, all_points(lowering->code), 1, &strands))
-        return flood(lowering, step, origins);
-    return strands.count ? fill(lowering, strands.items[0], origins) : origins;
-}
-
 /* A rule without a term is a relaxed one, which leads everywhere. */
 static Set apply_rule(Lowering *lowering, const Relation *rule, Set origins) {
     Builder *code = lowering->code;
@@ -398,10 +312,13 @@ Set relation_apply(Lowering *lowering, const Relation *relation, Set origins) {
     switch (relation->tag) {
     case RELATION_FIXED: return apply_fixed(lowering, relation, origins);
     case RELATION_TEST: return intersect(code, origins, relation->set);
-    case RELATION_REPEAT: return apply_repeat(lowering, relation->left, origins);
+    case RELATION_REPEAT: return closure_of(lowering, relation->left, origins);
     case RELATION_RULE: return apply_rule(lowering, relation, origins);
     default: break;
     }
+    const SetFacts facts = facts_of(code, origins);
+    if (facts.is_single && has_lookup(lowering, relation))
+        return look_up_ends(lowering, relation, facts.point);
     const Set first = relation_apply(lowering, relation->left, origins);
     if (relation->tag == RELATION_SEQUENCE)
         return relation_apply(lowering, relation->right, first);

@@ -268,18 +268,37 @@ Int packed_argument(Lowering *lowering, const RuleParameter *parameter, Int valu
                         INT64_C(1) << parameter->shift);
 }
 
+void know_argument(Lowering *lowering, Int move, const RuleParameter *parameter, Int value) {
+    const KnownArgument known = {move, value, parameter, lowering->view.known_arguments};
+    lowering->view.known_arguments = arena_copy(lowering->arena, &known, 1, sizeof known);
+}
+
+const Int *known_argument(const Lowering *lowering, const RuleParameter *parameter, Int move) {
+    const KnownArgument *known = lowering->view.known_arguments;
+    while (known && (known->parameter != parameter || known->move.operand != move.operand))
+        known = known->next;
+    return known ? &known->value : NULL;
+}
+
 Int unpacked_argument(Lowering *lowering, const RuleParameter *parameter, Int move) {
     Builder *code = lowering->code;
+    const Int *known = known_argument(lowering, parameter, move);
+    if (known)
+        return *known;
     const Int high_bits = arithmetic(code, OP_SHIFT_RIGHT, move, constant(code, parameter->shift));
     const Int bits = arithmetic(code, OP_AND, high_bits, constant(code, (INT64_C(1) << parameter->bits) - 1));
     return with_bounds(code, plus_number(code, bits, parameter->domain.low),
                        (Bounds){parameter->domain.low, parameter->domain.high});
 }
 
+Int rule_of_move(Lowering *lowering, Int move) {
+    const Int *known = known_argument(lowering, NULL, move);
+    return known ? *known
+                 : arithmetic(lowering->code, OP_AND, move, constant(lowering->code, (1 << RULE_BITS) - 1));
+}
+
 Int is_move_of(Lowering *lowering, const MoveRule *rule, Int move) {
-    Builder *code = lowering->code;
-    return equals_number(code, arithmetic(code, OP_AND, move, constant(code, (1 << RULE_BITS) - 1)),
-                         rule_index(lowering, rule));
+    return equals_number(lowering->code, rule_of_move(lowering, move), rule_index(lowering, rule));
 }
 
 void clear_continuation(Lowering *lowering) {

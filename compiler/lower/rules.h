@@ -30,8 +30,14 @@ void bind_given(Lowering *lowering, const MoveRule *rule);
 /* Returns what an argument adds to a move. */
 Int packed_argument(Lowering *lowering, const RuleParameter *parameter, Int value);
 
-/* Return a move's argument, and whether the move is by this rule. */
+/* Tells the view an argument of a move, or for a NULL parameter its rule's index; and asks for one,
+ * which is NULL if it was not told. */
+void know_argument(Lowering *lowering, Int move, const RuleParameter *parameter, Int value);
+const Int *known_argument(const Lowering *lowering, const RuleParameter *parameter, Int move);
+
+/* Return a move's argument, the index of its rule, and whether the move is by this rule. */
 Int unpacked_argument(Lowering *lowering, const RuleParameter *parameter, Int move);
+Int rule_of_move(Lowering *lowering, Int move);
 Int is_move_of(Lowering *lowering, const MoveRule *rule, Int move);
 
 /* Returns the index of the continuation for this choice, or the count of them if there is none. */

@@ -45,7 +45,8 @@ static NewBoard new_lattice(Lowering *lowering, const int64_t *extents, uint32_t
         complain(lowering, CODE_TOO_LARGE, span, "this board has more than %d points", MAX_SLOTS);
         return (NewBoard){0};
     }
-    shape.slots = (uint32_t)lay_out(&shape, words_for(padded) == words_for(bare));
+    const bool is_padded = uses_pass(lowering->code, PASS_PADDING) && words_for(padded) == words_for(bare);
+    shape.slots = (uint32_t)lay_out(&shape, is_padded);
 
     const NewBoard made = new_board(lowering, shape);
     for (Point slot = 0; slot < (Point)shape.slots; slot++) {

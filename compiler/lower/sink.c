@@ -2,17 +2,56 @@
 
 #include "compiler/lower/domain.h"
 #include "compiler/lower/judge.h"
+#include "compiler/lower/rules.h"
 
 Sink open_sink(Lowering *lowering, SinkMode mode, Legality legality, Int number) {
     Builder *code = lowering->code;
     return (Sink){.mode = mode,
                   .legality = legality,
                   .depth = block_depth(code),
-                  .counter = int_cell(code, mode == SINK_PICK ? number : constant(code, 0))};
+                  .counter = int_cell(code, mode == SINK_PICK ? number : constant(code, 0)),
+                  .offerings = ARENA_ARRAY(lowering->arena, Offering, lowering->rule_count)};
+}
+
+Sink open_fused_sink(Lowering *lowering, Int number) {
+    Sink sink = open_sink(lowering, SINK_PICK, LEGALITY_CANDIDATE, number);
+    sink.is_fused = true;
+    sink.found = int_cell(lowering->code, constant(lowering->code, NO_MOVE));
+    return sink;
 }
 
 static Int member_move(Builder *code, Int base, Int stride, Int member) {
     return plus(code, base, arithmetic(code, OP_MULTIPLY, member, stride));
+}
+
+static Int found_or(Lowering *lowering, const Sink *sink, Int otherwise) {
+    Builder *code = lowering->code;
+    bool may_be_found = false;
+    for (uint32_t i = 0; i < lowering->rule_count; i++)
+        may_be_found |= sink->offerings[i] > OFFERED_OPENLY;
+    if (!may_be_found)
+        return otherwise;
+    const Int found = read_int(code, sink->found, UNBOUNDED);
+    return choose(code, equals_number(code, found, NO_MOVE), otherwise, found);
+}
+
+/* Each argument is read only where the move is of its rule, and so came from an open group. */
+static void tell_arguments(Lowering *lowering, const Sink *sink, Int move, Int member) {
+    Builder *code = lowering->code;
+    const Bounds points = {0, (int64_t)lowering->program->board.slots - 1};
+    member = with_bounds(code, member, points);
+    for (uint32_t i = 0; i < lowering->rule_count; i++) {
+        const Rule *encoding = lowering->rules[i].encoding;
+        if (sink->offerings[i] != OFFERED_OPENLY)
+            continue;
+        if (lowering->rules[i].general) {
+            know_argument(lowering, move, &encoding->parameters[encoding->parameter_count - 1], member);
+            continue;
+        }
+        const Int from = with_bounds(code, arithmetic(code, OP_SUBTRACT, member, sink->distance), points);
+        know_argument(lowering, move, &encoding->parameters[PARAMETER_FROM], from);
+        know_argument(lowering, move, &encoding->parameters[PARAMETER_TO], member);
+    }
 }
 
 Int close_sink(Lowering *lowering, const Sink *sink) {
@@ -20,8 +59,15 @@ Int close_sink(Lowering *lowering, const Sink *sink) {
     if (sink->mode != SINK_PICK)
         return read_int(code, sink->counter, (Bounds){0, INT64_MAX});
     if (!sink->has_group)
-        return constant(code, NO_MOVE);
-    return member_move(code, sink->base, sink->stride, nth_member(code, sink->ends, sink->place));
+        return sink->is_fused ? read_int(code, sink->found, UNBOUNDED) : constant(code, NO_MOVE);
+    const Int member = nth_member(code, sink->ends, sink->place);
+    const Int grouped = member_move(code, sink->base, sink->stride, member);
+    if (!sink->is_fused)
+        return grouped;
+    const Int move = found_or(lowering, sink, grouped);
+    know_argument(lowering, move, NULL, rule_of_move(lowering, found_or(lowering, sink, sink->base)));
+    tell_arguments(lowering, sink, move, member);
+    return move;
 }
 
 /* Passes `size` moves, and returns the wanted one's place among them. Once the wanted move has been
@@ -32,7 +78,17 @@ static Int pass_moves(Builder *code, const Sink *sink, Int size) {
     return place;
 }
 
-static void pick_without_branch(Builder *code, Sink *sink, Int base, Int stride, Set ends) {
+/* An open group of a piece's rule is one direction, whose distance its base holds. */
+static int64_t distance_of(const Lowering *lowering, const MoveRule *rule, Int base) {
+    if (rule->general)
+        return 0;
+    const int64_t stride = INT64_C(1) << rule->encoding->parameters[PARAMETER_FROM].shift;
+    return (rule_index(lowering, rule) - bounds_of(lowering->code, base).low) / stride;
+}
+
+static void pick_without_branch(Lowering *lowering, Sink *sink, const MoveRule *rule, Int base, Int stride,
+                                Set ends) {
+    Builder *code = lowering->code;
     const Int size = count_of(code, ends);
     const Int place = pass_moves(code, sink, size);
     const Int is_here = sink->has_group ? arithmetic(code, OP_BELOW, place, size) : constant(code, 1);
@@ -41,12 +97,20 @@ static void pick_without_branch(Builder *code, Sink *sink, Int base, Int stride,
     sink->base = choose(code, is_here, base, sink->base);
     sink->stride = choose(code, is_here, stride, sink->stride);
     sink->place = choose(code, is_here, place, sink->place);
+    sink->distance = choose(code, is_here, constant(code, distance_of(lowering, rule, base)), sink->distance);
 }
 
-static void pick(Lowering *lowering, Sink *sink, Int base, Int stride, Value members) {
+static Offering offering_of(const Lowering *lowering, const Sink *sink, Value members) {
+    if (is_in_loop(lowering->code, sink->depth))
+        return OFFERED_IN_LOOP;
+    return members.tag == VALUE_SET && block_depth(lowering->code) == sink->depth ? OFFERED_OPENLY
+                                                                                  : OFFERED_IN_BLOCK;
+}
+
+static void pick(Lowering *lowering, Sink *sink, const MoveRule *rule, Int base, Int stride, Value members) {
     Builder *code = lowering->code;
-    if (members.tag == VALUE_SET && block_depth(code) == sink->depth) {
-        pick_without_branch(code, sink, base, stride, members.set);
+    if (offering_of(lowering, sink, members) == OFFERED_OPENLY) {
+        pick_without_branch(lowering, sink, rule, base, stride, members.set);
         return;
     }
     const Int size = domain_size(lowering, members);
@@ -54,14 +118,22 @@ static void pick(Lowering *lowering, Sink *sink, Int base, Int stride, Value mem
     begin_if(code, arithmetic(code, OP_BELOW, place, size));
     const Int member = members.tag == VALUE_SET ? nth_member(code, members.set, place)
                                                 : plus(code, members.range.low, place);
-    emit_return(code, member_move(code, base, stride, member));
+    const Int move = member_move(code, base, stride, member);
+    if (sink->is_fused)
+        write_cell(code, sink->found, move.operand);
+    else
+        emit_return(code, move);
     end_block(code);
 }
 
-static void accept_group(Lowering *lowering, Sink *sink, Int base, Int stride, Value members) {
+static void accept_group(Lowering *lowering, Sink *sink, const MoveRule *rule, Int base, Int stride,
+                         Value members) {
     Builder *code = lowering->code;
+    Offering *offering = &sink->offerings[rule_index(lowering, rule)];
+    if (*offering < offering_of(lowering, sink, members))
+        *offering = offering_of(lowering, sink, members);
     if (sink->mode == SINK_PICK) {
-        pick(lowering, sink, base, stride, members);
+        pick(lowering, sink, rule, base, stride, members);
     } else if (sink->mode == SINK_ANY) {
         return_if(code,
                   members.tag == VALUE_SET ? has_any(code, members.set)
@@ -72,7 +144,7 @@ static void accept_group(Lowering *lowering, Sink *sink, Int base, Int stride, V
     }
 }
 
-static bool is_judged(const Lowering *lowering, const Sink *sink, const MoveRule *rule) {
+bool is_judged(const Lowering *lowering, const Sink *sink, const MoveRule *rule) {
     return sink->legality > LEGALITY_CANDIDATE && needs_judging(lowering, rule, sink->legality);
 }
 
@@ -87,7 +159,7 @@ void offer_move(Lowering *lowering, Sink *sink, MoveRule *rule, Int move) {
     if (sink->mode == SINK_LIST)
         emit(code, OP_EMIT, move.operand, 0, 0);
     const Int zero = constant(code, 0);
-    accept_group(lowering, sink, move, zero, (Value){.tag = VALUE_RANGE, .range = {zero, zero}});
+    accept_group(lowering, sink, rule, move, zero, (Value){.tag = VALUE_RANGE, .range = {zero, zero}});
     end_blocks_to(code, depth);
 }
 
@@ -106,5 +178,5 @@ void offer_group(Lowering *lowering, Sink *sink, MoveRule *rule, Int base, int64
     }
     if (sink->mode == SINK_LIST)
         emit(code, OP_EMIT_GROUP, members.set.operand, base.operand, step.operand);
-    accept_group(lowering, sink, base, step, members);
+    accept_group(lowering, sink, rule, base, step, members);
 }

@@ -20,18 +20,40 @@ typedef enum {
     LEGALITY_LEGAL,     /* nor does forbidden repetition */
 } Legality;
 
+/* How a rule's moves have come. Each includes those before it. */
+typedef enum {
+    OFFERED_NEVER,
+    OFFERED_OPENLY, /* as sets, outside any block */
+    OFFERED_IN_BLOCK,
+    OFFERED_IN_LOOP,
+} Offering;
+
 typedef struct {
     SinkMode mode;
     Legality legality;
-    uint32_t depth; /* of blocks, where it was opened */
-    Cell counter;   /* the count so far; or, in picking, how many are still to be passed */
+    uint32_t depth;      /* of blocks, where it was opened */
+    Cell counter;        /* the count so far; or, in picking, how many are still to be passed */
+    Offering *offerings; /* by rule */
+
+    bool has_doubts; /* `doubtful` is worked out */
+    Set doubtful;    /* as doubtful_pieces() gives them */
+
     bool has_group; /* in picking: the group that holds the move, chosen without branches */
     Set ends;
-    Int base, stride, place;
+    Int base, stride, place, distance;
+
+    bool is_fused; /* the move is wanted here, to be made at once, and is not returned */
+    Cell found;    /* then: the move if a block has picked it, or NO_MOVE */
 } Sink;
 
 /* Returns a sink; `number` is the move to pick, which must be less than their count. */
 Sink open_sink(Lowering *lowering, SinkMode mode, Legality legality, Int number);
+
+/* Returns a fused sink that picks a candidate. Closing it tells the view what it knows of the move. */
+Sink open_fused_sink(Lowering *lowering, Int number);
+
+/* Returns whether the sink tries each move of the rule before it takes it. */
+bool is_judged(const Lowering *lowering, const Sink *sink, const MoveRule *rule);
 
 /* Returns the count, the move picked, or for SINK_ANY 0. */
 Int close_sink(Lowering *lowering, const Sink *sink);

@@ -72,3 +72,15 @@ bool term_reads_state(const Term *term) {
     default: return false;
     }
 }
+
+bool term_lies_in_empty(const Term *term) {
+    switch (term->tag) {
+    case TERM_EMPTY: return true;
+    case TERM_CALL: return term_lies_in_empty(term->definition->result);
+    case TERM_INTERSECT:
+        return term->operands.items[1]->tag == TERM_EMPTY || term_lies_in_empty(term->operands.items[0]);
+    case TERM_DIFFERENCE:
+    case TERM_FILTER: return term_lies_in_empty(term->operands.items[0]);
+    default: return false;
+    }
+}

@@ -18,4 +18,7 @@ bool term_uses_param(const TypedGame *game, const Term *term);
 /* Returns whether anything in the term depends on the state or on the turn. */
 bool term_reads_state(const Term *term);
 
+/* Returns true only if the term is a set of empty points. */
+bool term_lies_in_empty(const Term *term);
+
 #endif

@@ -10,6 +10,7 @@
 #include "compiler/lower/rules.h"
 #include "compiler/lower/statement.h"
 #include "compiler/lower/storage.h"
+#include "compiler/lower/survey.h"
 
 static Int is_argument_of(Lowering *lowering, Int chosen, Value domain) {
     Builder *code = lowering->code;
@@ -70,7 +71,21 @@ static void begin_step(Lowering *lowering, const MoveRule *rule) {
     lower_block(lowering, lowering->game->each_move);
 }
 
+static void note_vacancy(Lowering *lowering, const GeneralRule *rule) {
+    Builder *code = lowering->code;
+    if (!uses_pass(code, PASS_STORES) || lowering->layout.unit_count)
+        return;
+    for (const Parameter *each = rule->parameters; each < rule->parameters + rule->parameter_count; each++) {
+        if (!each->domain || !term_lies_in_empty(each->domain))
+            continue;
+        const Vacancy vacancy = {single(code, bound_value(lowering, each->local).scalar),
+                                 occupied_points(lowering)};
+        lowering->view.vacancy = arena_copy(lowering->arena, &vacancy, 1, sizeof vacancy);
+    }
+}
+
 static void perform_general_move(Lowering *lowering, const MoveRule *rule) {
+    note_vacancy(lowering, rule->general);
     begin_step(lowering, rule);
     lower_block(lowering, rule_action(rule)->effects);
 }
@@ -80,9 +95,7 @@ static void perform_piece_move(Lowering *lowering, const MoveRule *rule, Int mov
     const Rule *encoding = rule->encoding;
     const Int from = unpacked_argument(lowering, &encoding->parameters[PARAMETER_FROM], move);
     const Int to = unpacked_argument(lowering, &encoding->parameters[PARAMETER_TO], move);
-    const Int becomes = encoding->parameter_count > PARAMETER_BECOMES
-                            ? unpacked_argument(lowering, &encoding->parameters[PARAMETER_BECOMES], move)
-                            : constant(lowering->code, NO_INDEX);
+    const Int becomes = promotion_of(lowering, rule, move, to);
     bind_ends(lowering, rule->lines[0], from, to);
     begin_step(lowering, rule);
     carry_out_line(lowering, rule, from, to, becomes);
@@ -147,17 +160,17 @@ void finish_turn(Lowering *lowering) {
     lowering->view = outer;
 }
 
-/* Only the rules that were offered need code, and a lone one needs no test. */
-static void perform_any_move(Lowering *lowering, Int move) {
+/* A lone rule needs no test. */
+void perform_offered_move(Lowering *lowering, Int move, const Offering *offerings) {
     Builder *code = lowering->code;
     const uint32_t depth = block_depth(code);
-    uint32_t offered_count = 0;
+    uint32_t count = 0;
     for (uint32_t i = 0; i < lowering->rule_count; i++)
-        offered_count += lowering->rules[i].is_offered;
+        count += offerings[i] != OFFERED_NEVER;
     for (const MoveRule *rule = lowering->rules; rule < lowering->rules + lowering->rule_count; rule++) {
-        if (!rule->is_offered)
+        if (offerings[rule_index(lowering, rule)] == OFFERED_NEVER)
             continue;
-        if (offered_count > 1)
+        if (count > 1)
             begin_if(code, is_move_of(lowering, rule, move));
         if (lowering->program->turn_order == TURNS_ALTERNATE)
             perform_move(lowering, rule, move);
@@ -167,22 +180,30 @@ static void perform_any_move(Lowering *lowering, Int move) {
     }
 }
 
-static Int write_apply(Lowering *lowering, const void *subject) {
+void end_step(Lowering *lowering) {
     Builder *code = lowering->code;
-    const Program *program = subject;
-    perform_any_move(lowering, argument(0));
-    if (program->pending_field != NO_INDEX) {
-        const bool is_serial = program->turn_order == TURNS_ALTERNATE;
-        return_if(code, is_serial ? turn_goes_on(lowering) : is_mid_turn(lowering), constant(code, 0));
+    const uint32_t depth = block_depth(code);
+    if (lowering->program->pending_field != NO_INDEX) {
+        const bool is_serial = lowering->program->turn_order == TURNS_ALTERNATE;
+        begin_if(code, negation(code, is_serial ? turn_goes_on(lowering) : is_mid_turn(lowering)));
         if (!is_serial)
             end_choices(lowering);
     }
     finish_turn(lowering);
-    return constant(code, 0);
+    end_blocks_to(code, depth);
+}
+
+static Int write_apply(Lowering *lowering, const void *subject) {
+    (void)subject;
+    Offering *offerings = ARENA_ARRAY(lowering->arena, Offering, lowering->rule_count);
+    for (uint32_t i = 0; i < lowering->rule_count; i++)
+        offerings[i] = lowering->rules[i].is_offered ? OFFERED_IN_LOOP : OFFERED_NEVER;
+    perform_offered_move(lowering, argument(0), offerings);
+    end_step(lowering);
+    return constant(lowering->code, 0);
 }
 
 void apply_move(Lowering *lowering, Int move) {
-    call_routine(lowering,
-                 &(Request){"apply", lowering->view.me, write_apply, lowering->program, CHANGES_STATE, {0}},
+    call_routine(lowering, &(Request){"apply", lowering->view.me, write_apply, NULL, CHANGES_STATE, {0}},
                  move);
 }

@@ -2,7 +2,7 @@
 #ifndef ABG_LOWER_TURN_H
 #define ABG_LOWER_TURN_H
 
-#include "compiler/lower/lowering.h"
+#include "compiler/lower/sink.h"
 
 /* What to do with a general rule's move once its arguments are bound. `check`, which may be NULL,
  * hears of each parameter in turn, and whether the argument is in its domain. */
@@ -29,7 +29,12 @@ void settle(Lowering *lowering, int side);
 /* Passes the turn, counts it for `draw after`, and settles the state. */
 void finish_turn(Lowering *lowering);
 
-/* Plays a legal move. */
+/* The two halves of playing a legal move: its effects, for a move by one of the rules that `offerings`
+ * shows to have been offered; and the end of the turn, unless that goes on. */
+void perform_offered_move(Lowering *lowering, Int move, const Offering *offerings);
+void end_step(Lowering *lowering);
+
+/* Plays a legal move, by a call. */
 void apply_move(Lowering *lowering, Int move);
 
 #endif

@@ -2,13 +2,20 @@
 
 #include "compiler/optimise/passes.h"
 
-void optimise(Program *program, Arena *scratch) {
+void optimise(Program *program, Passes omitted, Arena *scratch) {
     for (Function *function = program->functions; function < program->functions + program->function_count;
          function++) {
-        fold_branches(program, function);
-        forward_copies(function, scratch);
-        remove_dead_code(function, scratch);
-        write_in_place(function, scratch);
-        share_registers(function, scratch);
+        if (pass_runs(omitted, PASS_BRANCHES))
+            fold_branches(program, function);
+        if (pass_runs(omitted, PASS_COPIES))
+            forward_copies(function, scratch);
+        if (pass_runs(omitted, PASS_STORES))
+            remove_dead_stores(program, function, scratch);
+        if (pass_runs(omitted, PASS_DEAD_CODE))
+            remove_dead_code(function, scratch);
+        if (pass_runs(omitted, PASS_COPIES))
+            write_in_place(function, scratch);
+        if (pass_runs(omitted, PASS_REGISTERS))
+            share_registers(function, scratch);
     }
 }

@@ -2,10 +2,11 @@
 #ifndef ABG_OPTIMISE_OPTIMISE_H
 #define ABG_OPTIMISE_OPTIMISE_H
 
+#include "compiler/lower/passes.h"
 #include "runtime/ir/program.h"
 
 /* Rewrites a verified program to do the same with less. `scratch` and the program's arena must have
  * `on_failure`. */
-void optimise(Program *program, Arena *scratch);
+void optimise(Program *program, Passes omitted, Arena *scratch);
 
 #endif

@@ -10,6 +10,9 @@ void fold_branches(const Program *program, Function *function);
 /* Reads a copied register itself, for as long as it has not been written again. */
 void forward_copies(Function *function, Arena *scratch);
 
+/* Removes each write to the state that is overwritten, or undone by a trial, before anything can read it. */
+void remove_dead_stores(const Program *program, Function *function, Arena *scratch);
+
 /* Removes the instructions and blocks that nothing depends on. */
 void remove_dead_code(Function *function, Arena *scratch);
 

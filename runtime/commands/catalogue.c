@@ -43,7 +43,7 @@ static void mark(const Option *options, bool accepted[OPTION_TOTAL]) {
 void catalogue_mark_options(const Host *host, const Verb *verb, bool accepted[OPTION_TOTAL]) {
     mark(OPTION_LIST(OPTION_JSON, OPTION_HELP), accepted);
     accepted[OPTION_DEFINE] = verb->needs >= NEEDS_SOURCE;
-    accepted[OPTION_UNOPTIMISED] = verb->needs >= NEEDS_PROGRAM && !host->program;
+    accepted[OPTION_UNOPTIMISED] = accepted[OPTION_WITHOUT] = verb->needs >= NEEDS_PROGRAM && !host->program;
     if (verb->needs >= NEEDS_GAME)
         mark(
             OPTION_LIST(OPTION_ENGINE, OPTION_TIME, OPTION_NODES, OPTION_MEMORY, OPTION_THREADS, OPTION_SEED),

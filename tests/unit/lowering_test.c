@@ -1,64 +1,15 @@
-/* The entries of a compiled game agree with each other, and with those of its unoptimised program. */
+/* The entries of a compiled game agree with each other. */
 #include <criterion/criterion.h>
 #include <math.h>
 
-#include "runtime/engine/engine.h"
-#include "runtime/game/line.h"
 #include "runtime/game/position.h"
 #include "runtime/game/state.h"
 #include "tests/unit/examples.h"
+#include "tests/unit/sitting.h"
 
 TestSuite(lowering, .timeout = 300);
 
-enum { MOVES_AN_EXAMPLE = 100, DRAWS_A_MOVE = 200, SEED = 11 };
-
-/* A game being played on the interpreter. */
-typedef struct {
-    Program *program;
-    Game *game;
-    Referee *referee;
-    Line *line;
-    MoveList legal; /* in rising order */
-} Sitting;
-
-static Sitting open_sitting(CompileRequest request) {
-    Error error = {0};
-    Sitting sitting = {.program = compiled_game(&request)};
-    sitting.game = engine_open(sitting.program, ENGINE_INTERPRETER, NULL, &error);
-    cr_assert(sitting.game, "%s", error.message);
-    sitting.referee = referee_new(sitting.game, SEED);
-    sitting.line = line_new(sitting.referee, &error);
-    cr_assert(sitting.line, "%s", error.message);
-    return sitting;
-}
-
-static void close_sitting(Sitting *sitting) {
-    cr_assert(!referee_has_fault(sitting->referee), "%s", sitting->program->title);
-    move_list_free(&sitting->legal);
-    line_free(sitting->line);
-    referee_free(sitting->referee);
-    engine_close(sitting->game);
-    program_free(sitting->program);
-}
-
-static int compare_moves(const void *left, const void *right) {
-    const Move first = *(const Move *)left;
-    const Move second = *(const Move *)right;
-    return (first > second) - (first < second);
-}
-
-static void list_moves(Sitting *sitting) {
-    const char *title = sitting->program->title;
-    MoveList *legal = &sitting->legal;
-    legal->count = 0;
-    if (referee_moves(sitting->referee, line_state(sitting->line), legal))
-        qsort(legal->moves, legal->count, sizeof(Move), compare_moves);
-    cr_assert_eq(referee_count_moves(sitting->referee, line_state(sitting->line)), legal->count, "%s", title);
-    size_t repeats = 0;
-    for (size_t i = 1; i < legal->count; i++)
-        repeats += legal->moves[i] == legal->moves[i - 1];
-    cr_assert_eq(repeats, 0, "%s lists a move twice", title);
-}
+enum { MOVES_AN_EXAMPLE = 100, DRAWS_A_MOVE = 200 };
 
 /* Returns the place of a random move among the listed ones, of which there is at least one. */
 static size_t draw_place(Sitting *sitting) {
@@ -70,8 +21,8 @@ static size_t draw_place(Sitting *sitting) {
     return (size_t)(found - sitting->legal.moves);
 }
 
-/* Plays a random move, or starts again if the game is over. Returns the outcome before that. */
-static Outcome advance(Sitting *sitting) {
+/* Plays a random move, or starts again if the game is over. */
+static void advance(Sitting *sitting) {
     Error error = {0};
     Line *line = sitting->line;
     const Outcome outcome = referee_outcome(sitting->referee, line_state(line), DRAWS_SET_ASIDE);
@@ -83,31 +34,17 @@ static Outcome advance(Sitting *sitting) {
         cr_assert_eq(referee_random_move(sitting->referee, line_state(line)), NO_MOVE);
         cr_assert(line_restart(line, line_state_before(line, 0), 0, &error), "%s", error.message);
     }
-    return outcome;
 }
 
-static void compare_with_unoptimised(const char *name) {
-    Sitting plain = open_sitting((CompileRequest){.path = name, .is_unoptimised = true});
-    Sitting optimised = open_sitting((CompileRequest){.path = name});
-    cr_assert_eq(plain.program->state_size, optimised.program->state_size);
-    for (int i = 0; i < MOVES_AN_EXAMPLE; i++) {
-        const Outcome expected = advance(&plain);
-        const Outcome found = advance(&optimised);
-        cr_assert(found.result == expected.result && found.margin == expected.margin, "%s", name);
-        cr_assert(found.result != RESULT_WIN || found.winner == expected.winner, "%s", name);
-        cr_assert_eq(optimised.legal.count, plain.legal.count, "%s", name);
-        if (plain.legal.count)
-            cr_assert_arr_eq(optimised.legal.moves, plain.legal.moves, plain.legal.count * sizeof(Move), "%s",
-                             name);
-        cr_assert_arr_eq(line_state(optimised.line), line_state(plain.line), plain.program->state_size, "%s",
-                         name);
-    }
-    close_sitting(&plain);
-    close_sitting(&optimised);
+static void play_at_random(const char *name) {
+    Sitting sitting = open_sitting((CompileRequest){.path = name});
+    for (int i = 0; i < MOVES_AN_EXAMPLE; i++)
+        advance(&sitting);
+    close_sitting(&sitting);
 }
 
-Test(lowering, optimising_changes_no_example) {
-    for_each_example(compare_with_unoptimised);
+Test(lowering, every_example_draws_listed_moves_until_it_ends) {
+    for_each_example(play_at_random);
 }
 
 /* Wilson and Hilferty's cube root of chi-squared is nearly normal; four deviations are passed once in 30,000.

@@ -1,0 +1,13 @@
+/* Choosing a random move for `me`, without listing the moves. */
+#ifndef ABG_LOWER_DRAW_H
+#define ABG_LOWER_DRAW_H
+
+#include "compiler/lower/lowering.h"
+
+/* Returns whether some moves must be tested one by one, so that drawing and redrawing pays. */
+bool has_costly_test(const Lowering *lowering);
+
+/* Returns a legal move, each as likely, or NO_MOVE. */
+Int draw_move(Lowering *lowering);
+
+#endif
