@@ -174,7 +174,6 @@ bool agent_choose(Agent *agent, Line *line, Budget *watch, Choice *choice, Error
         .node_limit = agent->setup.nodes,
         .memory_limit = agent->setup.memory,
         .interrupted = watch->interrupted,
-        .clock = watch->clock,
         .report = watch->report,
         .context = watch->context,
         .clock = watch->clock,
