@@ -15,10 +15,13 @@ LLVM_LIBRARIES := $(shell $(LLVM_CONFIG) --ldflags --libs --system-libs) \
     -Wl,-rpath,$(shell $(LLVM_CONFIG) --libdir)
 endif
 
+# cc gives a path only for a library that it has.
+ZSTD_ARCHIVE := $(if $(filter no,$(ZSTD)),,$(filter /%,$(shell $(CC) -print-file-name=libzstd.a)))
+
 SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 WARNINGS := -Wall -Wextra $(if $(filter-out no 0,$(WERROR)),-Werror)
 SYSTEM_LIBRARIES := -pthread -lm -ldl
-LIBRARIES := -ljansson $(SYSTEM_LIBRARIES) $(LDLIBS)
+LIBRARIES := -ljansson $(if $(ZSTD_ARCHIVE),-lzstd) $(SYSTEM_LIBRARIES) $(LDLIBS)
 
 # ABG_LINK_FLAGS are what `abg build` gives to cc, as C strings that each end in a comma.
 SOURCE_FLAGS := -std=c17 -I. -I$(BUILD) -D_POSIX_C_SOURCE=200809L $(CPPFLAGS) \
@@ -48,6 +51,9 @@ all: $(BUILD)/abg $(BUILD)/abg-runtime.o $(PLUGIN)
 ifndef PLUGIN
 	@rm -f $(BUILD)/abg-llvm.so
 	@echo "Built without LLVM (package llvm-dev): games run on the interpreter."
+endif
+ifeq ($(ZSTD_ARCHIVE),)
+	@echo "Built without zstd (package libzstd-dev): endgame tables are stored uncompressed."
 endif
 
 # A stamp holds a setting and changes only with it, so that what depends on the setting is remade.
@@ -92,10 +98,11 @@ $(ARCHIVES): $(BUILD)/sources.stamp
 $(BUILD)/abg: $(call objects_of,$(MAIN_SOURCE)) $(ARCHIVES)
 	$(call say,LINK) $(LINK) $^ $(LIBRARIES) -o $@
 
-# All of a built executable but its game, with jansson inside so that it needs no library but C's.
+# All of a built executable but its game, with jansson and zstd inside so that it needs no library but C's.
 $(BUILD)/abg-runtime.o: $(call objects_of,$(BUILT_MAIN_SOURCE)) $(BUILD)/libabg.a
-	$(call say,LINK) $(CC) $(LDFLAGS) -r -nostdlib $^ -l:libjansson.a -o $@
+	$(call say,LINK) $(CC) $(LDFLAGS) -r -nostdlib $^ -l:libjansson.a $(ZSTD_ARCHIVE) -o $@
 
+$(BUILD)/runtime/search/tables/ratings.o: EXTRA_FLAGS := $(if $(ZSTD_ARCHIVE),-DABG_HAS_ZSTD)
 $(PLUGIN_OBJECTS): EXTRA_FLAGS := $(LLVM_CPPFLAGS)
 $(PLUGIN_OBJECTS): $(BUILD)/llvm.stamp
 $(BUILD)/abg-llvm.so: $(PLUGIN_OBJECTS) $(BUILD)/libabg.a

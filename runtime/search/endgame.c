@@ -1,0 +1,174 @@
+#include "runtime/search/endgame.h"
+
+#include <stdlib.h>
+
+#include "runtime/search/tables/plan.h"
+
+enum { LARGEST_BOARD = 1 << 14, LARGEST_STATE = 1 << 16 };
+
+struct Endgame {
+    Crew crew;
+    Library library;
+    bool is_open;
+    int64_t most_pieces; /* of any state that has been solved; -1 before the first */
+    Plan plan;
+};
+
+Endgame *endgame_new(const Game *game, Budget *budget, unsigned threads) {
+    Endgame *endgame = calloc(1, sizeof *endgame);
+    Sweeper *sweepers = calloc_apart(threads + !threads, sizeof *sweepers);
+    if (!endgame || !sweepers) {
+        free(endgame);
+        free(sweepers);
+        return NULL;
+    }
+    endgame->crew = (Crew){&endgame->library, game, budget, sweepers, threads + !threads};
+    endgame->most_pieces = -1;
+    return endgame;
+}
+
+void endgame_free(Endgame *endgame) {
+    if (!endgame)
+        return;
+    const Crew *crew = &endgame->crew;
+    if (endgame->is_open)
+        library_close(&endgame->library, crew->budget);
+    for (unsigned i = 0; i < crew->thread_count; i++)
+        sweeper_close(&crew->sweepers[i]);
+    free(crew->sweepers);
+    free(endgame);
+}
+
+static bool check_game(const Program *program, Error *error) {
+    const char *reason = NULL;
+    if (!program->kind_count)
+        reason = "no pieces";
+    else if (program->turn_order == TURNS_TOGETHER)
+        reason = "`turns together`";
+    else if (program->repetition != REPETITION_FREE && program->repetition != REPETITION_DRAWS)
+        reason = "a rule on repetition that is not a draw";
+    else if (program->board.slots > LARGEST_BOARD || program->state_size > LARGEST_STATE)
+        reason = "so large a board or state";
+    return !reason || error_set(error, ERROR_INPUT, "a game with %s has no endgame tables", reason);
+}
+
+static bool refuse_pieces(const Program *program, const State *state, Error *error) {
+    return error_set(error, ERROR_INPUT, "an endgame table for these %u pieces would be too large",
+                     count_pieces(program, state));
+}
+
+static bool open_for(Endgame *endgame, const State *state, Error *error) {
+    const Crew *crew = &endgame->crew;
+    const Program *program = crew->game->program;
+    if (!check_game(program, error))
+        return false;
+    if (count_pieces(program, state) > MOST_PIECES)
+        return refuse_pieces(program, state, error);
+    if (endgame->is_open)
+        return true;
+    if (sweeper_open(crew->sweepers, crew->library, crew->game)) {
+        endgame->is_open = library_open(crew->library, crew->sweepers->referee);
+        if (endgame->is_open)
+            return true;
+        library_close(crew->library, crew->budget);
+    }
+    sweeper_close(crew->sweepers);
+    *crew->sweepers = (Sweeper){0};
+    return error_out_of_memory(error);
+}
+
+/* Deals with the first sweeper's snag. Returns whether to try again; if not, there is an error. */
+static bool mend(const Crew *crew, const State *state, Error *error) {
+    const Program *program = crew->game->program;
+    const Sweeper *sweeper = crew->sweepers;
+    switch (sweeper->snag) {
+    case SNAG_NONE: return false;
+    case SNAG_BUDGET: return budget_error(crew->budget, error);
+    case SNAG_UNSOLVED: return true;
+    case SNAG_STRAY: census_widen(&crew->library->census, sweeper->referee, sweeper->culprit); break;
+    case SNAG_LINGERING:
+        if (!census_make_lasting(&crew->library->census, sweeper->culprit))
+            return error_set(error, ERROR_INPUT, "a turn leaves traces that endgame tables cannot hold");
+        break;
+    case SNAG_LARGE:
+        if (count_pieces(program, sweeper->culprit) <= count_pieces(program, state))
+            return refuse_pieces(program, state, error);
+        return error_set(error, ERROR_INPUT,
+                         "play leads to %u pieces, whose endgame table would be too large",
+                         count_pieces(program, sweeper->culprit));
+    case SNAG_LONG_TURN: return error_set(error, ERROR_INPUT, "a turn is too long for endgame tables");
+    }
+    library_clear(crew->library, crew->budget);
+    for (unsigned i = 0; i < crew->thread_count; i++)
+        sweeper_forget(&crew->sweepers[i]);
+    return true;
+}
+
+/* Plans what the state needs. If that is nothing, the plan is empty and the state is rated. */
+static bool plan_for(Endgame *endgame, const State *state, uint64_t most_nodes, Rating *rating,
+                     Error *error) {
+    const Crew *crew = &endgame->crew;
+    do {
+        MaterialTable root = {0};
+        sweeper_begin(crew->sweepers, &root, crew->budget);
+        sweep_state(crew->sweepers, state, rating);
+        if (crew->sweepers->snag == SNAG_NONE && plan_make(&endgame->plan, crew, &root, most_nodes, error))
+            return true;
+    } while (mend(crew, state, error));
+    return false;
+}
+
+bool endgame_estimate(Endgame *endgame, const State *state, uint64_t most_nodes, EndgameCost *cost,
+                      Error *error) {
+    Rating rating = RATING_VOID;
+    if (!open_for(endgame, state, error) || !plan_for(endgame, state, most_nodes, &rating, error))
+        return false;
+    *cost = endgame->plan.cost;
+    return true;
+}
+
+static bool build_plan(const Crew *crew, const Plan *plan) {
+    for (uint32_t batch = 0, first = 0; batch < plan->batch_count; first = plan->batch_ends[batch++])
+        if (!build_tables(crew, plan->tables + first, plan->batch_ends[batch] - first))
+            return false;
+    return true;
+}
+
+static bool read_rating(const Program *program, const State *state, Rating rating, EndgameValue *value) {
+    if (rating < RATING_DECIDED)
+        *value = (EndgameValue){.result = RESULT_DRAW};
+    else
+        *value = (EndgameValue){RESULT_WIN, state_mover(program, state) ^ rating_is_loss(rating),
+                                rating_turns(rating)};
+    return rating != RATING_VOID;
+}
+
+bool endgame_solve(Endgame *endgame, const State *state, EndgameValue *value, Error *error) {
+    const Crew *crew = &endgame->crew;
+    const Program *program = crew->game->program;
+    Rating rating = RATING_VOID;
+    if (!open_for(endgame, state, error))
+        return false;
+    do {
+        if (!plan_for(endgame, state, UINT64_MAX, &rating, error) ||
+            (!build_plan(crew, &endgame->plan) && !mend(crew, state, error)))
+            return false;
+    } while (endgame->plan.table_count);
+    if (count_pieces(program, state) > endgame->most_pieces)
+        endgame->most_pieces = count_pieces(program, state);
+    return read_rating(program, state, rating, value) ||
+           error_set(
+               error, ERROR_INPUT,
+               "the endgame tables give no value: play from here can meet a fault in the rules (`count` "
+               "shows where), or lasts too long");
+}
+
+bool endgame_probe(Endgame *endgame, const State *state, EndgameValue *value) {
+    const Crew *crew = &endgame->crew;
+    const Program *program = crew->game->program;
+    if (endgame->most_pieces < 0 || count_pieces(program, state) > endgame->most_pieces)
+        return false;
+    Rating rating = RATING_VOID;
+    sweeper_begin(crew->sweepers, NULL, crew->budget);
+    return sweep_state(crew->sweepers, state, &rating) && read_rating(program, state, rating, value);
+}
