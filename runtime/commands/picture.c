@@ -96,7 +96,7 @@ static void gauge(Painter *painter) {
     layout_write_column(layout, layout->columns - 1, &painter->word);
     paint_word(painter, NULL);
     size_t widest = take_widest(painter, 1);
-    SET_FOR_EACH (point, layout->board->points, layout->board->words) {
+    SET_FOR_EACH (point, layout->shown, layout->board->words) {
         paint_point(painter, point);
         widest = take_widest(painter, widest);
     }
@@ -204,7 +204,7 @@ void picture_write(const Diagram *diagram, Screen screen, Text *text) {
     Arena arena = {0};
     Painter painter = {.diagram = diagram, .has_colour = screen.has_colour, .text = text};
     painter.labels = diagram_labels_by_point(diagram, &arena);
-    if (!painter.labels || !layout_make(&diagram->program->board, &arena, &painter.layout))
+    if (!painter.labels || !layout_make(diagram, &arena, &painter.layout))
         text->failed = true;
     else if (painter.layout.layers > 0)
         paint_layers(&painter, screen.width);

@@ -6,36 +6,71 @@
 #include "runtime/commands/picture.h"
 #include "runtime/formats/svg.h"
 #include "runtime/game/value.h"
+#include "runtime/geometry/stage.h"
 
-void sketch_label(Sketch *sketch, Point point, const char *sign, int32_t number, Tint tint) {
-    const char *label = arena_format(&sketch->arena, "%s%d", sign, number);
+Sketch sketch_of_position(Command *command, Atlas *atlas) {
+    return (Sketch){command, atlas,
+                    .diagram = {.program = command->program, .state = atlas->state, .is_close_up = true}};
+}
+
+static void add_label(Sketch *sketch, Label label) {
     Label *labels = arena_extend(&sketch->arena, sketch->labels, sketch->diagram.label_count, sizeof *labels);
-    if (!label || !labels) {
+    if (!label.label || !labels) {
         sketch->command->has_lost_memory = true;
         return;
     }
     sketch->diagram.labels = sketch->labels = labels;
-    labels[sketch->diagram.label_count++] = (Label){point, label, tint};
+    labels[sketch->diagram.label_count++] = label;
 }
 
-void sketch_arrow(Sketch *sketch, Point from, Point to, Tint tint) {
+void sketch_label(Sketch *sketch, Point point, const char *sign, int32_t number, Tint tint) {
+    add_label(sketch,
+              (Label){point, arena_format(&sketch->arena, "%s%d", sign, number), tint, tint != TINT_PLAIN});
+}
+
+void sketch_shade(Sketch *sketch, Point point, const char *label, Tint tint) {
+    add_label(sketch, (Label){point, label, tint, true});
+}
+
+void sketch_region(Sketch *sketch, const Region *region) {
+    const uint32_t words = sketch->atlas->board->words;
+    SET_FOR_EACH (point, region->gateways, words)
+        sketch_shade(sketch, point, "G", TINT_PLAIN);
+    SET_FOR_EACH (point, region->points, words)
+        sketch_shade(sketch, point, "o", region->wanted == ZONE_PROTECT ? TINT_FRIEND : TINT_ENEMY);
+}
+
+/* Returns the point on which the piece comes down. */
+static Point true_stop(Atlas *atlas, Route route, Stride stride) {
+    return route_step_mode(route, stride.index + 1) == REACH_CAPTURING
+               ? stage_landing(atlas, route.piece, stride.from, stride.to)
+               : stride.to;
+}
+
+static void add_arrow(Sketch *sketch, Route route, Stride stride, Tint tint) {
     if (!option_is_given(&sketch->command->options, OPTION_SVG))
         return;
+    const Arrow arrow = {stride.from, true_stop(sketch->atlas, route, stride), tint};
     Arrow *arrows = arena_extend(&sketch->arena, sketch->arrows, sketch->diagram.arrow_count, sizeof *arrows);
     if (!arrows) {
         sketch->command->has_lost_memory = true;
         return;
     }
     sketch->diagram.arrows = sketch->arrows = arrows;
-    arrows[sketch->diagram.arrow_count++] = (Arrow){from, to, tint};
+    arrows[sketch->diagram.arrow_count++] = arrow;
 }
 
-void sketch_bundle(Sketch *sketch, const Bundle *bundle, Tint tint) {
+void sketch_path(Sketch *sketch, Route route, const Point *path, Tint tint) {
+    for (int32_t index = 0; index < route.length; index++)
+        add_arrow(sketch, route, (Stride){index, path[index], path[index + 1]}, tint);
+}
+
+void sketch_bundle(Sketch *sketch, Route route, const Bundle *bundle, Tint tint) {
     for (int32_t index = 0; bundle->layers && index < bundle->length; index++) {
         for (size_t place = 0; place < bundle->layers[index].count; place++) {
             const Waypoint *waypoint = &bundle->layers[index].waypoints[place];
             for (size_t each = 0; waypoint->is_used && each < waypoint->next_count; each++)
-                sketch_arrow(sketch, waypoint->point, waypoint->next[each]->point, tint);
+                add_arrow(sketch, route, (Stride){index, waypoint->point, waypoint->next[each]->point}, tint);
         }
     }
 }
@@ -82,19 +117,39 @@ bool option_point(const Command *command, Option option, Point *point, Error *er
     return false;
 }
 
-void path_write(const Board *board, const Point *path, int32_t length, Text *text) {
-    for (int32_t index = 0; index <= length; index++) {
-        if (index > 0)
-            text_add_char(text, '-');
-        board_write_point(board, path[index], text);
-    }
+static Point true_point(Atlas *atlas, Route route, const Point *path, int32_t index) {
+    return index ? true_stop(atlas, route, (Stride){index - 1, path[index - 1], path[index]}) : path[0];
 }
 
-json_t *json_of_path(Command *command, const Point *path, int32_t length) {
+void path_write(Atlas *atlas, Route route, const Point *path, Text *text) {
+    Point point = NOWHERE;
+    for (int32_t index = 0; index <= route.length; index++) {
+        point = true_point(atlas, route, path, index);
+        text_add(text, index > 0 ? "-" : "");
+        board_write_point(atlas->board, point, text);
+    }
+    if (point == route.end)
+        return;
+    text_add(text, " taking ");
+    board_write_point(atlas->board, route.end, text);
+}
+
+json_t *json_of_path(Command *command, Atlas *atlas, Route route, const Point *path) {
     json_t *list = json_array();
-    for (int32_t index = 0; index <= length; index++)
-        command_append(command, list, json_of_point(&command->program->board, path[index]));
+    for (int32_t index = 0; index <= route.length; index++)
+        command_append(command, list, json_of_point(atlas->board, true_point(atlas, route, path, index)));
     return list;
+}
+
+void piece_write(const Program *program, const Piece *piece, Text *text) {
+    text_format(text, "%s %s", program->sides[piece->side], program->kinds[piece->kind].name);
+}
+
+void piece_write_in_full(const Program *program, const Piece *piece, Text *text) {
+    text_add(text, "the ");
+    piece_write(program, piece, text);
+    text_add(text, " on ");
+    board_write_point(&program->board, piece->point, text);
 }
 
 void tally_write(Tally tally, const char *one, const char *many, Text *text) {

@@ -121,16 +121,18 @@ static void write_summary(const Query *query) {
 }
 
 /* Each point bears the earliest step at which a trajectory is there. */
-static bool draw(const Query *query, Error *error) {
-    Sketch sketch = {.command = query->command,
-                     .diagram = {.program = query->command->program, .obstacles = query->obstacles}};
+static bool draw(Query *query, Error *error) {
+    Sketch sketch = sketch_of_position(query->command, &query->atlas);
+    sketch.diagram.state = NULL;
+    sketch.diagram.obstacles = query->obstacles;
+    sketch.diagram.caption = "each point bears the earliest step at which a trajectory is there";
     const Bundle *bundle = &query->bundle;
     sketch_label(&sketch, query->piece.point, "", 0, TINT_PLAIN);
     for (int32_t index = 1; bundle->layers && index <= bundle->length; index++)
         for (size_t place = 0; place < bundle->layers[index].count; place++)
             if (bundle->layers[index].waypoints[place].is_used)
                 sketch_label(&sketch, bundle->layers[index].waypoints[place].point, "", index, TINT_MAIN);
-    sketch_bundle(&sketch, bundle, TINT_FRIEND);
+    sketch_bundle(&sketch, query->route, bundle, TINT_FRIEND);
     return sketch_finish(&sketch, true, error);
 }
 
@@ -154,11 +156,11 @@ static bool list_paths(Query *query, Error *error) {
     for (int64_t rank = 0; rank < count && atlas_spend(&query->atlas, 1); rank++) {
         bundle_path(bundle, rank, path);
         if (option_is_given(&command->options, OPTION_JSON)) {
-            command_append(command, paths, json_of_path(command, path, bundle->length));
+            command_append(command, paths, json_of_path(command, &query->atlas, query->route, path));
             continue;
         }
         text_add(&command->text, rank == 0 ? "\n" : "");
-        path_write(&command->program->board, path, bundle->length, &command->text);
+        path_write(&query->atlas, query->route, path, &command->text);
         text_add_char(&command->text, '\n');
     }
     command_put(command, "paths", paths);

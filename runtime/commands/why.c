@@ -228,7 +228,7 @@ static bool draw(const Inquiry *inquiry, Error *error) {
     if (!labels)
         return error_out_of_memory(error);
     SET_FOR_EACH (point, inquiry->marked, words)
-        labels[diagram.label_count++] = (Label){point, "*", TINT_MAIN};
+        labels[diagram.label_count++] = (Label){point, "*", TINT_MAIN, true};
     diagram.labels = labels;
     text_add_char(&inquiry->command->text, '\n');
     picture_write(&diagram, screen_of(stdout), &inquiry->command->text);

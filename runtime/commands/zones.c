@@ -1,232 +1,281 @@
 #include <inttypes.h>
+#include <stdlib.h>
 
-#include "runtime/commands/sketch.h"
-#include "runtime/geometry/zone.h"
+#include "runtime/commands/zone_view.h"
+#include "runtime/formats/move_list.h"
+#include "runtime/geometry/auxiliary.h"
+#include "runtime/geometry/skirmish.h"
 
 enum {
     USUAL_HORIZON = 4,
     ZONES_IN_TEXT = 8,
     ZONES_IN_JSON = 200,
-    NEGATIONS_IN_TEXT = 40, /* for one zone */
-    NEGATIONS_IN_JSON = 10000,
+    MOST_SEPARATE_ZONES = 1000000, /* with more main trajectories, each bundle has one zone */
+    MOST_SERVED_ZONES = 200,       /* the best so many bundles get auxiliary zones */
+    SKIRMISH_NODES = 200000,       /* shared among the zones that are shown */
+    LEAST_SKIRMISH_NODES = 200,
+    REGION_NODES = 50000, /* for each point */
 };
 
 typedef struct {
     Command *command;
+    const Options *options;
     const Program *program;
     Atlas atlas;
+    int32_t horizon;
+    Point origin;       /* --main, or NOWHERE */
+    const Piece *guest; /* --region, or NULL */
+    size_t first_move;  /* the line's moves from here on are those of --along */
+    Survey survey;      /* the attack zones */
+    Survey helpers;     /* those that serve them */
+    bool is_by_bundle;
     json_t *zones;
-    int64_t shown;
+    int64_t shown, to_show;
 } Report;
 
-static void write_piece(const Program *program, const Piece *piece, Text *text) {
-    text_format(text, "%s %s", program->sides[piece->side], program->kinds[piece->kind].name);
+static bool is_wanted(const Report *report, const Attack *attack) {
+    return (report->origin == NOWHERE || report->origin == attack->route.piece->point) &&
+           (!option_is_given(report->options, OPTION_KIND) ||
+            option_is(report->options, OPTION_KIND, zone_kind_name(attack->kind)));
 }
 
-static Tally count_negations(const Zone *zone) {
+static bool is_whole(const Report *report, const Attack *attack) {
+    return report->is_by_bundle || attack->kind != ZONE_ATTACK;
+}
+
+static Tally count_zones(const Report *report, const Survey *survey) {
     Tally count = {0};
-    for (size_t index = 0; index < zone->negation_count; index++)
-        count = tally_add(count, zone->negations[index].bundle.count);
+    for (const Attack *attack = survey->attacks; attack < survey->attacks + survey->attack_count; attack++)
+        if (is_wanted(report, attack))
+            count = tally_add(count, is_whole(report, attack) ? (Tally){1, 1} : attack->bundle.count);
     return count;
 }
 
-static void write_heading(const Report *report, const Zone *zone) {
-    const Route route = zone->attack->route;
-    Text *text = &report->command->text;
-    text_format(text, "\nzone %" PRId64 ": the ", report->shown + 1);
-    write_piece(report->program, route.piece, text);
-    text_add(text, " on ");
-    board_write_point(&report->program->board, route.piece->point, text);
-    text_add(text, zone->attack->target ? " attacks the " : " heads for ");
-    if (zone->attack->target) {
-        write_piece(report->program, zone->attack->target, text);
-        text_add(text, " on ");
-    }
-    board_write_point(&report->program->board, route.end, text);
-    text_add(text, ", with ");
-    tally_write(count_negations(zone), "negation", "negations", text);
-    text_add(text, zone->status == ZONE_PROTECT ? "; status protect\n" : "\n");
+static Zone outline(const Report *report, const Attack *attack, int64_t rank) {
+    const bool is_translated = option_is_given(report->options, OPTION_ALONG);
+    const bool has_lead = zone_has_lead(&report->atlas, attack->route.piece) &&
+                          (!is_translated || report->program->turn_order == TURNS_TOGETHER);
+    return zone_outline(&report->survey, attack, rank, has_lead);
 }
 
-static int32_t largest_stop_time(const Zone *zone) {
-    int32_t largest = 0;
-    for (size_t index = 0; index < zone->negation_count; index++)
-        if (negation_stop_time(&zone->negations[index]) > largest)
-            largest = negation_stop_time(&zone->negations[index]);
-    return largest;
+static bool has_region(const Report *report, const Attack *attack) {
+    return report->guest && attack->kind == ZONE_ATTACK && report->guest != attack->route.piece &&
+           report->guest != attack->target;
 }
 
-static void label_inner_stops(Sketch *sketch, const Negation *negation) {
-    for (int32_t index = 1; index < negation->bundle.length; index++) {
-        const Layer *layer = &negation->bundle.layers[index];
-        for (size_t place = 0; place < layer->count; place++)
-            if (layer->waypoints[place].is_used)
-                sketch_label(sketch, layer->waypoints[place].point, "+", negation_stop_time(negation),
-                             TINT_ENEMY);
-    }
-}
-
-static bool draw(const Report *report, const Zone *zone, Error *error) {
-    const Route route = zone->attack->route;
-    Sketch sketch = {.command = report->command,
-                     .diagram = {.program = report->program, .state = report->atlas.state}};
-    for (int32_t index = 1; index <= route.length; index++) {
-        sketch_label(&sketch, zone->path[index], "*", zone_stop_time(zone, index), TINT_MAIN);
-        sketch_arrow(&sketch, zone->path[index - 1], zone->path[index], TINT_MAIN);
-    }
-    /* A stop of several negations shows the largest of their times. */
-    for (int32_t time = largest_stop_time(zone); time > 0; time--) {
-        for (size_t index = 0; index < zone->negation_count; index++) {
-            const Negation *negation = &zone->negations[index];
-            if (negation_stop_time(negation) != time)
-                continue;
-            label_inner_stops(&sketch, negation);
-            sketch_bundle(&sketch, &negation->bundle,
-                          negation->route.piece->side == route.piece->side ? TINT_FRIEND : TINT_ENEMY);
-        }
-    }
-    return sketch_finish(&sketch, report->shown == 0, error);
-}
-
-/* One trajectory of a zone. */
-typedef struct {
-    Route route;
-    const Point *path;
-    int32_t level, time;
-} Row;
-
-static void add_row(const Report *report, Row row, json_t *list) {
-    Command *command = report->command;
-    const Piece *piece = row.route.piece;
-    if (option_is_given(&command->options, OPTION_JSON)) {
-        command_append(command, list,
-                       json_pack("{s:o, s:o, s:o, s:i, s:i}", "piece",
-                                 json_of_string(report->program->kinds[piece->kind].name), "side",
-                                 json_of_string(report->program->sides[piece->side]), "path",
-                                 json_of_path(command, row.path, row.route.length), "time", row.time, "level",
-                                 row.level));
+static void find_helpers(Report *report) {
+    const Survey *survey = &report->survey;
+    report->helpers = survey_new(&report->atlas);
+    /* Where there are too many zones to take one by one, only those asked for by kind are looked for. */
+    if (option_is_given(report->options, OPTION_KIND) ? option_is(report->options, OPTION_KIND, "attack")
+                                                      : report->is_by_bundle)
         return;
-    }
-    if (row.level == 0)
-        text_format(&command->text, "  main     time %-2d ", row.time);
-    else
-        text_format(&command->text, "  level %-2d time %-2d ", row.level, row.time);
-    write_piece(report->program, piece, &command->text);
-    text_add_char(&command->text, ' ');
-    path_write(&report->program->board, row.path, row.route.length, &command->text);
-    text_add_char(&command->text, '\n');
-}
-
-static json_t *list_trajectories(Report *report, Zone *zone) {
-    Command *command = report->command;
-    json_t *list = json_array();
-    add_row(report, (Row){zone->attack->route, zone->path, 0, zone->time}, list);
-    /* No negation is longer than the zone's time. */
-    Point *path = atlas_allocate(&report->atlas, &zone->arena, (size_t)zone->time + 1, sizeof *path);
-    const int64_t most =
-        option_is_given(&command->options, OPTION_JSON) ? NEGATIONS_IN_JSON : NEGATIONS_IN_TEXT;
-    int64_t listed = 0;
-    for (size_t index = 0; path && index < zone->negation_count; index++) {
-        const Negation *negation = &zone->negations[index];
-        for (int64_t rank = 0; rank < negation->bundle.count.exact && listed < most; rank++, listed++) {
-            bundle_path(&negation->bundle, rank, path);
-            add_row(report, (Row){negation->route, path, negation->level, negation->time}, list);
+    for (size_t index = 0; index < survey->attack_count && index < MOST_SERVED_ZONES; index++) {
+        const Attack *attack = &survey->attacks[index];
+        Zone zone = outline(report, attack, report->is_by_bundle ? WHOLE_BUNDLE : 0);
+        if (!report->is_by_bundle)
+            zone_fill(survey, &zone);
+        auxiliaries_add(&report->helpers, &zone, report->horizon);
+        if (zone.path && has_region(report, attack) && !attack->target) {
+            const Region region = region_find(survey, &zone, report->guest, MAX_SLOTS, REGION_NODES);
+            if (region.gateways)
+                auxiliaries_add_gateways(&report->helpers, &zone, report->guest, region.gateways);
         }
+        zone_free(&zone);
     }
-    if (listed < count_negations(zone).exact)
-        text_add(&command->text, "  and more, which --json lists\n");
-    return list;
 }
 
-static bool add_zone(Report *report, Zone *zone, Error *error) {
-    const Program *program = report->program;
-    const Attack *attack = zone->attack;
+/* The steps of a concurrent turn take effect together, at its end. */
+static Translation translate(Report *report, Zone *zone) {
+    const Line *line = report->command->line;
+    Translation translation = translation_start(&report->atlas, zone, &zone->arena);
+    Move *moves = atlas_allocate(&report->atlas, &zone->arena, line_length(line), sizeof *moves);
+    size_t count = 0;
+    for (size_t index = report->first_move; moves && index < line_length(line); index++) {
+        const State *state = line_state_before(line, index + 1);
+        moves[count++] = line_move(line, index);
+        if (report->program->turn_order != TURNS_ALTERNATE && state_is_mid_turn(report->program, state))
+            continue;
+        translation = translation_follow(&report->atlas, &translation, moves, count, state, &zone->arena);
+        count = 0;
+    }
+    return translation;
+}
+
+static bool show_zone(Report *report, Zone *zone, Error *error) {
     if (!atlas_check(&report->atlas, error))
         return false;
-    write_heading(report, zone);
-    if (!draw(report, zone, error))
-        return false;
-    json_t *target = attack->target ? json_of_string(program->kinds[attack->target->kind].name) : json_null();
-    command_append(report->command, report->zones,
-                   json_pack("{s:s, s:o, s:o, s:n, s:s?, s:o, s:o}", "kind", "attack", "side",
-                             json_of_string(program->sides[attack->route.piece->side]), "target", target,
-                             "quality", "status", zone->status == ZONE_PROTECT ? "protect" : NULL,
-                             "negations", json_of_tally(count_negations(zone)), "trajectories",
-                             list_trajectories(report, zone)));
-    report->shown++;
-    return true;
+    ZoneView view = {report->command, &report->atlas, zone, .number = ++report->shown,
+                     .state = line_state(report->command->line)};
+    const bool is_translated = option_is_given(report->options, OPTION_ALONG);
+    if (!report->is_by_bundle || is_translated)
+        zone_fill(&report->survey, zone);
+    Translation translation = {0};
+    if (is_translated) {
+        translation = translate(report, zone);
+        view.translation = &translation;
+    } else {
+        view.status = skirmish_status(&report->survey, zone,
+                                      LEAST_SKIRMISH_NODES + SKIRMISH_NODES / (uint64_t)report->to_show);
+    }
+    Region region = {0};
+    if (has_region(report, zone->attack)) {
+        region = region_find(&report->survey, zone, report->guest, WHOLE_REGION, REGION_NODES);
+        view.region = &region;
+    }
+    return zone_view_show(&view, report->zones, error);
 }
 
-static bool add_zones(Report *report, const Survey *survey, Error *error) {
-    const Options *options = &report->command->options;
-    const int64_t in_text = option_is_given(options, OPTION_EACH) ? 0 : ZONES_IN_TEXT;
-    const int64_t limit =
-        option_number(options, OPTION_LIMIT, option_is_given(options, OPTION_JSON) ? ZONES_IN_JSON : in_text);
-    for (size_t index = 0; index < survey->attack_count; index++) {
-        const Attack *attack = &survey->attacks[index];
-        for (int64_t rank = 0; rank < attack->bundle.count.exact && report->shown < limit; rank++) {
-            Zone zone = zone_make(survey, attack, rank);
-            const bool is_added = add_zone(report, &zone, error);
+/* What is learned of the zones of all the bundles, whether or not they are shown. */
+typedef struct {
+    Tally negations;
+    int64_t bundles, stops;
+} Totals;
+
+/* Shows the survey's zones until `limit` are shown. With `totals`, it outlines the others too. */
+static bool show_zones(Report *report, const Survey *survey, int64_t limit, Totals *totals, Error *error) {
+    for (const Attack *attack = survey->attacks; attack < survey->attacks + survey->attack_count; attack++) {
+        const int64_t count = is_whole(report, attack) ? 1 : attack->bundle.count.exact;
+        for (int64_t rank = 0; is_wanted(report, attack) && rank < count && (totals || report->shown < limit);
+             rank++) {
+            Zone zone = outline(report, attack, is_whole(report, attack) ? WHOLE_BUNDLE : rank);
+            if (totals)
+                *totals = (Totals){tally_add(totals->negations, zone_count_negations(&zone)),
+                                   totals->bundles + (int64_t)zone.negation_count,
+                                   totals->stops + (int64_t)zone.mark_count};
+            const bool is_done =
+                report->shown < limit ? show_zone(report, &zone, error) : atlas_check(&report->atlas, error);
             zone_free(&zone);
-            if (!is_added)
+            if (!is_done)
                 return false;
         }
     }
-    if (report->shown == 0) {
-        Sketch sketch = {.command = report->command,
-                         .diagram = {.program = report->program, .state = report->atlas.state}};
-        return sketch_finish(&sketch, true, error);
-    }
-    text_add(&report->command->text,
-             "\n* a stop of the main trajectory, + a stop of a negation; each with its time\n");
-    if (report->shown < survey->zone_count.exact)
-        text_add(&report->command->text,
-                 "there are more zones: --main picks a piece, and --limit shows more\n");
-    return atlas_check(&report->atlas, error);
+    return true;
 }
 
-static bool read_origin(const Report *report, Point *origin, Error *error) {
-    const Command *command = report->command;
-    if (!option_is_given(&command->options, OPTION_MAIN))
-        return true;
-    if (!option_point(command, OPTION_MAIN, origin, error))
-        return false;
-    int kind = NO_INDEX;
-    int side = NO_INDEX;
-    if (!state_piece_at(report->program, report->atlas.state, *origin, &kind, &side) || side == NO_INDEX)
-        return error_set(error, ERROR_INPUT, "--main: neither side has a piece on %s",
-                         option_text(&command->options, OPTION_MAIN));
-    return report->program->board.is_shared || require_reach(report->program, kind, error);
-}
-
-static bool answer(Report *report, Error *error) {
+static void put_totals(const Report *report, const Totals *totals) {
     Command *command = report->command;
-    const State *state = line_state(command->line);
-    const int32_t horizon = (int32_t)option_number(&command->options, OPTION_HORIZON, USUAL_HORIZON);
-    Point origin = NOWHERE;
+    command_put(command, "negations", json_of_tally(totals->negations));
+    command_put(command, "negation_bundles", json_integer(totals->bundles));
+    command_put(command, "negation_stops", json_integer(totals->stops));
+    if (option_is_given(report->options, OPTION_EACH))
+        return;
+    text_add(&command->text, "each attack zone is that of a whole bundle; together they have ");
+    tally_write(totals->negations, "negation", "negations", &command->text);
+    text_format(&command->text, ", in %" PRId64 " bundles\n", totals->bundles);
+}
+
+static int64_t least_of(int64_t left, int64_t right) {
+    return left < right ? left : right;
+}
+
+/* The attack zones come first, but leave up to a quarter of the room to the others. */
+static bool show_all(Report *report, Tally attacks, Tally helpers, Error *error) {
+    Command *command = report->command;
+    int64_t limit = option_is_given(report->options, OPTION_EACH) ? 0 : ZONES_IN_TEXT;
+    if (option_is_given(report->options, OPTION_JSON))
+        limit = report->is_by_bundle ? INT32_MAX : ZONES_IN_JSON;
+    limit = option_number(report->options, OPTION_LIMIT, limit);
+    report->to_show = least_of(limit, tally_add(attacks, helpers).exact);
+    Totals totals = {0};
+    if (!show_zones(report, &report->survey, limit - least_of(limit / 4, helpers.exact),
+                    report->is_by_bundle ? &totals : NULL, error) ||
+        !show_zones(report, &report->helpers, limit, NULL, error))
+        return false;
+    if (report->shown > 0)
+        text_format(&command->text, "\n%s", zone_view_legend(report->guest));
+    if (report->shown > 0 && report->shown < tally_add(attacks, helpers).exact)
+        text_add(&command->text,
+                 "there are more zones: --main picks a piece, --kind a kind, and --limit shows more\n");
+    if (report->is_by_bundle)
+        put_totals(report, &totals);
+    Sketch sketch = sketch_of_position(command, &report->atlas);
+    const bool needs_board =
+        report->shown == 0 && (limit > 0 || option_is_given(report->options, OPTION_SVG));
+    return atlas_check(&report->atlas, error) && (!needs_board || sketch_finish(&sketch, true, error));
+}
+
+static bool read_piece(const Report *report, Option option, const Piece **piece, Error *error) {
+    Point point = NOWHERE;
+    if (!option_is_given(report->options, option))
+        return true;
+    if (!option_point(report->command, option, &point, error))
+        return false;
+    *piece = atlas_piece_at(&report->atlas, point);
+    if (!*piece)
+        return error_set(error, ERROR_INPUT, "%s: neither side has a piece on %s",
+                         option == OPTION_MAIN ? "--main" : "--region", option_text(report->options, option));
+    return report->program->board.is_shared || require_reach(report->program, (*piece)->kind, error);
+}
+
+static bool read_options(Report *report, Error *error) {
+    const Piece *main = NULL;
+    if (!read_piece(report, OPTION_MAIN, &main, error) ||
+        !read_piece(report, OPTION_REGION, &report->guest, error))
+        return false;
+    report->origin = main ? main->point : NOWHERE;
+    report->horizon = (int32_t)option_number(report->options, OPTION_HORIZON, USUAL_HORIZON);
+    const char *along = option_text(report->options, OPTION_ALONG);
+    if (along && report->guest)
+        return error_set(error, ERROR_USAGE,
+                         "--region does not go with --along; play the moves with --moves");
+    report->first_move = line_length(report->command->line);
+    return !along || move_list_play(report->command->line, along, error) || error_prefix(error, "--along: ");
+}
+
+static void put_summary(const Report *report, Tally attacks, Tally helpers) {
+    Command *command = report->command;
+    command_put(command, "horizon", json_integer(report->horizon));
+    command_put(command, "count", json_of_tally(tally_add(attacks, helpers)));
+    command_put(command, "attacks", json_of_tally(attacks));
+    tally_write(attacks, "attack zone", "attack zones", &command->text);
+    if (helpers.exact > 0)
+        text_format(&command->text, " and %" PRId64 " of other kinds", helpers.exact);
+    text_format(&command->text, " within a horizon of %d", report->horizon);
+    if (option_is_given(report->options, OPTION_ALONG))
+        text_format(&command->text, ", translated along %zu moves",
+                    line_length(command->line) - report->first_move);
+    else if (report->program->turn_order == TURNS_TOGETHER)
+        text_add(&command->text, ", with both sides to move");
+    else
+        text_format(&command->text, ", with %s to move",
+                    report->program->sides[state_mover(report->program, report->atlas.state)]);
+    text_add(&command->text, report->survey.attack_count ? "\n" : "; --horizon looks further\n");
+}
+
+static bool answer(Report *report, const State *state, Error *error) {
+    Command *command = report->command;
     if (!require_reach(report->program, NO_INDEX, error) ||
         !atlas_open(&report->atlas, command->referee, state, NULL, &command->budget, error) ||
-        !read_origin(report, &origin, error))
+        !read_options(report, error))
         return false;
-    const Survey survey = survey_attacks(&report->atlas, horizon, origin);
+    report->survey = survey_attacks(&report->atlas, report->horizon, NOWHERE);
+    report->is_by_bundle = option_is_given(report->options, OPTION_BUNDLES) ||
+                           count_zones(report, &report->survey).exact > MOST_SEPARATE_ZONES;
+    find_helpers(report);
     if (!atlas_check(&report->atlas, error))
         return false;
-    command_put(command, "horizon", json_integer(horizon));
-    command_put(command, "count", json_of_tally(survey.zone_count));
-    tally_write(survey.zone_count, "zone", "zones", &command->text);
-    text_format(&command->text, " within a horizon of %d, with %s to move%s\n", horizon,
-                report->program->sides[state_mover(report->program, state)],
-                survey.attack_count ? "" : "; --horizon looks further");
+    const Tally attacks = count_zones(report, &report->survey);
+    const Tally helpers = count_zones(report, &report->helpers);
+    put_summary(report, attacks, helpers);
     report->zones = json_array();
-    const bool is_done = add_zones(report, &survey, error);
+    const bool is_done = show_all(report, attacks, helpers, error);
     command_put(command, "zones", report->zones);
+    command_put(command, "local_nodes", json_integer((json_int_t)skirmish_nodes(&report->atlas)));
+    command_put(command, "seconds", json_real(budget_seconds(&command->budget)));
     return is_done;
 }
 
 static bool run(Command *command, Error *error) {
-    Report report = {.command = command, .program = command->program};
-    const bool is_done = answer(&report, error);
+    Report report = {.command = command, .options = &command->options, .program = command->program};
+    /* --along plays on the line. */
+    State *state = state_new(command->program, 1);
+    if (!state)
+        return error_out_of_memory(error);
+    state_copy(command->program, state, line_state(command->line));
+    const bool is_done = answer(&report, state, error);
     atlas_close(&report.atlas);
+    free(state);
     return is_done;
 }
 
@@ -234,6 +283,7 @@ const Verb verb_zones = {
     .name = "zones",
     .summary = "draw each attack with all that can interfere in time",
     .needs = NEEDS_POSITION,
-    .options = OPTION_LIST(OPTION_HORIZON, OPTION_MAIN, OPTION_LIMIT, OPTION_SVG),
+    .options = OPTION_LIST(OPTION_HORIZON, OPTION_MAIN, OPTION_KIND, OPTION_BUNDLES, OPTION_ALONG,
+                           OPTION_REGION, OPTION_LIMIT, OPTION_SVG),
     .run = run,
 };

@@ -6,6 +6,8 @@
 
 #include "runtime/formats/letters.h"
 
+enum { WIDEST_WITHOUT_CLOSE_UP = 20, CLOSE_UP_MARGIN = 2 };
+
 static bool allocate_cells(Layout *layout, Arena *arena) {
     const size_t count = (size_t)layout->layers * layout->rows * layout->columns;
     layout->points = ARENA_ARRAY(arena, Point, count);
@@ -18,18 +20,55 @@ static uint32_t extent_of(const Board *board, uint32_t axis) {
     return axis < board->dimensions ? board->extent[axis] : 1;
 }
 
-static bool lay_out_lattice(const Board *board, Arena *arena, Layout *layout) {
-    layout->columns = extent_of(board, 0);
-    layout->rows = extent_of(board, 1);
-    layout->layers = extent_of(board, 2) * extent_of(board, 3);
-    layout->first_row = 1;
-    if (!allocate_cells(layout, arena))
+/* The coordinates, from 0, that are shown along one axis. */
+typedef struct {
+    uint32_t first, count;
+} Window;
+
+static Window window_along(const Diagram *diagram, uint32_t axis) {
+    const Board *board = &diagram->program->board;
+    const int32_t extent = (int32_t)extent_of(board, axis);
+    if (!diagram->is_close_up || diagram->label_count == 0 || extent <= WIDEST_WITHOUT_CLOSE_UP)
+        return (Window){0, (uint32_t)extent};
+    int32_t low = extent;
+    int32_t high = 1;
+    for (size_t index = 0; index < diagram->label_count; index++) {
+        const int32_t place = board_coordinate(board, diagram->labels[index].point, axis);
+        low = place - CLOSE_UP_MARGIN < low ? place - CLOSE_UP_MARGIN : low;
+        high = place + CLOSE_UP_MARGIN > high ? place + CLOSE_UP_MARGIN : high;
+    }
+    low = low > 1 ? low : 1;
+    high = high < extent ? high : extent;
+    return (Window){(uint32_t)low - 1, (uint32_t)(high - low + 1)};
+}
+
+static bool lay_out_lattice(const Diagram *diagram, Arena *arena, Layout *layout) {
+    const Board *board = layout->board;
+    const Window windows[MAX_DIMENSIONS] = {window_along(diagram, 0),
+                                            window_along(diagram, 1),
+                                            {0, extent_of(board, 2)},
+                                            {0, extent_of(board, 3)}};
+    layout->columns = windows[0].count;
+    layout->rows = windows[1].count;
+    layout->layers = windows[2].count * windows[3].count;
+    layout->left = windows[0].first;
+    layout->first_row = windows[1].first + 1;
+    Word *shown = ARENA_ARRAY(arena, Word, board->words);
+    if (!shown || !allocate_cells(layout, arena))
         return false;
+    layout->shown = shown;
     SET_FOR_EACH (point, board->points, board->words) {
         size_t cell = 0;
-        for (uint32_t axis = board->dimensions; axis-- > 0;)
-            cell = cell * board->extent[axis] + (size_t)(board_coordinate(board, point, axis) - 1);
+        bool is_shown = true;
+        for (uint32_t axis = board->dimensions; axis-- > 0;) {
+            const uint32_t place = (uint32_t)board_coordinate(board, point, axis) - 1 - windows[axis].first;
+            is_shown &= place < windows[axis].count;
+            cell = cell * windows[axis].count + place;
+        }
+        if (!is_shown)
+            continue;
         layout->points[cell] = point;
+        set_add(shown, point);
     }
     return true;
 }
@@ -73,10 +112,11 @@ static bool lay_out_graph(const Board *board, Arena *arena, Layout *layout) {
     return true;
 }
 
-bool layout_make(const Board *board, Arena *arena, Layout *layout) {
-    *layout = (Layout){.board = board};
+bool layout_make(const Diagram *diagram, Arena *arena, Layout *layout) {
+    const Board *board = &diagram->program->board;
+    *layout = (Layout){.board = board, .shown = board->points};
     if (board->shape == BOARD_LATTICE)
-        return lay_out_lattice(board, arena, layout);
+        return lay_out_lattice(diagram, arena, layout);
     return board->slots == 0 || lay_out_graph(board, arena, layout);
 }
 
@@ -84,9 +124,9 @@ void layout_write_column(const Layout *layout, uint32_t column, Text *text) {
     if (layout->board->shape == BOARD_GRAPH)
         text_add_char(text, (char)(layout->first_column + (int)column));
     else if (layout->board->naming == NAMING_LETTERS)
-        board_write_column(layout->board, (int32_t)column + 1, text);
+        board_write_column(layout->board, (int32_t)(layout->left + column) + 1, text);
     else
-        text_format(text, "%u", column + 1);
+        text_format(text, "%u", layout->left + column + 1);
 }
 
 void layout_write_layer(const Layout *layout, uint32_t layer, Text *text) {

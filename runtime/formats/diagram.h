@@ -12,6 +12,7 @@ typedef struct {
     Point point;
     const char *label;
     Tint tint;
+    bool is_shaded; /* in a drawing, its point takes on the tint */
 } Label;
 
 /* A step from point to point. A terminal leaves these out. */
@@ -28,6 +29,8 @@ typedef struct {
     const Label *labels;
     const Arrow *arrows;
     size_t label_count, arrow_count;
+    const char *caption; /* lines below a drawing; may be NULL */
+    bool is_close_up;    /* a large board is cut down to the part that has labels */
 } Diagram;
 
 /* A board as layers of rows and columns, each counted from 0, with row 0 at the bottom. */
@@ -36,12 +39,14 @@ typedef struct {
     uint32_t columns, rows, layers;
     uint32_t first_row; /* the number that row 0 bears */
     char first_column;  /* on a graph, the letter that column 0 bears */
+    uint32_t left;      /* how many columns a close-up leaves out before column 0 */
     Point *points;      /* one a cell; NOWHERE at a hole */
+    const Word *shown;  /* the points that have a cell, or all if there are no layers */
 } Layout;
 
 /* Lays out a lattice, or a graph whose names are all a letter and a number. Any other board gets no
  * layers. Returns false without memory. */
-bool layout_make(const Board *board, Arena *arena, Layout *layout);
+bool layout_make(const Diagram *diagram, Arena *arena, Layout *layout);
 
 /* Returns the point in a cell, or NOWHERE. */
 static inline Point layout_point(const Layout *layout, uint32_t layer, uint32_t row, uint32_t column) {

@@ -5,9 +5,13 @@
 
 /* Lengths are whole pixels, so that no locale can change how they are written. */
 enum { CELL = 48, HALF = CELL / 2, HEXAGON_RISE = 42, PIECE_RADIUS = 17, LAYERS_ACROSS = 4, LIST_ACROSS = 8 };
+enum { CAPTION_SIZE = 13, CAPTION_PITCH = 18, CAPTION_LETTER = 7 /* about as wide as any */ };
 
 static const char *const TINT_COLOURS[TINT_TOTAL] = {
     [TINT_PLAIN] = "#333333", [TINT_MAIN] = "#1a7f37", [TINT_FRIEND] = "#0b5fc4", [TINT_ENEMY] = "#c8262c"};
+
+static const char *const SHADES[TINT_TOTAL] = {
+    [TINT_PLAIN] = "#ffd966", [TINT_MAIN] = "#c5e8c9", [TINT_FRIEND] = "#c9def7", [TINT_ENEMY] = "#f7d0cc"};
 
 typedef struct {
     long x, y;
@@ -109,7 +113,13 @@ static void draw_names(Canvas *canvas) {
     }
 }
 
-static void draw_cell(Canvas *canvas, Point point) {
+static const char *cell_colour(const Canvas *canvas, Point point, const Label *label) {
+    if (diagram_is_obstacle(canvas->diagram, point))
+        return "#6b665c";
+    return label && label->is_shaded ? SHADES[label->tint] : "#f4eedf";
+}
+
+static void draw_cell(Canvas *canvas, Point point, const Label *label) {
     const Spot centre = canvas->centres[point];
     if (canvas->board->is_skewed)
         text_format(canvas->text, "<path d=\"M%ld %ldm0 -28l24 14v28l-24 14l-24 -14v-28z\"", centre.x,
@@ -117,18 +127,47 @@ static void draw_cell(Canvas *canvas, Point point) {
     else
         text_format(canvas->text, "<rect x=\"%ld\" y=\"%ld\" width=\"%d\" height=\"%d\"", centre.x - HALF,
                     centre.y - HALF, CELL, CELL);
-    text_format(canvas->text, " fill=\"%s\" stroke=\"#b5ab95\"/>\n",
-                diagram_is_obstacle(canvas->diagram, point) ? "#6b665c" : "#f4eedf");
+    text_format(canvas->text, " fill=\"%s\" stroke=\"#b5ab95\"/>\n", cell_colour(canvas, point, label));
 }
 
+static bool changes_layer(const Board *board, const Arrow *arrow) {
+    for (uint32_t axis = 2; axis < board->dimensions; axis++)
+        if (board_coordinate(board, arrow->from, axis) != board_coordinate(board, arrow->to, axis))
+            return true;
+    return false;
+}
+
+/* One that goes to another layer crosses much that it has nothing to do with, so it is faint. */
 static void draw_arrow(Canvas *canvas, const Arrow *arrow) {
+    const uint32_t words = canvas->board->words;
+    if (!set_has(canvas->layout.shown, arrow->from, words) ||
+        !set_has(canvas->layout.shown, arrow->to, words))
+        return;
     const Spot from = canvas->centres[arrow->from];
     const Spot to = canvas->centres[arrow->to];
     text_format(
         canvas->text,
-        "<path d=\"M%ld %ldL%ld %ld\" stroke=\"%s\" stroke-width=\"%d\" marker-end=\"url(#head%d)\"/>\n",
+        "<path d=\"M%ld %ldL%ld %ld\" stroke=\"%s\" stroke-width=\"%d\"%s marker-end=\"url(#head%d)\"/>\n",
         from.x, from.y, to.x, to.y, TINT_COLOURS[arrow->tint], arrow->tint == TINT_MAIN ? 3 : 2,
+        changes_layer(canvas->board, arrow) ? " stroke-dasharray=\"4 5\" stroke-opacity=\"0.45\"" : "",
         (int)arrow->tint);
+}
+
+/* Makes room for the caption or, if `top` is not 0, draws it there. */
+static void set_caption(Canvas *canvas, long top) {
+    for (const char *line = canvas->diagram->caption; line && *line; line += strspn(line, "\n")) {
+        const size_t length = strcspn(line, "\n");
+        if (top) {
+            text_add_bytes(&canvas->word, line, length);
+            draw_word(canvas, (Spot){canvas->size.x / 2, top}, CAPTION_SIZE, TINT_COLOURS[TINT_PLAIN]);
+            top += CAPTION_PITCH;
+        } else {
+            const long width = (long)length * CAPTION_LETTER + HALF;
+            canvas->size =
+                (Spot){width > canvas->size.x ? width : canvas->size.x, canvas->size.y + CAPTION_PITCH};
+        }
+        line += length;
+    }
 }
 
 static void draw_contents(Canvas *canvas, Point point, const Label *label) {
@@ -168,14 +207,17 @@ static void draw(Canvas *canvas, const Label *const *labels) {
         place_layers(canvas);
     else
         place_list(canvas);
+    const long bottom = canvas->size.y;
+    set_caption(canvas, 0);
     draw_heading(canvas);
-    SET_FOR_EACH (point, board->points, board->words)
-        draw_cell(canvas, point);
+    set_caption(canvas, bottom);
+    SET_FOR_EACH (point, canvas->layout.shown, board->words)
+        draw_cell(canvas, point, labels[point]);
     draw_names(canvas);
     /* The earlier arrows lie on top. */
     for (size_t index = canvas->diagram->arrow_count; index-- > 0;)
         draw_arrow(canvas, &canvas->diagram->arrows[index]);
-    SET_FOR_EACH (point, board->points, board->words)
+    SET_FOR_EACH (point, canvas->layout.shown, board->words)
         draw_contents(canvas, point, labels[point]);
     text_add(canvas->text, "</svg>\n");
 }
@@ -185,7 +227,7 @@ void svg_write(const Diagram *diagram, Text *text) {
     Canvas canvas = {.diagram = diagram, .board = &diagram->program->board, .text = text};
     canvas.centres = ARENA_ARRAY(&arena, Spot, canvas.board->slots);
     const Label **labels = diagram_labels_by_point(diagram, &arena);
-    if (canvas.centres && labels && layout_make(canvas.board, &arena, &canvas.layout))
+    if (canvas.centres && labels && layout_make(diagram, &arena, &canvas.layout))
         draw(&canvas, labels);
     else
         text->failed = true;

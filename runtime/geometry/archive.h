@@ -18,6 +18,13 @@ struct Sheet {
     Rings ***rings; /* as the tables, and then by the slot at their centre */
 };
 
+/* Where a piece of a kind and side came down after a capture. The latest are kept. */
+typedef struct {
+    int sort;
+    Point from, victim, point;
+} Landing;
+enum { LANDING_COUNT = 509 };
+
 struct Archive {
     Arena arena;       /* holds all of it */
     bool *is_read;     /* by field: reach depends on it */
@@ -25,6 +32,7 @@ struct Archive {
     Sheet *sheets;
     bool *takes;    /* by kind, side and victim's kind: such a capture has been seen */
     Grasp **grasps; /* by kind and side */
+    Landing landings[LANDING_COUNT];
     Claim *claims;
     Workspace *workspace;
     Verdicts *verdicts;

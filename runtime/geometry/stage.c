@@ -216,7 +216,7 @@ static Point find_landing(const Duel *duel, MoveList *moves) {
     return landing;
 }
 
-Point stage_landing(Atlas *atlas, const Piece *piece, Point from, Point victim) {
+static Point try_capture(Atlas *atlas, const Piece *piece, Point from, Point victim) {
     const Program *program = atlas->referee->program;
     Duel duel;
     if (program->turn_order != TURNS_ALTERNATE || !atlas_spend(atlas, 0) || !open_duel(&duel, atlas, piece))
@@ -234,4 +234,13 @@ Point stage_landing(Atlas *atlas, const Piece *piece, Point from, Point victim) 
     move_list_free(&moves);
     free(duel.blank);
     return landing == NOWHERE ? victim : landing;
+}
+
+Point stage_landing(Atlas *atlas, const Piece *piece, Point from, Point victim) {
+    const int sort = piece->kind * SIDE_COUNT + piece->side;
+    Landing *known =
+        &atlas->archive->landings[((size_t)from * 67 + (size_t)victim + (size_t)sort * 29) % LANDING_COUNT];
+    if (known->sort != sort || known->from != from || known->victim != victim || from == victim)
+        *known = (Landing){sort, from, victim, try_capture(atlas, piece, from, victim)};
+    return known->point;
 }

@@ -25,7 +25,7 @@ class Examples(CommandTest):
     def test_the_white_bomber(self):
         zone = self.zone("air_combat_2d", "36", "--turn", "black")
         self.assertEqual(rows(zone), expected({3: "36-37-38"}, {2: "16-26-37 16-27-37", 3: "16-27-38"}))
-        self.assertEqual([zone[key] for key in ("kind", "side", "quality", "status")], ["attack", "white", None, None])
+        self.assertEqual([zone[key] for key in ("kind", "side", "status")], ["attack", "white", "intercept"])
         self.assertEqual([each["piece"] for each in zone["trajectories"]], ["bomber"] + 3 * ["fighter"])
 
     def test_the_white_bomber_with_white_to_move(self):
@@ -52,7 +52,7 @@ class Examples(CommandTest):
 
     def test_order_and_horizon(self):
         def ends(*options):
-            zones = self.answer("zones", "air_combat_2d", *options)["zones"]
+            zones = self.answer("zones", "air_combat_2d", "--kind", "attack", *options)["zones"]
             paths = (zone["trajectories"][0]["path"] for zone in zones)
             return [f"{path[0]} {path[-1]}" for path in paths]
 
@@ -63,16 +63,13 @@ class Examples(CommandTest):
 
     def test_a_blocked_path_is_not_protected(self):
         position = "white: bomber 36; black: fighter 83, bomber 85; turn white"
-        self.assertEqual(self.zone("air_combat_2d", "85", "--position", position)["status"], None)
-
-    def test_concurrent_turns_give_no_status(self):
-        self.assertEqual(self.zone("air_combat_concurrent", "63")["status"], None)
+        self.assertEqual(self.zone("air_combat_2d", "85", "--position", position)["status"], "intercept")
 
     def test_picture(self):
-        self.assertEqual(self.output("zones", "air_combat_2d", "--main", "36", "--turn", "black"), """\
-1 zone within a horizon of 4, with black to move
+        self.assertEqual(self.output("zones", "air_combat_2d", "--main", "36", "--turn", "black", "--kind", "attack"), """\
+1 attack zone within a horizon of 4, with black to move
 
-zone 1: the white bomber on 36 heads for 38, with 3 negations
+zone 1: the white bomber on 36 heads for 38, with 3 negations; status intercept
 8 .  .  *3 .  .  .  .  F
 7 .  +2 *2 .  .  .  .  .
 6 f  +1 B  .  .  .  .  .
@@ -160,7 +157,7 @@ class RandomPositions(CommandTest):
                       for index, point in enumerate(generator.sample(POINTS, 6))}
             mover = generator.choice(["white", "black"])
             position = "".join(f"{side}: {kind} {point}; " for point, (side, kind) in pieces.items()) + f"turn {mover}"
-            zones = self.answer("zones", game, "--position", position, "--limit", 1000)["zones"]
+            zones = self.answer("zones", game, "--position", position, "--limit", 1000, "--kind", "attack")["zones"]
             mains = [tuple(zone["trajectories"][0]["path"]) for zone in zones]
             with self.subTest(position):
                 self.assertCountEqual(mains, [
