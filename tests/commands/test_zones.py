@@ -61,9 +61,10 @@ class Examples(CommandTest):
         self.assertEqual(ends("--horizon", 1), [])
         self.assertEqual(ends("--limit", 1), ["36 38"])
 
-    def test_a_blocked_path_is_not_protected(self):
-        position = "white: bomber 36; black: fighter 83, bomber 85; turn white"
-        self.assertEqual(self.zone("air_combat_2d", "85", "--position", position)["status"], "intercept")
+    def test_an_enemy_blocks_the_path_and_a_friend_makes_way(self):
+        for position, status in (("white: bomber 83; black: bomber 85; turn black", "intercept"),
+                                 ("white: bomber 32; black: fighter 83, bomber 85; turn white", "protect")):
+            self.assertEqual(self.zone("air_combat_2d", "85", "--position", position)["status"], status)
 
     def test_picture(self):
         self.assertEqual(self.output("zones", "air_combat_2d", "--main", "36", "--turn", "black", "--kind", "attack"), """\
