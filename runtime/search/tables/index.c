@@ -267,6 +267,7 @@ static bool make_reader(const Indexer *indexer, const MaterialIndex *index, cons
         .offset = holder->offset,
         .count = troop->count,
         .size = troop->size,
+        .is_one_bit = troop->count == 1 && holder->field->role == FIELD_PIECES && board->words == 1,
         .units = holder->field->role == FIELD_UNITS ? holder->field : NULL,
         .element = holder->element,
         .choices = troop->choices,

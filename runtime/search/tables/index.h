@@ -32,6 +32,7 @@ typedef struct {
 
 typedef struct {
     uint32_t offset, count, size;
+    bool is_one_bit;    /* a lone piece in a set of one word */
     const Field *units; /* NULL for a set */
     uint32_t element;
     const uint32_t *choices;
@@ -78,18 +79,27 @@ uint32_t troop_rank(const TroopReader *troop, const uint16_t *places, const Stat
 static inline uint32_t locator_rank(const Locator *locator, const TroopReader *troop, size_t map,
                                     const State *state) {
     const uint16_t *places = troop->places + map * locator->set_words * WORD_BITS;
-    if (troop->count > 1 || troop->units || locator->set_words > 1)
+    if (!troop->is_one_bit)
         return troop_rank(troop, places, state, locator->set_words);
     const Word set = *(const Word *)((const char *)state + troop->offset);
     return set && !(set & (set - 1)) ? places[__builtin_ctzll(set)] : NO_ENTRY;
 }
 
+/* Returns whether the state has the locator's pattern. */
+static inline bool locator_matches(const Locator *locator, const State *state) {
+    typedef Word Pair __attribute__((vector_size(2 * sizeof(Word)), aligned(sizeof(Word)), may_alias));
+    const Word *words = (const Word *)state;
+    const size_t last = locator->words - 1;
+    Pair difference = {(words[last] ^ locator->pattern[last]) & locator->mask[last], 0};
+    for (size_t i = 0; i < last; i += 2)
+        difference |= (*(const Pair *)(words + i) ^ *(const Pair *)(locator->pattern + i)) &
+                      *(const Pair *)(locator->mask + i);
+    return !(difference[0] | difference[1]);
+}
+
 /* Returns the state's entry; or NO_ENTRY if it is passing, of another material, or off its haunts. */
 static inline uint32_t locator_find(const Locator *locator, const State *state) {
-    Word difference = 0;
-    for (size_t i = 0; i < locator->words; i++)
-        difference |= (((const Word *)state)[i] ^ locator->pattern[i]) & locator->mask[i];
-    if (difference)
+    if (!locator_matches(locator, state))
         return NO_ENTRY;
     uint32_t entry = 0;
     uint32_t map = 0;
