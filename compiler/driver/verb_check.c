@@ -5,9 +5,9 @@ static bool run(Command *command, Error *error) {
     CompileRequest request;
     if (!open_request(command, &request, error))
         return false;
-    /* These take time and find no mistakes. */
+    /* The others take time, and change neither the layout nor the size of the largest rule. */
     request.omitted |=
-        1 << PASS_LOOKUPS | 1 << PASS_TABLES | 1 << PASS_PINS | 1 << PASS_POOL | 1 << PASS_FUSION;
+        ALL_PASSES & ~(1 << PASS_PADDING | 1 << PASS_BRANCHES | 1 << PASS_DEAD_CODE | 1 << PASS_REGISTERS);
     Compilation *compilation = compile(&request);
     if (!compilation)
         return error_out_of_memory(error);

@@ -100,6 +100,16 @@ Int times_number(Builder *builder, Int value, int64_t number) {
 }
 
 Int equals(Builder *builder, Int left, Int right) {
+    const Instruction made = definition_of(builder, OPERAND_INT, left.operand);
+    const bool compares_constants = made.opcode == OP_SELECT && operand_is_constant(made.operands[1]) &&
+                                    operand_is_constant(made.operands[2]) &&
+                                    operand_is_constant(right.operand);
+    if (compares_constants) {
+        const Int is_otherwise = equals_number(builder, (Int){made.operands[0]}, 0);
+        if (made.operands[1] == right.operand)
+            return negation(builder, is_otherwise);
+        return made.operands[2] == right.operand ? is_otherwise : constant(builder, 0);
+    }
     return left.operand == right.operand ? constant(builder, 1) : arithmetic(builder, OP_EQUAL, left, right);
 }
 
@@ -303,13 +313,23 @@ Set shifted(Builder *builder, Set set, int64_t distance) {
     return with_facts(builder, result, (SetFacts){.possible = members ? builder->folded : NULL});
 }
 
-Set single(Builder *builder, Int point) {
+/* A point that is chosen or picked need not be turned into a number and back. */
+static Set set_of_point(Builder *builder, Int point) {
     const Instruction made = definition_of(builder, OPERAND_INT, point.operand);
-    Set result;
     if (made.opcode == OP_NTH && width(builder) == 1)
-        result.operand = emit_pure(builder, OP_PICK, made.operands[0], made.operands[1], 0);
-    else
-        result.operand = emit_pure(builder, OP_SINGLE, point.operand, 0, 0);
+        return (Set){emit_pure(builder, OP_PICK, made.operands[0], made.operands[1], 0)};
+    const bool may_be_nowhere =
+        made.opcode == OP_SELECT && (is_always(builder, (Int){made.operands[1]}, NOWHERE) ||
+                                     is_always(builder, (Int){made.operands[2]}, NOWHERE));
+    if (!may_be_nowhere || width(builder) != 1)
+        return (Set){emit_pure(builder, OP_SINGLE, point.operand, 0, 0)};
+    const Set chosen = single(builder, (Int){made.operands[1]});
+    const Set otherwise = single(builder, (Int){made.operands[2]});
+    return choose_set(builder, (Int){made.operands[0]}, chosen, otherwise);
+}
+
+Set single(Builder *builder, Int point) {
+    const Set result = set_of_point(builder, point);
     const SetFacts facts = {.possible = builder->program->board.points, .is_single = true, .point = point};
     return with_facts(builder, result, facts);
 }

@@ -31,6 +31,7 @@ typedef struct {
 
 struct Draft {
     Draft *outer;
+    Arena *arena; /* for all that is of no use once the function is written */
     Instruction *code;
     Bounds *bounds;
     SetFacts *facts;
@@ -49,21 +50,22 @@ static Operand new_register(Builder *builder, OperandType type) {
     Draft *draft = builder->draft;
     uint32_t count = type == OPERAND_SET ? draft->set_count : draft->int_count;
     if (type == OPERAND_SET) {
-        ARENA_APPEND(builder->arena, draft->set_places, count, 0);
-        ARENA_APPEND(builder->arena, draft->facts, draft->set_count, (SetFacts){0});
+        ARENA_APPEND(draft->arena, draft->set_places, count, 0);
+        ARENA_APPEND(draft->arena, draft->facts, draft->set_count, (SetFacts){0});
         return draft->set_count - 1;
     }
-    ARENA_APPEND(builder->arena, draft->int_places, count, 0);
-    ARENA_APPEND(builder->arena, draft->bounds, draft->int_count, UNBOUNDED);
+    ARENA_APPEND(draft->arena, draft->int_places, count, 0);
+    ARENA_APPEND(draft->arena, draft->bounds, draft->int_count, UNBOUNDED);
     return draft->int_count - 1;
 }
 
 void builder_open(Builder *builder) {
     Draft *draft = ARENA_NEW(builder->arena, Draft);
     draft->outer = builder->draft;
+    draft->arena = arena_child(builder->arena);
     draft->field_count = builder->program->field_count;
-    draft->versions = ARENA_ARRAY(builder->arena, uint32_t, draft->field_count);
-    ARENA_APPEND(builder->arena, draft->blocks, draft->block_capacity, (OpenBlock){0});
+    draft->versions = ARENA_ARRAY(draft->arena, uint32_t, draft->field_count);
+    ARENA_APPEND(draft->arena, draft->blocks, draft->block_capacity, (OpenBlock){0});
     builder->draft = draft;
     new_register(builder, OPERAND_INT);
     new_register(builder, OPERAND_INT);
@@ -71,11 +73,13 @@ void builder_open(Builder *builder) {
 
 Function builder_close(Builder *builder) {
     const Draft *draft = builder->draft;
+    Instruction *code = arena_copy(builder->arena, draft->code, draft->length, sizeof(Instruction));
     builder->draft = draft->outer;
+    arena_free(draft->arena);
     return (Function){.int_registers = draft->int_count,
                       .set_registers = draft->set_count,
                       .length = draft->length,
-                      .code = draft->code};
+                      .code = code};
 }
 
 static void keep_constant(Builder *builder, OperandType type, Operand *operand, Operand *kept_integers,
@@ -209,13 +213,13 @@ Set with_facts(Builder *builder, Set set, SetFacts facts) {
     if (words > WIDEST_TRACKED_SET)
         facts.possible = NULL;
     if (facts.possible)
-        facts.possible = arena_copy(builder->arena, facts.possible, words, sizeof(Word));
+        facts.possible = arena_copy(builder->draft->arena, facts.possible, words, sizeof(Word));
     builder->draft->facts[set.operand] = facts;
     return set;
 }
 
 static void append(Builder *builder, Instruction instruction) {
-    ARENA_APPEND(builder->arena, builder->draft->code, builder->draft->length, instruction);
+    ARENA_APPEND(builder->draft->arena, builder->draft->code, builder->draft->length, instruction);
     builder->instruction_count++;
 }
 
@@ -229,7 +233,7 @@ Operand emit(Builder *builder, Opcode opcode, Operand a, Operand b, Operand c) {
 /* Returns NULL unless the block that made the result is still open. */
 static const Known *find_known(Builder *builder, Key key) {
     Draft *draft = builder->draft;
-    const uint64_t number = *index_entry(&draft->keys, builder->arena, &key, sizeof key);
+    const uint64_t number = *index_entry(&draft->keys, draft->arena, &key, sizeof key);
     const Known *known = number ? &draft->known[number - 1] : NULL;
     return known && known->depth <= draft->depth && draft->blocks[known->depth].serial == known->serial
                ? known
@@ -245,8 +249,8 @@ static bool recall(Builder *builder, Key key, Operand *result) {
 static Operand memorise(Builder *builder, Key key, Operand result) {
     Draft *draft = builder->draft;
     const Known known = {result, draft->depth, draft->blocks[draft->depth].serial};
-    ARENA_APPEND(builder->arena, draft->known, draft->known_count, known);
-    *index_entry(&draft->keys, builder->arena, &key, sizeof key) = draft->known_count;
+    ARENA_APPEND(draft->arena, draft->known, draft->known_count, known);
+    *index_entry(&draft->keys, draft->arena, &key, sizeof key) = draft->known_count;
     return result;
 }
 
@@ -376,7 +380,7 @@ Set read_set(Builder *builder, Cell cell) {
 }
 
 static uint32_t *copy_versions(const Builder *builder) {
-    return arena_copy(builder->arena, builder->draft->versions, builder->draft->field_count,
+    return arena_copy(builder->draft->arena, builder->draft->versions, builder->draft->field_count,
                       sizeof(uint32_t));
 }
 
@@ -389,7 +393,7 @@ static OpenBlock *open_block(Builder *builder, Opcode opcode, bool is_dead) {
                              .is_else_dead = is_unreachable(builder),
                              .entry_versions = copy_versions(builder)};
     if (++draft->depth == draft->block_capacity)
-        ARENA_APPEND(builder->arena, draft->blocks, draft->block_capacity, block);
+        ARENA_APPEND(draft->arena, draft->blocks, draft->block_capacity, block);
     draft->blocks[draft->depth] = block;
     return &draft->blocks[draft->depth];
 }

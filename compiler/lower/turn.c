@@ -160,24 +160,29 @@ void finish_turn(Lowering *lowering) {
     lowering->view = outer;
 }
 
-/* A lone rule needs no test. */
+/* Among a few rules each test stands in the `else` of the one before, and the last rule needs none. */
 void perform_offered_move(Lowering *lowering, Int move, const Offering *offerings) {
+    enum { LONGEST_CHAIN = 16 };
     Builder *code = lowering->code;
     const uint32_t depth = block_depth(code);
-    uint32_t count = 0;
+    uint32_t left = 0;
     for (uint32_t i = 0; i < lowering->rule_count; i++)
-        count += offerings[i] != OFFERED_NEVER;
+        left += offerings[i] != OFFERED_NEVER;
+    const bool is_chain = left <= LONGEST_CHAIN;
     for (const MoveRule *rule = lowering->rules; rule < lowering->rules + lowering->rule_count; rule++) {
         if (offerings[rule_index(lowering, rule)] == OFFERED_NEVER)
             continue;
-        if (count > 1)
+        const bool needs_test = --left || !is_chain;
+        if (needs_test)
             begin_if(code, is_move_of(lowering, rule, move));
         if (lowering->program->turn_order == TURNS_ALTERNATE)
             perform_move(lowering, rule, move);
         else
             choose_for_unit(lowering, rule, move);
-        end_blocks_to(code, depth);
+        if (needs_test)
+            (is_chain ? begin_else : end_block)(code);
     }
+    end_blocks_to(code, depth);
 }
 
 void end_step(Lowering *lowering) {

@@ -2,7 +2,8 @@
 
 #include "compiler/optimise/passes.h"
 
-void optimise(Program *program, Passes omitted, Arena *scratch) {
+void optimise(Program *program, Passes omitted, Arena *arena) {
+    Arena *scratch = arena_child(arena);
     for (Function *function = program->functions; function < program->functions + program->function_count;
          function++) {
         if (pass_runs(omitted, PASS_BRANCHES))
@@ -17,5 +18,6 @@ void optimise(Program *program, Passes omitted, Arena *scratch) {
             write_in_place(function, scratch);
         if (pass_runs(omitted, PASS_REGISTERS))
             share_registers(function, scratch);
+        arena_free(scratch);
     }
 }

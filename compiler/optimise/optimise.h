@@ -5,8 +5,8 @@
 #include "compiler/lower/passes.h"
 #include "runtime/ir/program.h"
 
-/* Rewrites a verified program to do the same with less. `scratch` and the program's arena must have
- * `on_failure`. */
-void optimise(Program *program, Passes omitted, Arena *scratch);
+/* Rewrites a verified program to do the same with less. `arena`, for scratch memory, and the program's arena
+ * must have `on_failure`. */
+void optimise(Program *program, Passes omitted, Arena *arena);
 
 #endif

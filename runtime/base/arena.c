@@ -95,7 +95,19 @@ void *arena_extend(Arena *arena, void *elements, size_t count, size_t size) {
     return larger;
 }
 
+Arena *arena_child(Arena *arena) {
+    const Arena child = {.sibling = arena->children,
+                         .limit = arena->limit,
+                         .on_failure = arena->on_failure,
+                         .context = arena->context};
+    Arena *kept = arena_copy(arena, &child, 1, sizeof child);
+    arena->children = kept ? kept : arena->children;
+    return kept;
+}
+
 void arena_free(Arena *arena) {
+    for (; arena->children; arena->children = arena->children->sibling)
+        arena_free(arena->children);
     while (arena->blocks) {
         ArenaBlock *next = arena->blocks->next;
         free(arena->blocks);

@@ -11,13 +11,19 @@ typedef struct ArenaBlock ArenaBlock;
 
 /* Zero is an empty arena. If `on_failure` is set it is called, and must not return, where an
  * allocation would otherwise give NULL. The compiler sets it and so never tests an allocation. */
-typedef struct {
+typedef struct Arena Arena;
+struct Arena {
     ArenaBlock *blocks;
+    Arena *children, *sibling;
     size_t total; /* bytes held */
     size_t limit; /* allocations fail beyond this many bytes; 0 for no limit */
     void (*on_failure)(void *context);
     void *context;
-} Arena;
+};
+
+/* Returns an empty arena with the same limit and failure, or NULL. It may be released early, and
+ * otherwise goes with this one. */
+Arena *arena_child(Arena *arena);
 
 /* Returns `count` zeroed elements, aligned for any type, or NULL. */
 void *arena_allocate(Arena *arena, size_t count, size_t size);

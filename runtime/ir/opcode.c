@@ -1,12 +1,8 @@
 #include "runtime/ir/opcode.h"
 
-static const OpcodeInfo opcodes[OPCODE_COUNT] = {
+const OpcodeInfo OPCODE_TABLE[OPCODE_COUNT] = {
 #define OP(name, text, effect, result, a, b, c)                                                              \
     {text, EFFECT_##effect, OPERAND_##result, {OPERAND_##a, OPERAND_##b, OPERAND_##c}},
 #include "runtime/ir/opcodes.def"
 #undef OP
 };
-
-const OpcodeInfo *opcode_info(Opcode opcode) {
-    return &opcodes[opcode];
-}

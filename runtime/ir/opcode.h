@@ -54,8 +54,12 @@ typedef struct {
     Operand result, operands[OPERAND_COUNT];
 } Instruction;
 
+extern const OpcodeInfo OPCODE_TABLE[OPCODE_COUNT];
+
 /* Returns the table's line for `opcode`, which must be below OPCODE_COUNT. */
-const OpcodeInfo *opcode_info(Opcode opcode);
+static inline const OpcodeInfo *opcode_info(Opcode opcode) {
+    return &OPCODE_TABLE[opcode];
+}
 
 /* Tell a constant from a register, and give its index. */
 static inline bool operand_is_constant(Operand operand) {
