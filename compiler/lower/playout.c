@@ -125,7 +125,6 @@ static void perform_fused_move(Lowering *lowering, const Playout *playout) {
 static void perform_pooled_move(Lowering *lowering, const Playout *playout) {
     Builder *code = lowering->code;
     const Int left = arithmetic(code, OP_SUBTRACT, playout->pool_size, moves_played(code, playout));
-    end_if_stuck(lowering, playout, equals_number(code, left, 0));
     perform_placement(lowering, playout->pooled, (Int){emit(code, OP_DRAW, left.operand, 0, 0)});
 }
 
@@ -179,11 +178,14 @@ static Int write_rest_of_game(Lowering *lowering, const void *pooled) {
     playout.closures = keep_closures(lowering);
     begin_for(code, constant(code, 1), limit, CHANGES_STATE);
     for (int side = 0; side < SIDE_COUNT; side++) {
-        begin_if_to_move(lowering, side);
+        const uint32_t depth = block_depth(code);
+        lowering->view = view_of_side(lowering, side);
+        if (side == 0 || lowering->program->pending_field != NO_INDEX)
+            begin_if_to_move(lowering, side);
         emit(code, OP_BREAK_IF, equals(code, moves_played(code, &playout), limit).operand, 0, 0);
         end_if_over(lowering, &playout);
         play_one_move(lowering, &playout);
-        end_block(code);
+        end_blocks_to(code, depth);
     }
     end_block(code);
 
@@ -201,7 +203,7 @@ typedef struct {
     Int limit, pool_size;
 } Preparation;
 
-/* A game that is over gets a limit of 0, so that it is only judged. */
+/* A game that is over gets a limit of 0, so that it is only judged; and none outlasts its pool. */
 static Preparation prepare(Lowering *lowering, Int limit) {
     Builder *code = lowering->code;
     const Cell most_moves = int_cell(code, limit);
@@ -217,8 +219,10 @@ static Preparation prepare(Lowering *lowering, Int limit) {
     const Request request = {"rest_of_game", NO_INDEX, write_rest_of_game, pooled, CHANGES_STATE, {0}};
     Preparation preparation = {routine_index(lowering, &request), read_int(code, most_moves, UNBOUNDED),
                                constant(code, 0)};
-    if (pooled)
+    if (pooled) {
         preparation.pool_size = fill_pool(lowering, pooled);
+        preparation.limit = arithmetic(code, OP_MINIMUM, preparation.limit, preparation.pool_size);
+    }
     return preparation;
 }
 
