@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "runtime/interpreter/decode.h"
-#include "runtime/interpreter/fuse.h"
 #include "runtime/interpreter/host.h"
 #include "runtime/interpreter/prune.h"
 
@@ -67,8 +66,7 @@ static bool decode(Interpreter *interpreter, uint32_t function) {
         free(script.list.steps);
         return false;
     }
-    if (interpreter->is_fused)
-        fuse_steps(&script.list, interpreter->program->board.words > 1);
+    fuse_steps(&script.list, interpreter->variant->sequences);
     routine->steps = script.list.steps;
     routine->is_recursive = interpreter->program->functions[function].is_recursive;
     return true;

@@ -3,8 +3,8 @@
 #define ABG_INTERPRETER_CORE_H
 
 #include "runtime/interpreter/cells.h"
+#include "runtime/interpreter/fuse.h"
 #include "runtime/interpreter/interpreter.h"
-#include "runtime/interpreter/step.h"
 
 /* A function, decoded when it is first called. It has one frame at a fixed place among the cells. A
  * call while it is open, which only recursion makes, puts the frame on a stack until it returns. */
@@ -19,14 +19,20 @@ typedef struct {
 /* Runs from the first step of an open entry, and returns its result. */
 typedef Word Loop(Interpreter *interpreter, Machine *machine, const Step *step);
 
+/* A loop, and the table that it was compiled with. */
+typedef struct {
+    Loop *loop;
+    Sequences sequences;
+} Variant;
+
 struct Interpreter {
     const Program *program;
-    Loop *loop;
+    const Variant *variant;
     bool is_plain; /* nothing is inlined, pruned or fused */
-    bool is_fused;
     Cells cells;
     WordArray stack;
     Word *accumulator; /* the wide one, for a loop that keeps it in memory */
+    uint32_t routine_count;
     Routine routines[];
 };
 

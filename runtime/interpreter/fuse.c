@@ -13,11 +13,20 @@ static const Sequence NARROW_SEQUENCES[] = {
 static const Sequence WIDE_SEQUENCES[] = {
 #include "runtime/interpreter/loops/wide.def"
 };
+static const Sequence BRIEF_SEQUENCES[] = {
+#include "runtime/interpreter/loops/brief.def"
+};
 
 typedef struct {
     const Sequence *sequences;
     size_t low, high; /* those that match so far */
 } Candidates;
+
+static const Candidates TABLES[] = {
+    [SEQUENCES_NARROW] = {NARROW_SEQUENCES, 0, sizeof NARROW_SEQUENCES / sizeof(Sequence)},
+    [SEQUENCES_WIDE] = {WIDE_SEQUENCES, 0, sizeof WIDE_SEQUENCES / sizeof(Sequence)},
+    [SEQUENCES_BRIEF] = {BRIEF_SEQUENCES, 0, sizeof BRIEF_SEQUENCES / sizeof(Sequence)},
+};
 
 /* Returns the first candidate whose entry at `position` is `entry` or more. */
 static size_t first_from(const Candidates *candidates, uint32_t position, unsigned entry) {
@@ -58,16 +67,14 @@ static void mark_from(StepList *list, uint32_t start, const Candidates *table) {
     }
 }
 
-void fuse_steps(StepList *list, bool is_wide) {
-    const Candidates table =
-        is_wide ? (Candidates){WIDE_SEQUENCES, 0, sizeof WIDE_SEQUENCES / sizeof(Sequence)}
-                : (Candidates){NARROW_SEQUENCES, 0, sizeof NARROW_SEQUENCES / sizeof(Sequence)};
-    mark_from(list, 0, &table);
+void fuse_steps(StepList *list, Sequences sequences) {
+    const Candidates *table = &TABLES[sequences];
+    mark_from(list, 0, table);
     for (uint32_t i = 0; i < list->count; i++) {
         const Step *step = &list->steps[i];
         if (step->action == ACTION_CALL)
-            mark_from(list, i + 1, &table);
+            mark_from(list, i + 1, table);
         if (ACTION_INFO[step->action].b == ROLE_TARGET)
-            mark_from(list, i + (uint32_t)((int32_t)step->b / (int32_t)sizeof(Step)), &table);
+            mark_from(list, i + (uint32_t)((int32_t)step->b / (int32_t)sizeof(Step)), table);
     }
 }

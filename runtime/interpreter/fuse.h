@@ -5,9 +5,13 @@
 
 #include "runtime/interpreter/step.h"
 
-enum { LONGEST_SEQUENCE = 12 };
+enum { LONGEST_SEQUENCE = 18 };
 
-/* Sets the handlers of steps that are laid out, from the table for one-word or for wide sets. */
-void fuse_steps(StepList *list, bool is_wide);
+/* The tables in loops/. The brief one is for widths whose steps are large, where more would gain little
+ * and take long to build. */
+typedef enum { SEQUENCES_NONE, SEQUENCES_NARROW, SEQUENCES_WIDE, SEQUENCES_BRIEF } Sequences;
+
+/* Sets the handlers of steps that are laid out. */
+void fuse_steps(StepList *list, Sequences sequences);
 
 #endif

@@ -9,23 +9,34 @@ import argparse
 import re
 import subprocess
 from collections import Counter, defaultdict
+from dataclasses import dataclass
 from pathlib import Path
 
 FOLDER = Path("runtime/interpreter")
 FIRST_LETTER = ord("!")
-LONGEST = 12  # LONGEST_SEQUENCE in fuse.h
-JOINS_A_ROUND = 16
+JOINS_A_ROUND = 12
 RAREST_RUN = 0.0003  # as a share of its game's steps
 
 # These are slow or large, so fusing them would gain little.
 ALONE = {"OPERAND", "INDEX", "PERFORM"}
 
 HEADER = """\
-/* The sequences for sets of {width}, in lexical order. `make sequences` writes this file. */
+/* The sequences of the {name} table, in lexical order. `make sequences` writes this file. */
 /* clang-format off */
 """
 
 Weights = dict[str, float]
+
+
+@dataclass
+class Table:
+    name: str
+    is_wide: bool
+    size: int  # more is faster to run and slower to build
+    longest: int  # at most LONGEST_SEQUENCE in fuse.h
+
+
+TABLES = [Table("narrow", False, 400, 18), Table("wide", True, 160, 12), Table("brief", True, 56, 4)]
 
 
 def trace(tracer: str, game: str) -> tuple[bool, Weights]:
@@ -36,6 +47,14 @@ def trace(tracer: str, game: str) -> tuple[bool, Weights]:
     return int(words) > 1, {
         run: count / len(output) for run, count in counts.items() if count * len(run) >= RAREST_RUN * len(output)
     }
+
+
+def add_up(traces: list[Weights]) -> Weights:
+    total: Weights = defaultdict(float)
+    for weights in traces:
+        for run, weight in weights.items():
+            total[run] += weight
+    return total
 
 
 def tally(runs: Weights, sequences: set[str]) -> tuple[Weights, Weights]:
@@ -52,24 +71,24 @@ def tally(runs: Weights, sequences: set[str]) -> tuple[Weights, Weights]:
     return singles, pairs
 
 
-def choose(runs: Weights, count: int, alone: set[str]) -> set[str]:
+def choose(runs: Weights, table: Table, alone: set[str]) -> set[str]:
     sequences: set[str] = set()
-    for _ in range(2 * count // JOINS_A_ROUND):
+    for _ in range(2 * table.size // JOINS_A_ROUND):
         singles, pairs = tally(runs, sequences)
         # A short sequence stays even if longer ones displace it, since other games will need it.
         kept = sorted(sequences, key=lambda sequence: (len(sequence) > 2, -singles[sequence], sequence))
-        joined = [pair for pair in pairs if len(pair) <= LONGEST and not alone & set(pair)]
+        joined = [pair for pair in pairs if len(pair) <= table.longest and not alone & set(pair)]
         joined.sort(key=lambda pair: (-pairs[pair], pair))
-        sequences = {*kept[: count - JOINS_A_ROUND], *joined[:JOINS_A_ROUND]}
+        sequences = {*kept[: table.size - JOINS_A_ROUND], *joined[:JOINS_A_ROUND]}
     return sequences
 
 
-def write_table(path: Path, width: str, sequences: set[str], names: list[str]) -> None:
+def write_table(table: Table, sequences: set[str], names: list[str]) -> None:
     lines = [
         f"SEQUENCE({number}, {' '.join(f'DO({names[ord(letter) - FIRST_LETTER]})' for letter in sequence)})\n"
         for number, sequence in enumerate(sorted(sequences))
     ]
-    path.write_text(HEADER.format(width=width) + "".join(lines))
+    (FOLDER / "loops" / f"{table.name}.def").write_text(HEADER.format(name=table.name) + "".join(lines))
 
 
 def steps_a_dispatch(runs: Weights, sequences: set[str]) -> float:
@@ -79,21 +98,19 @@ def steps_a_dispatch(runs: Weights, sequences: set[str]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tracer", help="the program built from trace_steps.c")
-    parser.add_argument("--narrow", type=int, default=400, help="how many sequences for one-word sets")
-    parser.add_argument("--wide", type=int, default=200, help="how many for wider ones")
     options = parser.parse_args()
     names = re.findall(r"^ACTION\((\w+),", (FOLDER / "actions.def").read_text(), re.MULTILINE)
     alone = {chr(FIRST_LETTER + names.index(name)) for name in ALONE}
     games = [path for path in sorted(Path("examples").glob("*/*.abg")) if 'game "' in path.read_text()]
     traces = [trace(options.tracer, str(game)) for game in games]
-    for is_wide, name, width in ((False, "narrow", "one word"), (True, "wide", "several words")):
-        runs: Weights = defaultdict(float)
-        for weights in (weights for is_game_wide, weights in traces if is_game_wide == is_wide):
-            for run, weight in weights.items():
-                runs[run] += weight
-        sequences = choose(runs, getattr(options, name), alone)
-        write_table(FOLDER / "loops" / f"{name}.def", width, sequences, names)
-        print(f"{name}: {len(sequences)} sequences, {steps_a_dispatch(runs, sequences):.2f} steps a dispatch")
+    for table in TABLES:
+        fitting = [weights for is_wide, weights in traces if is_wide == table.is_wide]
+        runs = add_up(fitting)
+        sequences = choose(runs, table, alone)
+        write_table(table, sequences, names)
+        unseen = steps_a_dispatch(add_up(fitting[::3]), choose(add_up(fitting[1::3] + fitting[2::3]), table, alone))
+        print(f"{table.name}: {steps_a_dispatch(runs, sequences):.1f} steps a dispatch;", end=" ")
+        print(f"{unseen:.1f} on a third of the games, with a table chosen from the rest")
 
 
 if __name__ == "__main__":

@@ -60,8 +60,8 @@ int main(int count, char **arguments) {
     Point *pool = interpreter ? calloc(program->board.words, WORD_BITS * sizeof *pool) : NULL;
     const bool is_ready = start && state && pool;
     if (is_ready) {
-        interpreter->loop = loop_printing;
-        interpreter->is_fused = false;
+        static const Variant printing = {loop_printing, SEQUENCES_NONE};
+        interpreter->variant = &printing;
         Machine machine = {
             .random = random_from_seed(1), .pool = pool, .pool_size = program->board.words * WORD_BITS};
         printf("%u", program->board.words);

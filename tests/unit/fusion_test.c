@@ -120,7 +120,7 @@ static void compare_random_program(uint32_t words, uint64_t seed) {
 
 /* ABG_TEST_PROGRAMS sets how many are tried at each width. */
 Test(fusion, random_programs_run_as_they_do_plainly) {
-    static const uint32_t widths[] = {1, 2, 3, 4, 6, 1, 9};
+    static const uint32_t widths[] = {1, 2, 3, 4, 6, 8, 1, 9};
     const size_t width_count = sizeof widths / sizeof *widths;
     const char *wanted = getenv("ABG_TEST_PROGRAMS");
     const uint64_t count = (wanted ? strtoull(wanted, NULL, 10) : 100) * width_count;

@@ -9,19 +9,9 @@ typedef Word *Wide;
 /* Says that its value is no longer needed. */
 #define WIDE_GIVE_UP()
 
-/* Sets each word to a formula of that word, `held`, and of the operand's, `given`. */
-#define WIDE_COMBINE(operand, formula)                                                                       \
-    do {                                                                                                     \
-        const Word *combined = (operand);                                                                    \
-        for (uint32_t i = 0; i < words; i++) {                                                               \
-            const Word held = wide[i];                                                                       \
-            const Word given = combined[i];                                                                  \
-            (void)held;                                                                                      \
-            wide[i] = (formula);                                                                             \
-        }                                                                                                    \
-    } while (0)
-
-/* These do what the actions of their names do. */
+/* These do what the actions of their names do, and WIDE_COMBINE any that COMBINED knows. */
+#define WIDE_LOAD(source) wide_copy(wide, source, words)
+#define WIDE_COMBINE(action, operand) wide_combine(action, wide, operand, words)
 #define WIDE_STORE(place) wide_copy(place, wide, words)
 #define WIDE_COPY(place, source) wide_copy(place, source, words)
 #define WIDE_ANY() set_any(wide, words)
@@ -33,6 +23,11 @@ typedef Word *Wide;
 INLINE void wide_copy(Word *place, const Word *source, uint32_t words) {
     for (uint32_t i = 0; i < words; i++)
         place[i] = source[i];
+}
+
+INLINE void wide_combine(Action action, Wide wide, const Word *given, uint32_t words) {
+    for (uint32_t i = 0; i < words; i++)
+        wide[i] = COMBINED(action, wide[i], given[i]);
 }
 
 INLINE void wide_single(Wide wide, Word point, uint32_t words) {

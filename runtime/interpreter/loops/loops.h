@@ -7,8 +7,9 @@
 /* For any width and any processor. It runs no sequences. */
 Loop loop_plain;
 
-/* The tuned loops. The first runs the sequences of narrow.def, and the others those of wide.def. */
-Loop loop_one_word, loop_two_words, loop_four_words, loop_many_words;
+/* The tuned loops, each with the sequences of the table that its file names. */
+Loop loop_one_word, loop_two_words, loop_three_words, loop_four_words, loop_six_words, loop_eight_words,
+    loop_many_words;
 
 #ifdef __x86_64__
 #define TUNED __attribute__((target("popcnt,bmi,bmi2,avx2")))

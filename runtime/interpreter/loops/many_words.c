@@ -1,3 +1,3 @@
 #define LOOP loop_many_words
-#define SEQUENCES "runtime/interpreter/loops/wide.def"
+#define SEQUENCES "runtime/interpreter/loops/brief.def"
 #include "runtime/interpreter/loops/dispatch.h"

@@ -5,6 +5,14 @@
 
 #include "runtime/interpreter/loops/bits.h"
 
+/* A word or a vector of the wide accumulator, after an action that works bit by bit. */
+#define COMBINED(action, held, given)                                                                        \
+    ((action) == ACTION_WIDE_AND       ? (held) & (given)                                                    \
+     : (action) == ACTION_WIDE_OR      ? (held) | (given)                                                    \
+     : (action) == ACTION_WIDE_XOR     ? (held) ^ (given)                                                    \
+     : (action) == ACTION_WIDE_WITHOUT ? (held) & ~(given)                                                   \
+                                       : (given) & ~(held))
+
 #if defined(WIDTH) && WIDTH > 1
 #include "runtime/interpreter/loops/in_register.h"
 #else
@@ -68,24 +76,24 @@ typedef int32_t Element32 __attribute__((may_alias));
 #define MEANING_LOOKUP word = lookup(TABLE, word)
 #define MEANING_IMAGE word = word_image(TABLE, word)
 
-#define MEANING_WIDE_LOAD WIDE_COMBINE(&A, given)
+#define MEANING_WIDE_LOAD WIDE_LOAD(&A)
 #define MEANING_WIDE_STORE WIDE_STORE(&A)
 #define MEANING_WIDE_COPY WIDE_COPY(&A, &B)
-#define MEANING_WIDE_AND WIDE_COMBINE(&A, (held & given))
-#define MEANING_WIDE_OR WIDE_COMBINE(&A, (held | given))
-#define MEANING_WIDE_XOR WIDE_COMBINE(&A, (held ^ given))
-#define MEANING_WIDE_WITHOUT WIDE_COMBINE(&A, (held & ~given))
-#define MEANING_WIDE_REVERSE_WITHOUT WIDE_COMBINE(&A, (given & ~held))
+#define MEANING_WIDE_AND WIDE_COMBINE(ACTION_WIDE_AND, &A)
+#define MEANING_WIDE_OR WIDE_COMBINE(ACTION_WIDE_OR, &A)
+#define MEANING_WIDE_XOR WIDE_COMBINE(ACTION_WIDE_XOR, &A)
+#define MEANING_WIDE_WITHOUT WIDE_COMBINE(ACTION_WIDE_WITHOUT, &A)
+#define MEANING_WIDE_REVERSE_WITHOUT WIDE_COMBINE(ACTION_WIDE_REVERSE_WITHOUT, &A)
 #define MEANING_WIDE_SHIFT WIDE_SHIFT(step->a, step->b)
 #define MEANING_WIDE_SLIDE WIDE_SLIDE(step->a, step->b)
-#define MEANING_WIDE_SELECT WIDE_COMBINE(&cells[choose(word, step->a, step->b)], given)
+#define MEANING_WIDE_SELECT WIDE_LOAD(&cells[choose(word, step->a, step->b)])
 #define MEANING_WIDE_SINGLE WIDE_SINGLE(word)
-#define MEANING_WIDE_ROW WIDE_COMBINE(word < TABLE->length ? TABLE->entries + word * words : ZERO, given)
+#define MEANING_WIDE_ROW WIDE_LOAD(word < TABLE->length ? TABLE->entries + word * words : ZERO)
 #define MEANING_WIDE_IMAGE                                                                                   \
-    WIDE_COMBINE(ZERO, given);                                                                               \
+    WIDE_LOAD(ZERO);                                                                                         \
     for (Word point = wide_next(&B, 0, words); point < TABLE->length;                                        \
          point = wide_next(&B, point + 1, words))                                                            \
-    WIDE_COMBINE(TABLE->entries + point * words, (held | given))
+    WIDE_COMBINE(ACTION_WIDE_OR, TABLE->entries + point * words)
 #define MEANING_WIDE_ANY word = WIDE_ANY()
 #define MEANING_WIDE_COUNT word = wide_count(&A, words)
 #define MEANING_WIDE_FIRST word = wide_next(&A, 0, words)
@@ -100,7 +108,7 @@ typedef int32_t Element32 __attribute__((may_alias));
 #define MEANING_GET_16 word = (Word)(int64_t)AT(Element16, word)
 #define MEANING_GET_32 word = (Word)(int64_t)AT(Element32, word)
 #define MEANING_GET_64 word = AT(Word, word)
-#define MEANING_WIDE_GET WIDE_COMBINE(&AT(Word, word), given)
+#define MEANING_WIDE_GET WIDE_LOAD(&AT(Word, word))
 #define MEANING_PUT_8 AT(int8_t, word) = (int8_t)A
 #define MEANING_PUT_16 AT(Element16, word) = (int16_t)A
 #define MEANING_PUT_32 AT(Element32, word) = (int32_t)A
