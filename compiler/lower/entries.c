@@ -56,14 +56,12 @@ static Int write_outcome(Lowering *lowering) {
 
 static Int write_play(Lowering *lowering) {
     Builder *code = lowering->code;
+    const Watch *watch = watch_targets(lowering);
+    write_cell(code, watch->likely, likely_point(lowering, argument(0)).operand);
     apply_move(lowering, argument(0));
     return_if(code, is_mid_turn(lowering), constant(code, VERDICT_ONGOING));
     lowering->view = view_of_side(lowering, other_side(lowering->view.me));
-    const Int outcome = target_outcome_after_turn(lowering);
-    if (!lowering->stuck_outranks)
-        return_if(code, outcome, outcome);
-    return_if(code, has_opening_move(lowering), outcome);
-    return target_outcome(lowering, STUCK_YES);
+    return outcome_after_turn(lowering, watch);
 }
 
 static Int count_after_move(Lowering *lowering) {

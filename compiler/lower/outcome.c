@@ -7,6 +7,7 @@
 #include "compiler/lower/rules.h"
 #include "compiler/lower/storage.h"
 #include "compiler/lower/trend.h"
+#include "compiler/lower/value.h"
 
 static Int scored_outcome(Lowering *lowering, Int score) {
     Builder *code = lowering->code;
@@ -37,12 +38,46 @@ static void return_outcome(Lowering *lowering, Int outcome, const void *context)
 
 static const Ending PLAIN_ENDING = {return_outcome, NULL};
 
-/* Ends the game if the target holds for `me`. Returns whether it ever can. */
-static bool try_target(Lowering *lowering, const Target *target, Ending ending) {
+static bool applies_to_me(const Lowering *lowering, const Target *target) {
+    return target->side == NO_INDEX || target->side == lowering->view.me;
+}
+
+const Watch *watch_targets(Lowering *lowering) {
+    const View outer = lowering->view;
+    Watch *watch = ARENA_NEW(lowering->arena, Watch);
+    watch->likely = int_cell(lowering->code, constant(lowering->code, NOWHERE));
+    watch->rows = ARENA_ARRAY(lowering->arena, Rows *, (size_t)lowering->game->target_count * SIDE_COUNT);
+    for (uint32_t i = 0; i < lowering->game->target_count && lowering->program->pending_field == NO_INDEX;
+         i++) {
+        const Target *target = &lowering->game->targets[i];
+        for (int side = 0; side < SIDE_COUNT; side++) {
+            lowering->view.me = side;
+            const Sources of_the_turn = SOURCE_MOVER | SOURCE_STUCK | SOURCE_OTHER;
+            if (applies_to_me(lowering, target) &&
+                !(trend_of_term(lowering, target->condition, side).rising & of_the_turn))
+                watch->rows[i * SIDE_COUNT + side] = watch_rows(lowering, target->condition);
+        }
+    }
+    lowering->view = outer;
+    return watch;
+}
+
+static Int holds_now(Lowering *lowering, const Target *target, const Watch *watch) {
     Builder *code = lowering->code;
-    if (target->side != NO_INDEX && target->side != lowering->view.me)
+    const Rows *rows =
+        watch ? watch->rows[(target - lowering->game->targets) * SIDE_COUNT + lowering->view.me] : NULL;
+    if (!rows)
+        return tabulated(code, lower_scalar(lowering, target->condition));
+    return has_new_row(lowering, rows,
+                       read_int(code, watch->likely, type_bounds(lowering, &(Type){.tag = TYPE_POINT})));
+}
+
+/* Ends the game if the target holds for `me`. Returns whether it ever can. `watch` may be NULL. */
+static bool try_target(Lowering *lowering, const Target *target, const Watch *watch, Ending ending) {
+    Builder *code = lowering->code;
+    if (!applies_to_me(lowering, target))
         return false;
-    const Int holds = tabulated(code, lower_scalar(lowering, target->condition));
+    const Int holds = holds_now(lowering, target, watch);
     if (is_always(code, holds, 0))
         return false;
     begin_if(code, holds);
@@ -56,7 +91,7 @@ static bool try_target(Lowering *lowering, const Target *target, Ending ending) 
 }
 
 /* Before the turn no target held, and the side that moved was not stuck. */
-void try_targets_after_turn(Lowering *lowering, Ending ending) {
+void try_targets_after_turn(Lowering *lowering, const Watch *watch, Ending ending) {
     const View outer = lowering->view;
     const Trend change = trend_without(change_by_turn(lowering, other_side(outer.mover)), SOURCE_STUCK);
     lowering->view.stuckness = STUCK_NO;
@@ -66,7 +101,7 @@ void try_targets_after_turn(Lowering *lowering, Ending ending) {
             lowering->view.me = (outer.mover + turn) % SIDE_COUNT;
             if (!uses_pass(lowering->code, PASS_TARGETS) ||
                 can_raise(change, trend_of_term(lowering, target->condition, lowering->view.me)))
-                try_target(lowering, target, ending);
+                try_target(lowering, target, watch, ending);
         }
     }
     lowering->view = outer;
@@ -74,8 +109,21 @@ void try_targets_after_turn(Lowering *lowering, Ending ending) {
 
 static Int write_targets_after_turn(Lowering *lowering, const void *subject) {
     (void)subject;
-    try_targets_after_turn(lowering, PLAIN_ENDING);
+    try_targets_after_turn(lowering, NULL, PLAIN_ENDING);
     return constant(lowering->code, VERDICT_ONGOING);
+}
+
+static void return_unless_outranked(Lowering *lowering, Int outcome, const void *context) {
+    (void)context;
+    emit_return(lowering->code,
+                lowering->stuck_outranks ? full_outcome(lowering, constant(lowering->code, 0)) : outcome);
+}
+
+Int outcome_after_turn(Lowering *lowering, const Watch *watch) {
+    Builder *code = lowering->code;
+    try_targets_after_turn(lowering, watch, (Ending){return_unless_outranked, NULL});
+    return_if(code, has_opening_move(lowering), constant(code, VERDICT_ONGOING));
+    return target_outcome(lowering, STUCK_YES);
 }
 
 Int target_outcome_after_turn(Lowering *lowering) {
@@ -92,7 +140,7 @@ static Int write_targets(Lowering *lowering, const void *subject) {
     for (uint32_t i = 0; i < lowering->game->target_count; i++) {
         for (int turn = 1; turn <= SIDE_COUNT; turn++) {
             view->me = (view->mover + turn) % SIDE_COUNT;
-            const bool can_hold = try_target(lowering, &lowering->game->targets[i], PLAIN_ENDING);
+            const bool can_hold = try_target(lowering, &lowering->game->targets[i], NULL, PLAIN_ENDING);
             lowering->live_targets[i] |= can_hold;
             lowering->stuck_outranks |=
                 can_hold && view->stuckness == STUCK_NO && lowering->stuck_reads != stuck_reads;

@@ -16,6 +16,7 @@ typedef struct {
     const MoveRule *pooled; /* the rule whose points are in the pool, or NULL */
     Int pool_size;          /* before the first move */
     KeptClosures *closures;
+    const Watch *watch;
 } Playout;
 
 /* A part of the moves, of which no other part has any at the time. */
@@ -52,7 +53,7 @@ static void end_if_over(Lowering *lowering, const Playout *playout) {
     if (lowering->program->pending_field != NO_INDEX)
         begin_if(code, negation(code, is_mid_turn(lowering)));
     lowering->view.closures = playout->closures;
-    try_targets_after_turn(lowering, (Ending){end_by_target, playout});
+    try_targets_after_turn(lowering, playout->watch, (Ending){end_by_target, playout});
     lowering->view.closures = NULL;
     if (lowering->program->quiet_field != NO_INDEX || lowering->program->repetition != REPETITION_FREE) {
         begin_if(code, history_outcome(lowering));
@@ -81,18 +82,20 @@ static Int count_part(Lowering *lowering, Part part) {
 }
 
 /* Written out together, counting and picking share their groups. */
-static void perform_one_of(Lowering *lowering, Part part, Int count) {
+static void perform_one_of(Lowering *lowering, const Playout *playout, Part part, Int count) {
     const View outer = lowering->view;
     Sink sink = open_fused_sink(lowering, (Int){emit(lowering->code, OP_RANDOM, count.operand, 0, 0)});
     offer_part(lowering, &sink, part);
-    perform_offered_move(lowering, close_sink(lowering, &sink), sink.offerings);
+    const Int move = close_sink(lowering, &sink);
+    write_cell(lowering->code, playout->watch->likely, likely_point(lowering, move).operand);
+    perform_offered_move(lowering, move, sink.offerings);
     lowering->view = outer;
 }
 
 static void perform_part(Lowering *lowering, const Playout *playout, Part part) {
     const Int count = count_part(lowering, part);
     end_if_stuck(lowering, playout, equals_number(lowering->code, count, 0));
-    perform_one_of(lowering, part, count);
+    perform_one_of(lowering, playout, part, count);
 }
 
 static void perform_opening(Lowering *lowering, const Playout *playout) {
@@ -104,7 +107,7 @@ static void perform_opening(Lowering *lowering, const Playout *playout) {
     const Part compulsory = {{.tag = SELECT_COMPULSORY}, NO_INDEX};
     const Int count = count_part(lowering, compulsory);
     begin_if(code, count);
-    perform_one_of(lowering, compulsory, count);
+    perform_one_of(lowering, playout, compulsory, count);
     begin_else(code);
     perform_part(lowering, playout, (Part){{.tag = SELECT_OPTIONAL}, NO_INDEX});
     end_block(code);
@@ -125,7 +128,9 @@ static void perform_fused_move(Lowering *lowering, const Playout *playout) {
 static void perform_pooled_move(Lowering *lowering, const Playout *playout) {
     Builder *code = lowering->code;
     const Int left = arithmetic(code, OP_SUBTRACT, playout->pool_size, moves_played(code, playout));
-    perform_placement(lowering, playout->pooled, (Int){emit(code, OP_DRAW, left.operand, 0, 0)});
+    const Int point = {emit(code, OP_DRAW, left.operand, 0, 0)};
+    write_cell(code, playout->watch->likely, point.operand);
+    perform_placement(lowering, playout->pooled, point);
 }
 
 /* With `then a or b`, several continuations have moves at once. */
@@ -147,6 +152,7 @@ static void play_one_move(Lowering *lowering, const Playout *playout) {
     } else {
         const Int move = draw_move(lowering);
         end_if_stuck(lowering, playout, less(code, move, constant(code, 0)));
+        write_cell(code, playout->watch->likely, likely_point(lowering, move).operand);
         apply_move(lowering, move);
     }
     add_to_cell(code, playout->played, constant(code, 1));
@@ -176,6 +182,7 @@ static Int write_rest_of_game(Lowering *lowering, const void *pooled) {
     Playout playout = {
         .played = int_cell(code, constant(code, 0)), .pooled = pooled, .pool_size = argument(1)};
     playout.closures = keep_closures(lowering);
+    playout.watch = watch_targets(lowering);
     begin_for(code, constant(code, 1), limit, CHANGES_STATE);
     for (int side = 0; side < SIDE_COUNT; side++) {
         const uint32_t depth = block_depth(code);

@@ -28,6 +28,7 @@ static inline int64_t meaning_of_arithmetic(Opcode opcode, int64_t a, int64_t b,
     case OP_EQUAL: return a == b;
     case OP_LESS: return a < b;
     case OP_BELOW: return (uint64_t)a < (uint64_t)b;
+    case OP_GATHER: return (int64_t)set_extract(&(Word){(Word)a}, &(Word){(Word)b}, 1);
     case OP_SELECT: return a ? b : c;
     default: return a;
     }

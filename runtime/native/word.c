@@ -32,6 +32,7 @@ Value word_arithmetic(const Emitter *emitter, Opcode opcode, Value a, Value b, V
     case OP_EQUAL: return emit_widen(emitter, emit_compare(emitter, LLVMIntEQ, a, b));
     case OP_LESS: return emit_widen(emitter, emit_compare(emitter, LLVMIntSLT, a, b));
     case OP_BELOW: return emit_widen(emitter, emit_compare(emitter, LLVMIntULT, a, b));
+    case OP_GATHER: return word_extract(emitter, a, b);
     case OP_SELECT: return emit_select(emitter, emit_is_set(emitter, a), b, c);
     default: return a;
     }

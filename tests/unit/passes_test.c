@@ -186,6 +186,11 @@ static const char *const SPECIMENS[] = {
     SPECIMEN("Own halves", "board rectangle(4, 3)\npiece stone \"X/O\"\n"
                            "move place(p in empty - my_rank(1)) { put my.stone on p }\n"
                            "target loss when exactly_in_a_row(my.stone, 3, line_directions) or stuck\n"),
+    SPECIMEN("Twins",
+             "board square(17) { holes {point(6, 6), point(3, 9)} }\npiece stone \"X/O\"\n"
+             "move place(p in empty) { put my.stone on p | north_east(north(p))\n remove south(p) }\n"
+             "target win when in_a_row(my.stone, 3)\n"
+             "target loss when in_a_row(pieces, 4) or stuck\n"),
     SPECIMEN("Tickets", "board rectangle(9, 8)\nvar used: set\nvar held: [side] set\n"
                         "move take(p in points - used) { used |= p\n held[me] |= p }\n"
                         "target win when in_a_row(held[me], 4)\n"

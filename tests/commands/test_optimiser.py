@@ -1,0 +1,73 @@
+"""The optimisations belong to the compiler: they ignore names, and leaving one out changes no result."""
+
+import re
+from pathlib import Path
+
+from harness import CommandTest
+
+ROOT = Path(__file__).resolve().parents[2]
+NAME = r"[A-Za-z_]\w*"
+DEFINED = re.compile(rf"^\s*(?:fn|const|let|var|param|piece|move|step) ({NAME})", re.M)
+IMPORT = re.compile(r"^import (.*)$", re.M)
+
+
+def with_library_pasted_in(text, pasted):
+    """Returns the text with each import replaced by the module's own definitions."""
+
+    def paste(match):
+        names = [name.strip() for name in match[1].split(",")]
+        modules = []
+        for name in names:
+            if name not in pasted:
+                pasted.add(name)
+                modules.append(with_library_pasted_in((ROOT / "stdlib" / f"{name}.abg").read_text(), pasted))
+        return "\n".join(modules)
+
+    return IMPORT.sub(paste, text)
+
+
+def disguised(game):
+    text = next(ROOT.glob(f"examples/*/{game}.abg")).read_text()
+    text = with_library_pasted_in(re.split(r"^test ", text, flags=re.M)[0], set())
+    text = re.sub(r"#.*", "", text)
+    sides = re.search(rf"^sides ({NAME}), ({NAME})", text, re.M)
+    renamed = {name: f"word_{number}" for number, name in enumerate([*DEFINED.findall(text), *sides.groups()])}
+    return re.sub(rf'"[^"]*"|{NAME}', lambda match: renamed.get(match[0], match[0]), text)
+
+
+def shape_of_code(listing):
+    """Returns the instructions without the names of fields, functions and notes."""
+    lines = re.findall(r"^ *\d+  (.*)$", listing, re.M)
+    lines = [re.sub(r'"(?:[^"\\]|\\.)*"|;.*', "", line) for line in lines]
+    return [re.sub(r"\b(load|set_load|store|set_store|call|say_text|fault|demand) [^,]*", r"\1", line) for line in lines]
+
+
+class Names(CommandTest):
+    def test_a_renamed_game_with_the_library_pasted_in_has_the_same_code(self):
+        for game in ["tic_tac_toe", "connect_four", "breakthrough", "hex", "gomoku", "reversi", "english_draughts", "chess", "go"]:
+            with self.subTest(game):
+                source = disguised(game)
+                self.assertNotIn("import", source)
+                expected = shape_of_code(self.output("ir", game))
+                self.assertGreater(len(expected), 300)
+                self.assertTrue(shape_of_code(self.output("ir", self.write("own.abg", source))) == expected)
+
+
+class Switches(CommandTest):
+    def test_counts_are_the_known_ones_with_any_left_out(self):
+        for game, depth, nodes in [("connect_four", 5, 16807), ("tic_tac_toe", 6, 54720), ("chess", 3, 8902)]:
+            for options in [["--without", "padding"], ["--without", "pins,lookups"], ["--unoptimised"]]:
+                with self.subTest(game=game, options=options):
+                    self.assertIn(f"= {nodes}\n", self.output("perft", game, "--depth", depth, "--engine", "interp", *options))
+
+    def test_each_switch_changes_the_code_of_some_game(self):
+        passes = re.findall(r'^PASS\(\w+, +"(.*?)"', (ROOT / "compiler/lower/passes.def").read_text(), re.M)
+        games = [["tic_tac_toe"], ["hex"], ["gomoku", "-D", "size=19"], ["english_draughts"], ["los_alamos"]]
+        whole = [self.output("ir", *game) for game in games]
+        for name in passes:
+            with self.subTest(name):
+                self.assertTrue(any(self.output("ir", *game, "--without", name) != code for game, code in zip(games, whole)))
+
+    def test_an_unknown_switch_is_refused_with_the_known_ones(self):
+        done = self.refusal("ir", "hex", "--without", "pins,speed", status=2)
+        self.assertIn("no optimisation is called `speed`; they are padding, groups", done)
