@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "runtime/commands/strategies.h"
 #include "runtime/game/notation.h"
 #include "runtime/game/state.h"
 #include "runtime/search/solve.h"
@@ -161,6 +162,11 @@ static bool run(Command *command, Error *error) {
         .threads = (uint32_t)option_number(options, OPTION_THREADS, 0),
     };
     const Method *method = chosen_method(options);
+    if (!strategies_check_options(command, error))
+        return false;
+    if (command->program->turn_order == TURNS_TOGETHER &&
+        (method->search == solve_auto || method->search == solve_retrograde))
+        return solve_concurrent(command, &request, error);
     Solution solution = {.value = VALUE_UNKNOWN};
     bool is_done = method->run ? method->run(command, &request, &solution, error)
                                : method->search(command->line, &request, &command->budget, &solution, error);
@@ -168,6 +174,7 @@ static bool run(Command *command, Error *error) {
         put_value(command, &solution);
         put_best(command, &solution, request.needs_every_move ? SIZE_MAX : 1);
         is_done &= put_line(command, &solution, error);
+        is_done = is_done && strategies_of_solution(command, &request, &solution, error);
         put_details(command, &solution, request.needs_every_move);
     }
     solution_free(&solution);
@@ -179,6 +186,7 @@ const Verb verb_solve = {
     .summary = "prove the position's value and find a best move",
     .needs = NEEDS_POSITION,
     .pace = PACE_VARIED,
-    .options = OPTION_LIST(OPTION_METHOD, OPTION_ALL, OPTION_SHORTEST),
+    .options = OPTION_LIST(OPTION_METHOD, OPTION_ALL, OPTION_SHORTEST, OPTION_CERTIFICATE, OPTION_TREE,
+                           OPTION_LIMIT),
     .run = run,
 };

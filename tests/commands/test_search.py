@@ -198,7 +198,7 @@ class Solve(CommandTest):
         self.assertFalse(self.answer("solve", self.write("no_return.abg", NO_RETURN))["proved"])
 
     def test_hidden_choices_are_refused(self):
-        self.assertIn("turns together", self.refusal("solve", "air_combat_concurrent"))
+        self.assertIn("turns together", self.refusal("solve", "air_combat_concurrent", "--method", "alphabeta"))
 
 
 class Bench(CommandTest):
