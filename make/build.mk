@@ -103,6 +103,8 @@ $(BUILD)/abg-runtime.o: $(call objects_of,$(BUILT_MAIN_SOURCE)) $(BUILD)/libabg.
 	$(call say,LINK) $(CC) $(LDFLAGS) -r -nostdlib $^ -l:libjansson.a $(ZSTD_ARCHIVE) -o $@
 
 $(BUILD)/runtime/search/tables/ratings.o: EXTRA_FLAGS := $(if $(ZSTD_ARCHIVE),-DABG_HAS_ZSTD)
+$(BUILD)/runtime/interpreter/%.o: EXTRA_FLAGS := $(if $(SANITIZE),-DABG_SANITIZED)
+
 $(PLUGIN_OBJECTS): EXTRA_FLAGS := $(LLVM_CPPFLAGS)
 $(PLUGIN_OBJECTS): $(BUILD)/llvm.stamp
 $(BUILD)/abg-llvm.so: $(PLUGIN_OBJECTS) $(BUILD)/libabg.a

@@ -8,13 +8,13 @@ typedef uint8_t Sequence[LONGEST_SEQUENCE + 1];
 #define DO(name) ACTION_##name + 1,
 #define SEQUENCE(number, actions) {actions},
 static const Sequence NARROW_SEQUENCES[] = {
-#include "runtime/interpreter/loops/narrow.def"
+#include NARROW_TABLE
 };
 static const Sequence WIDE_SEQUENCES[] = {
-#include "runtime/interpreter/loops/wide.def"
+#include WIDE_TABLE
 };
 static const Sequence BRIEF_SEQUENCES[] = {
-#include "runtime/interpreter/loops/brief.def"
+#include BRIEF_TABLE
 };
 
 typedef struct {

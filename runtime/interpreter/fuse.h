@@ -11,6 +11,16 @@ enum { LONGEST_SEQUENCE = 18 };
  * and take long to build. */
 typedef enum { SEQUENCES_NONE, SEQUENCES_NARROW, SEQUENCES_WIDE, SEQUENCES_BRIEF } Sequences;
 
+#ifdef ABG_SANITIZED
+#define NARROW_TABLE "runtime/interpreter/loops/few.def"
+#define WIDE_TABLE "runtime/interpreter/loops/few.def"
+#define BRIEF_TABLE "runtime/interpreter/loops/few.def"
+#else
+#define NARROW_TABLE "runtime/interpreter/loops/narrow.def"
+#define WIDE_TABLE "runtime/interpreter/loops/wide.def"
+#define BRIEF_TABLE "runtime/interpreter/loops/brief.def"
+#endif
+
 /* Sets the handlers of steps that are laid out. */
 void fuse_steps(StepList *list, Sequences sequences);
 

@@ -1,4 +1,4 @@
 #define LOOP loop_eight_words
 #define WIDTH 8
-#define SEQUENCES "runtime/interpreter/loops/brief.def"
+#define SEQUENCES BRIEF_TABLE
 #include "runtime/interpreter/loops/dispatch.h"

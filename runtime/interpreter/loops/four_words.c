@@ -1,4 +1,4 @@
 #define LOOP loop_four_words
 #define WIDTH 4
-#define SEQUENCES "runtime/interpreter/loops/wide.def"
+#define SEQUENCES WIDE_TABLE
 #include "runtime/interpreter/loops/dispatch.h"

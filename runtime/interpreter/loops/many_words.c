@@ -1,3 +1,3 @@
 #define LOOP loop_many_words
-#define SEQUENCES "runtime/interpreter/loops/brief.def"
+#define SEQUENCES BRIEF_TABLE
 #include "runtime/interpreter/loops/dispatch.h"

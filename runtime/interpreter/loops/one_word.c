@@ -1,4 +1,4 @@
 #define LOOP loop_one_word
 #define WIDTH 1
-#define SEQUENCES "runtime/interpreter/loops/narrow.def"
+#define SEQUENCES NARROW_TABLE
 #include "runtime/interpreter/loops/dispatch.h"

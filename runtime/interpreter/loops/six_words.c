@@ -1,4 +1,4 @@
 #define LOOP loop_six_words
 #define WIDTH 6
-#define SEQUENCES "runtime/interpreter/loops/brief.def"
+#define SEQUENCES BRIEF_TABLE
 #include "runtime/interpreter/loops/dispatch.h"

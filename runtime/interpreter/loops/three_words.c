@@ -1,4 +1,4 @@
 #define LOOP loop_three_words
 #define WIDTH 3
-#define SEQUENCES "runtime/interpreter/loops/brief.def"
+#define SEQUENCES BRIEF_TABLE
 #include "runtime/interpreter/loops/dispatch.h"
