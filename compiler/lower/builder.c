@@ -67,6 +67,7 @@ void builder_open(Builder *builder) {
     draft->versions = ARENA_ARRAY(draft->arena, uint32_t, draft->field_count);
     ARENA_APPEND(draft->arena, draft->blocks, draft->block_capacity, (OpenBlock){0});
     builder->draft = draft;
+    builder->era++;
     new_register(builder, OPERAND_INT);
     new_register(builder, OPERAND_INT);
 }
@@ -75,6 +76,7 @@ Function builder_close(Builder *builder) {
     const Draft *draft = builder->draft;
     Instruction *code = arena_copy(builder->arena, draft->code, draft->length, sizeof(Instruction));
     builder->draft = draft->outer;
+    builder->era++;
     arena_free(draft->arena);
     return (Function){.int_registers = draft->int_count,
                       .set_registers = draft->set_count,
@@ -226,6 +228,8 @@ static void append(Builder *builder, Instruction instruction) {
 Operand emit(Builder *builder, Opcode opcode, Operand a, Operand b, Operand c) {
     const OperandType type = opcode_info(opcode)->result;
     const Operand result = type == OPERAND_NONE ? 0 : new_register(builder, type);
+    const OpcodeEffect effect = opcode_info(opcode)->effect;
+    builder->era += effect != EFFECT_PURE && effect != EFFECT_READS;
     append(builder, (Instruction){opcode, result, {a, b, c}});
     return result;
 }

@@ -64,6 +64,7 @@ typedef struct {
     Index integer_index, set_index, table_index;
     Word *folded; /* room for one set */
     uint64_t instruction_count, load_count;
+    uint64_t era; /* while it stays the same, a value read from the state can be used again */
 } Builder;
 
 /* Returns whether an optimisation is switched on. */

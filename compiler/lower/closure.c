@@ -74,13 +74,16 @@ static Set flood(Lowering *lowering, const Relation *step, Set reached) {
 
     const Cell all = set_cell(code, reached);
     const Cell frontier = set_cell(code, reached);
+    const uint32_t depth = block_depth(code);
+    if (lowering->program->board.words > 1)
+        begin_if(code, has_any(code, reached));
     begin_for(code, constant(code, 1), constant(code, lowering->program->board.slots), KEEPS_STATE);
     const Set ends = relation_apply(lowering, step, read_set(code, frontier));
     const Set fresh = subtract(code, ends, read_set(code, all));
     emit(code, OP_BREAK_IF, negation(code, has_any(code, fresh)).operand, 0, 0);
     unite_into_cell(code, all, fresh);
     write_cell(code, frontier, fresh.operand);
-    end_block(code);
+    end_blocks_to(code, depth);
     return read_set(code, all);
 }
 

@@ -13,16 +13,23 @@ static Int random_place(Builder *code, Int count) {
     return (Int){emit(code, OP_RANDOM, count.operand, 0, 0)};
 }
 
-static void return_if_legal(Lowering *lowering, const MoveRule *rule, Int move) {
+static Int is_legal_proposal(Lowering *lowering, Int move) {
     Builder *code = lowering->code;
     const uint32_t depth = block_depth(code);
-    begin_if(code, is_move_of(lowering, rule, move));
-    if (rule->has_late_test)
-        begin_if(code, meets_requirements(lowering, rule, move));
-    if (needs_judging(lowering, rule, LEGALITY_LEGAL))
-        begin_if(code, is_allowed_move(lowering, rule, LEGALITY_LEGAL, move));
-    emit_return(code, move);
-    end_blocks_to(code, depth);
+    const Cell is_legal = int_cell(code, constant(code, 0));
+    for (const MoveRule *rule = lowering->rules; rule < lowering->rules + lowering->rule_count; rule++) {
+        if (!rule->is_offered)
+            continue;
+        begin_if(code, is_move_of(lowering, rule, move));
+        if (rule->has_late_test)
+            begin_if(code, meets_requirements(lowering, rule, move));
+        const Int is_allowed = needs_judging(lowering, rule, LEGALITY_LEGAL)
+                                   ? is_allowed_move(lowering, rule, LEGALITY_LEGAL, move)
+                                   : constant(code, 1);
+        write_cell(code, is_legal, is_allowed.operand);
+        end_blocks_to(code, depth);
+    }
+    return read_int(code, is_legal, (Bounds){0, 1});
 }
 
 bool has_costly_test(const Lowering *lowering) {
@@ -32,18 +39,49 @@ bool has_costly_test(const Lowering *lowering) {
     return weakest_legality(lowering, LEGALITY_LEGAL) != LEGALITY_CANDIDATE;
 }
 
-/* Every legal move is as likely to be drawn and kept, and so the choice stays uniform. */
-static void return_a_lucky_draw(Lowering *lowering) {
-    Builder *code = lowering->code;
-    const Int count = call_generator(lowering, SINK_COUNT, LEGALITY_PROPOSED, constant(code, 0));
-    begin_for(code, constant(code, 1), constant(code, MOST_DRAWS), KEEPS_STATE);
-    const Int move = call_generator(lowering, SINK_PICK, LEGALITY_PROPOSED, random_place(code, count));
+/* Picking a move by its number passes every group before it, so it is quick only among few groups. */
+static bool has_few_groups(const Lowering *lowering) {
     for (const MoveRule *rule = lowering->rules; rule < lowering->rules + lowering->rule_count; rule++)
-        if (rule->is_offered)
-            return_if_legal(lowering, rule, move);
-    end_block(code);
+        if (rule->general && rule->general->parameter_count > given_count(rule->general) + 1)
+            return false;
+    return true;
 }
 
+/* The n-th legal move replaces the chosen one with a chance of 1 in n. */
+static void consider(Builder *code, Cell legal_count, Cell chosen, Int move) {
+    add_to_cell(code, legal_count, constant(code, 1));
+    const Int lot = {emit(code, OP_RANDOM, read_int(code, legal_count, UNBOUNDED).operand, 0, 0)};
+    write_cell(code, chosen, choose(code, lot, read_int(code, chosen, UNBOUNDED), move).operand);
+}
+
+/* Every legal move is as likely to be drawn and kept, and so the choice stays uniform. The rounds below 0
+ * draw. With `goes_through_all` the same code then serves to try each move in turn. */
+static Int draw_and_redraw(Lowering *lowering, Int takes_first, bool goes_through_all) {
+    Builder *code = lowering->code;
+    const Int zero = constant(code, 0);
+    const Int count = call_generator(lowering, SINK_COUNT, LEGALITY_PROPOSED, zero);
+    return_if(code, equals_number(code, count, 0), constant(code, NO_MOVE));
+    const Cell legal_count = int_cell(code, zero);
+    const Cell chosen = int_cell(code, constant(code, NO_MOVE));
+    const Int first_round = choose(code, takes_first, zero, constant(code, -MOST_DRAWS));
+    const Int round =
+        begin_for(code, first_round, plus_number(code, goes_through_all ? count : zero, -1), KEEPS_STATE);
+    const Int draws = less(code, round, zero);
+    const Cell place = int_cell(code, round);
+    begin_if(code, draws);
+    write_cell(code, place, emit(code, OP_RANDOM, count.operand, 0, 0));
+    end_block(code);
+
+    const Int move = call_generator(lowering, SINK_PICK, LEGALITY_PROPOSED, read_int(code, place, UNBOUNDED));
+    begin_if(code, is_legal_proposal(lowering, move));
+    return_if(code, either(code, draws, takes_first), move);
+    consider(code, legal_count, chosen, move);
+    end_block(code);
+    end_block(code);
+    return read_int(code, chosen, UNBOUNDED);
+}
+
+/* Given 1, it takes the first legal move and draws no number; only with a costly test and few groups. */
 static Int write_draw(Lowering *lowering, const void *subject) {
     Builder *code = lowering->code;
     (void)subject;
@@ -52,12 +90,24 @@ static Int write_draw(Lowering *lowering, const void *subject) {
         const Int count = generate_moves(lowering, SINK_COUNT, LEGALITY_CANDIDATE, constant(code, 0));
         return generate_moves(lowering, SINK_PICK, LEGALITY_CANDIDATE, random_place(code, count));
     }
-    return_a_lucky_draw(lowering);
+    if (has_few_groups(lowering))
+        return draw_and_redraw(lowering, argument(0), true);
+    draw_and_redraw(lowering, constant(code, 0), false);
     const Int count = call_generator(lowering, SINK_COUNT, LEGALITY_LEGAL, constant(code, 0));
     return call_generator(lowering, SINK_PICK, LEGALITY_LEGAL, random_place(code, count));
 }
 
-Int draw_move(Lowering *lowering) {
+static Int call_draw(Lowering *lowering, bool takes_first) {
     const Request request = {.name = "draw_move", .side = lowering->view.me, .write = write_draw};
-    return call_routine(lowering, &request, constant(lowering->code, 0));
+    return call_routine(lowering, &request, constant(lowering->code, takes_first));
+}
+
+Int draw_move(Lowering *lowering) {
+    return call_draw(lowering, false);
+}
+
+Int can_draw_move(Lowering *lowering) {
+    if (!has_costly_test(lowering) || !has_few_groups(lowering))
+        return has_opening_move(lowering);
+    return less(lowering->code, constant(lowering->code, NO_MOVE), call_draw(lowering, true));
 }

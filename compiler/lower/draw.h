@@ -10,4 +10,7 @@ bool has_costly_test(const Lowering *lowering);
 /* Returns a legal move, each as likely, or NO_MOVE. */
 Int draw_move(Lowering *lowering);
 
+/* Returns has_opening_move(), between turns, by code that draw_move() needs anyway where there is such. */
+Int can_draw_move(Lowering *lowering);
+
 #endif

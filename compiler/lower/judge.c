@@ -9,6 +9,8 @@
 #include "compiler/lower/statement.h"
 #include "compiler/lower/turn.h"
 
+static const char FORBIDDEN[] = "it leads to a position that is forbidden";
+
 struct Judge {
     const MoveRule *rule;
     Legality legality;
@@ -62,34 +64,40 @@ void judge_forbid(Lowering *lowering, const Term *condition) {
         return;
     begin_test(lowering);
     const Int is_forbidden = lower_scalar(lowering, condition);
-    end_test(lowering, negation(lowering->code, is_forbidden), condition->span,
-             "it leads to a position that is forbidden");
+    end_test(lowering, negation(lowering->code, is_forbidden), condition->span, FORBIDDEN);
 }
 
 /* One function serves every rule, since these conditions can be long. */
 static Int write_forbidden(Lowering *lowering, const void *subject) {
     Builder *code = lowering->code;
-    const Terms *forbids = subject;
+    const bool explains = *(const bool *)subject;
+    const Terms *forbids = &lowering->game->forbids;
+    Int holds = constant(code, 0);
     lowering->view.mover = other_side(lowering->view.me);
     lowering->view.is_turn_over = true;
-    for (uint32_t i = 0; i + 1 < forbids->count; i++) {
-        return_if(code, lower_scalar(lowering, forbids->items[i]), constant(code, 1));
+    for (uint32_t i = 0; i < forbids->count; i++) {
+        return_if(code, holds, holds);
+        holds = lower_scalar(lowering, forbids->items[i]);
+        if (explains)
+            emit(code, OP_DEMAND, note_at(lowering, forbids->items[i]->span, FORBIDDEN),
+                 negation(code, holds).operand, 0);
     }
-    return lower_scalar(lowering, forbids->items[forbids->count - 1]);
+    return holds;
 }
 
 static void judge_forbids(Lowering *lowering) {
-    const Terms *forbids = &lowering->game->forbids;
-    if (lowering->view.judge->explains || !forbids->count) {
-        for (uint32_t i = 0; i < forbids->count; i++)
-            judge_forbid(lowering, forbids->items[i]);
+    Builder *code = lowering->code;
+    const Judge *judge = lowering->view.judge;
+    if (!lowering->game->forbids.count)
         return;
-    }
-    const Request request = {
-        .name = "is_forbidden", .side = lowering->view.me, .write = write_forbidden, .subject = forbids};
+    const Request request = {.name = judge->explains ? "explain_forbids" : "is_forbidden",
+                             .side = lowering->view.me,
+                             .write = write_forbidden,
+                             .subject = &judge->explains};
     begin_test(lowering);
-    const Int is_forbidden = call_condition(lowering, &request, constant(lowering->code, 0));
-    end_test(lowering, negation(lowering->code, is_forbidden), (Span){0}, "");
+    write_cell(code, judge->is_legal,
+               negation(code, call_condition(lowering, &request, constant(code, 0))).operand);
+    end_block(code);
 }
 
 static void judge_repetition(Lowering *lowering) {

@@ -188,6 +188,11 @@ typedef struct {
     int64_t occurrences, quiet_turns;
     bool has_probes;
     struct {
+        uint64_t era;
+        Reading reading;
+        Set points;
+    } occupied; /* as last worked out */
+    struct {
         bool are_known;
         bool *by_rule; /* what only_uncovers() answers */
     } pins[SIDE_COUNT];

@@ -1,5 +1,6 @@
 #include "compiler/lower/outcome.h"
 
+#include "compiler/lower/draw.h"
 #include "compiler/lower/expression.h"
 #include "compiler/lower/formula.h"
 #include "compiler/lower/generate.h"
@@ -193,10 +194,10 @@ Int history_outcome(Lowering *lowering) {
 
 static Int write_outcome(Lowering *lowering, const void *subject) {
     Builder *code = lowering->code;
-    (void)subject;
+    const bool is_for_playout = *(const bool *)subject;
     return_if(code, is_mid_turn(lowering), constant(code, VERDICT_ONGOING));
 
-    begin_if(code, negation(code, has_opening_move(lowering)));
+    begin_if(code, negation(code, is_for_playout ? can_draw_move(lowering) : has_opening_move(lowering)));
     emit_return(code, target_outcome(lowering, STUCK_YES));
     end_block(code);
 
@@ -209,7 +210,15 @@ static Int write_outcome(Lowering *lowering, const void *subject) {
 }
 
 Int full_outcome(Lowering *lowering, Int applies_draws) {
-    return call_routine(lowering,
-                        &(Request){.name = "outcome", .side = lowering->view.me, .write = write_outcome},
-                        applies_draws);
+    const Request request = {
+        .name = "outcome", .side = lowering->view.me, .write = write_outcome, .subject = &(bool){false}};
+    return call_routine(lowering, &request, applies_draws);
+}
+
+Int playout_outcome(Lowering *lowering) {
+    const Request request = {.name = "playout_outcome",
+                             .side = lowering->view.me,
+                             .write = write_outcome,
+                             .subject = &(bool){true}};
+    return call_routine(lowering, &request, constant(lowering->code, 1));
 }

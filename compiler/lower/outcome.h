@@ -37,4 +37,7 @@ Int history_outcome(Lowering *lowering);
 /* Returns how the game stands, in any state. */
 Int full_outcome(Lowering *lowering, Int applies_draws);
 
+/* The same with the draws applied, sharing code with a playout so that less is compiled for one. */
+Int playout_outcome(Lowering *lowering);
+
 #endif

@@ -39,12 +39,8 @@ static void end_with(Lowering *lowering, const Playout *playout, Int outcome) {
                 packed_result(lowering->code, outcome, moves_played(lowering->code, playout)));
 }
 
-static Int whole_outcome(Lowering *lowering) {
-    return full_outcome(lowering, constant(lowering->code, 1));
-}
-
 static void end_by_target(Lowering *lowering, Int outcome, const void *playout) {
-    end_with(lowering, playout, lowering->stuck_outranks ? whole_outcome(lowering) : outcome);
+    end_with(lowering, playout, lowering->stuck_outranks ? playout_outcome(lowering) : outcome);
 }
 
 static void end_if_over(Lowering *lowering, const Playout *playout) {
@@ -57,7 +53,7 @@ static void end_if_over(Lowering *lowering, const Playout *playout) {
     lowering->view.closures = NULL;
     if (lowering->program->quiet_field != NO_INDEX || lowering->program->repetition != REPETITION_FREE) {
         begin_if(code, history_outcome(lowering));
-        end_with(lowering, playout, whole_outcome(lowering));
+        end_with(lowering, playout, playout_outcome(lowering));
     }
     end_blocks_to(code, depth);
 }
@@ -198,7 +194,7 @@ static Int write_rest_of_game(Lowering *lowering, const void *pooled) {
 
     for (int side = 0; side < SIDE_COUNT; side++) {
         begin_if_to_move(lowering, side);
-        end_with(lowering, &playout, whole_outcome(lowering));
+        end_with(lowering, &playout, playout_outcome(lowering));
         end_block(code);
     }
     return constant(code, VERDICT_ONGOING);

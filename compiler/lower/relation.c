@@ -274,16 +274,30 @@ static uint32_t table_of(Lowering *lowering, const Relation *relation) {
     return *relation->table - 1;
 }
 
+/* Returns whether a shift along the strand comes to no point but its arrivals, as with padding. */
+static bool needs_no_own_mask(Builder *code, Strand strand) {
+    const Set landings = intersect(code, shifted(code, all_points(code), strand.distance), all_points(code));
+    return landings.operand == strand.arrivals.operand;
+}
+
 static Set apply_fixed(Lowering *lowering, const Relation *relation, Set origins) {
     Builder *code = lowering->code;
     const uint32_t most = facts_of(code, origins).is_single ? MOST_SHIFTS_OF_A_POINT : MOST_SHIFTS;
     if (relation->strands.count > most && lowering->program->board.slots <= LARGEST_TABLED_BOARD &&
         !operand_is_constant(origins.operand))
         return table_image(code, table_of(lowering, relation), origins);
+
+    /* The strands that need only the board's mask share it. */
+    const Strands strands = relation->strands;
+    Set unmasked = no_points(code);
     Set ends = no_points(code);
-    for (uint32_t i = 0; i < relation->strands.count; i++)
-        ends = unite(code, ends, follow(code, relation->strands.items[i], origins));
-    return ends;
+    for (const Strand *strand = strands.items; strand < strands.items + strands.count; strand++) {
+        if (strands.count > 1 && needs_no_own_mask(code, *strand))
+            unmasked = unite(code, unmasked, shifted(code, origins, strand->distance));
+        else
+            ends = unite(code, ends, follow(code, *strand, origins));
+    }
+    return unite(code, ends, intersect(code, unmasked, all_points(code)));
 }
 
 /* A rule without a term is a relaxed one, which leads everywhere. */

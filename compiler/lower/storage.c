@@ -125,10 +125,18 @@ Set side_points(Lowering *lowering, int side) {
     return points_of_kinds(lowering, side, false);
 }
 
+/* A slide asks for them once for each direction. */
 Set occupied_points(Lowering *lowering) {
+    Builder *code = lowering->code;
+    code->load_count++;
+    if (lowering->occupied.era == code->era && lowering->occupied.reading == lowering->view.reading)
+        return lowering->occupied.points;
     Set points = points_of_kinds(lowering, 0, true);
     for (int side = 0; side < SIDE_COUNT; side++)
-        points = unite(lowering->code, points, side_points(lowering, side));
+        points = unite(code, points, side_points(lowering, side));
+    lowering->occupied.era = code->era;
+    lowering->occupied.reading = lowering->view.reading;
+    lowering->occupied.points = points;
     return points;
 }
 
