@@ -110,6 +110,7 @@ static void lower_for(Lowering *lowering, const Statement *statement) {
     Builder *code = lowering->code;
     const View outer = lowering->view;
     Value domain = lower_term(lowering, statement->operands.items[0]);
+    lowering->program->orders_units |= statement->local->type->tag == TYPE_UNIT;
     if (is_worth_unrolling(lowering, domain)) {
         count_copies(lowering, domain);
         Value member;

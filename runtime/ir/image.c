@@ -197,6 +197,7 @@ static void put_description(Text *image, const Program *program) {
     put_signed(image, program->pending_field);
     put_signed(image, program->quiet_field);
     put(image, program->has_evaluation);
+    put(image, program->orders_units);
     PUT_LIST(image, program->settings, program->setting_count, put_setting);
     PUT_LIST(image, program->kinds, program->kind_count, put_kind);
     PUT_LIST(image, program->fields, program->field_count, put_field);
@@ -478,6 +479,7 @@ static void get_description(Reader *reader, Program *program) {
     program->pending_field = get_index(reader);
     program->quiet_field = get_index(reader);
     program->has_evaluation = get_flag(reader);
+    program->orders_units = get_flag(reader);
     GET_LIST(reader, program->settings, program->setting_count, get_setting);
     GET_LIST(reader, program->kinds, program->kind_count, get_kind);
     GET_LIST(reader, program->fields, program->field_count, get_field);

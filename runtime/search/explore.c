@@ -99,8 +99,9 @@ static inline __attribute__((always_inline)) size_t post(Explorer *explorer, Mai
                                                          StateNumber parent) {
     const Graph *graph = explorer->graph;
     const Program *program = explorer->referee->program;
-    const uint32_t images =
-        graph->folding.count ? folding_fold(&graph->folding, explorer->next, explorer->scratch) : 1;
+    const uint32_t images = folding_is_active(&graph->folding)
+                                ? folding_fold(&graph->folding, explorer->next, explorer->scratch)
+                                : 1;
     const size_t length = packer_pack(graph->packer, explorer->next, explorer->key);
     const uint64_t hash = key_hash(explorer->key, length);
     Mailbag *mailbag = &mailbags[graph_shard_of(graph, hash)];

@@ -40,7 +40,7 @@ static bool open_graph(Graph *graph, Line *line, GraphRequest request, Budget *b
     graph->key = calloc(packer_most_words(graph->packer), sizeof(Word));
     /* The forbidden states of the line need not be symmetric. */
     return graph->key && (program->repetition == REPETITION_FORBIDDEN ||
-                          folding_open(&graph->folding, program, line_state(line)));
+                          folding_open(&graph->folding, program, line_state(line), request.may_merge_units));
 }
 
 static StateNumber parent_of(const Graph *graph, StateNumber number) {

@@ -25,6 +25,7 @@ typedef enum {
 typedef struct {
     GraphDetail detail;
     uint64_t most_states; /* exploring stops when about so many are stored; 0 for no limit */
+    bool may_merge_units; /* see folding.h */
     unsigned threads;     /* 0 is the same as 1 */
 } GraphRequest;
 

@@ -116,10 +116,10 @@ static void read_off(Graph *graph, Solution *solution) {
     solution->value = rate_state(graph, graph->root, (int)root.mover).value;
     solution->turns = vertex_is_won(root) ? root.number : 0;
     solution->moves = rate_moves(graph, &solution->move_count);
-    solution->is_complete = graph_is_complete(graph);
+    solution->is_complete = graph_is_complete(graph) && !graph->folding.merges_units;
     /* A quicker end would lie among the states that were all expanded, if a turn is one move. */
-    solution->is_shortest =
-        solution->is_complete || (program->pending_field == NO_INDEX && solution->turns <= graph->depth + 1);
+    solution->is_shortest = graph_is_complete(graph) ||
+                            (program->pending_field == NO_INDEX && solution->turns <= graph->depth + 1);
     const bool cycles_draw =
         program->repetition == REPETITION_FREE || program->repetition == REPETITION_DRAWS;
     solution->is_proved = cycles_draw || !solution->move_count;
@@ -128,8 +128,6 @@ static void read_off(Graph *graph, Solution *solution) {
 }
 
 static bool is_enough(const Solution *solution, const SolveRequest *request) {
-    if (solution->is_complete)
-        return true;
     for (size_t i = 0; request->needs_every_move && i < solution->move_count; i++)
         if (solution->moves[i].value == VALUE_UNKNOWN)
             return false;
@@ -161,6 +159,7 @@ bool solve_retrograde(Line *line, const SolveRequest *request, Budget *budget, S
                          "without seeing the other's choice, so the best play may be a mixed strategy");
     GraphRequest horizon = {.detail = GRAPH_WITH_MOVES,
                             .most_states = request->needs_every_state ? 0 : FIRST_HORIZON,
+                            .may_merge_units = !request->needs_every_state,
                             .threads = request->threads ? request->threads : threads_available()};
     for (; solve_within(line, horizon, budget, solution, error); horizon.most_states *= HORIZON_GROWTH)
         if (is_enough(solution, request))

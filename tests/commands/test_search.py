@@ -254,3 +254,33 @@ class Budgets(CommandTest):
     def test_a_count_that_was_cut_short_says_so(self):
         self.assertIn("at least", self.output("count", "connect_four", "--nodes", 100, status=3))
         self.assertIn("at least", self.output("perft", "connect_four", "--depth", 9, "--nodes", 100, status=3))
+
+
+class Sharing(CommandTest):
+    """Threads and symmetries change the work, and none of the answers."""
+
+    def test_counts_do_not_depend_on_the_threads(self):
+        for threads in [1, 3]:
+            with self.subTest(threads):
+                game = ["connect_four", "-D", "width=4", "-D", "height=4", "--threads", threads]
+                self.assertEqual(self.answer("count", *game)["states"], 161029)
+                self.assertEqual(self.answer("count", "tic_tac_toe", "--threads", threads)["states"], 5478)
+
+    def test_solutions_do_not_depend_on_the_threads(self):
+        def solve(threads):
+            answer = self.answer("solve", "air_combat_2d", "--method", "retrograde", "--all", "--threads", threads)
+            return {key: answer[key] for key in ["value", "moves", "line", "states", "in_play", "finished"]}
+
+        self.assertEqual(solve(1), solve(5))
+
+    def test_symmetric_states_are_tallied_apart(self):
+        answer = self.answer("solve", "tic_tac_toe", "--method", "retrograde")
+        self.assertEqual(answer["finished"], {"wins": {"x": 626, "o": 316}, "draws": 16})
+        self.assertLess(answer["nodes"], 5478)
+
+    def test_a_fault_is_traced_through_folded_states_on_any_threads(self):
+        game = self.write("full.abg", 'game "Full" extends tic_tac_toe\nwithout target\ntarget win when false\n')
+        for threads in [1, 3]:
+            with self.subTest(threads):
+                moves = self.refusal("count", game, "--threads", threads).split("after: ")[1].split()
+                self.assertEqual(len(set(moves)), 9)

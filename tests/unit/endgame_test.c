@@ -57,6 +57,14 @@ static const char UNITS[] = "game \"Units\"\n import grid\n board square(3) { sh
                             "resolve { remove prey.plane from hunter.plane }\n"
                             "target win for hunter when not prey.plane\n target draw when stuck\n";
 
+/* Only the last of a side's units scores, so they are not alike. */
+static const char RANKED[] =
+    "game \"Ranked\"\n import grid\n board lattice(2, 3) { shared }\n sides white, black\n"
+    "piece plane units 2 { moves orthogonal }\n"
+    "fn leader(s) { var p = nowhere; for u in units(s.plane) { p = at(u) }; return p }\n"
+    "start { put my.plane on my_rank(1) }\n"
+    "target win when leader(me) in last_rank\n";
+
 /* The distances need two bytes. */
 static const char CORRIDOR[] =
     "game \"Corridor\"\n import grid\n board lattice(1, 150)\n sides white, black\n"
@@ -184,6 +192,10 @@ Test(endgame, turns_of_several_steps) {
                       "black: man c3; white: man d4, d6; turn black");
 }
 
+Test(endgame, units_that_the_rules_tell_apart) {
+    check_every_state(source(RANKED), NULL);
+}
+
 Test(endgame, a_piece_under_a_forbid) {
     check_every_state((CompileRequest){.path = "xiangqi"},
                       "red: general e1, soldier e8; black: general d10; turn red");
@@ -260,4 +272,33 @@ Test(endgame, stored_ratings_come_back_whole_or_not_at_all) {
     ratings_free(&copy, &budget);
     text_free(&stored);
     cr_assert_eq(budget.memory, 0);
+}
+
+static Vertex solve_root(Trial *trial, bool may_merge_units, uint64_t *states) {
+    Graph graph;
+    const GraphRequest request = {
+        .detail = GRAPH_WITH_MOVES, .may_merge_units = may_merge_units, .threads = 2};
+    cr_assert(graph_explore(&graph, trial->line, request, &trial->budget, &trial->error) &&
+              graph_analyse(&graph));
+    const Vertex root = *graph_vertex(&graph, graph.root);
+    *states = graph_state_count(&graph);
+    graph_free(&graph);
+    return root;
+}
+
+Test(endgame, plain_retrograde_analysis_merges_only_alike_units) {
+    const char *const games[] = {UNITS, RANKED};
+    for (size_t i = 0; i < 2; i++) {
+        Trial trial;
+        uint64_t all = 0;
+        uint64_t merged = 0;
+        open_trial(&trial, (CompileRequest){.path = "sample.abg", .text = games[i], .has_symmetries = true},
+                   NULL);
+        const Vertex expected = solve_root(&trial, false, &all);
+        const Vertex found = solve_root(&trial, true, &merged);
+        cr_assert(vertex_is_won(expected) && found.verdict == expected.verdict &&
+                  found.number == expected.number);
+        cr_assert(games[i] == UNITS ? merged < all : merged == all);
+        close_trial(&trial);
+    }
 }

@@ -32,12 +32,20 @@ static bool add_holders(Census *census, int kind, int side) {
     const Program *program = census->program;
     const Field *field = &program->fields[program->kinds[kind].fields[side]];
     Haunts *haunts = new_haunts(census);
-    for (uint32_t element = 0; element < field->length; element++) {
+    const uint32_t count = program->orders_units ? field->length : 1;
+    for (uint32_t element = 0; element < count; element++) {
         const uint32_t index = census->holder_count++;
-        const uint32_t rival = side ? index - field->length : index + field->length;
-        census->holders[index] = (Holder){field, element, field->offset + element * field->size,
-                                          kind,  side,    program->kinds[kind].is_neutral ? index : rival,
-                                          haunts};
+        const uint32_t rival = side ? index - count : index + count;
+        census->holders[index] = (Holder){
+            .field = field,
+            .element = element,
+            .length = field->length / count,
+            .offset = field->offset + element * field->size,
+            .kind = kind,
+            .side = side,
+            .rival = program->kinds[kind].is_neutral ? index : rival,
+            .haunts = haunts,
+        };
     }
     return haunts;
 }
@@ -102,9 +110,11 @@ static void add_held(const Census *census, const Holder *holder, const State *st
         set_union(set, set, state_set(state, holder->field, 0), board->words);
         return;
     }
-    const int64_t point = state_integer(state, holder->field, holder->element);
-    if (point >= 0 && point < board->slots)
-        set_add(set, (Point)point);
+    for (uint32_t unit = holder->element; unit < holder->element + holder->length; unit++) {
+        const int64_t point = state_integer(state, holder->field, unit);
+        if (point >= 0 && point < board->slots)
+            set_add(set, (Point)point);
+    }
 }
 
 static void observe_games(Census *census, Referee *referee, State *state) {
@@ -208,10 +218,12 @@ bool census_is_stray(const Census *census, const State *state) {
                 return true;
             continue;
         }
-        const int64_t point = state_integer(state, field, holder->element);
-        if (set_has(census->program->board.points, point, words) &&
-            !set_has(holder->haunts->set, point, words))
-            return true;
+        for (uint32_t unit = holder->element; unit < holder->element + holder->length; unit++) {
+            const int64_t point = state_integer(state, field, unit);
+            if (set_has(census->program->board.points, point, words) &&
+                !set_has(holder->haunts->set, point, words))
+                return true;
+        }
     }
     return false;
 }
@@ -237,10 +249,13 @@ bool census_is_passing(const Census *census, const State *state) {
 }
 
 static uint32_t count_held(const Holder *holder, const State *state, uint32_t words) {
-    if (holder->field->role == FIELD_UNITS)
-        return state_integer(state, holder->field, holder->element) != NOWHERE;
-    const Word *set = (const Word *)((const char *)state + holder->offset);
     uint32_t count = 0;
+    if (holder->field->role == FIELD_UNITS) {
+        for (uint32_t i = 0; i < holder->length && count <= MOST_PIECES; i++)
+            count += state_integer(state, holder->field, holder->element + i) != NOWHERE;
+        return count;
+    }
+    const Word *set = (const Word *)((const char *)state + holder->offset);
     for (uint32_t word = 0; word < words; word++)
         for (Word members = set[word]; members && count <= MOST_PIECES; members &= members - 1)
             count++;
@@ -267,10 +282,14 @@ void census_clear_board(const Census *census, const Word *material, State *state
 }
 
 void census_put(const Holder *holder, State *state, Point point) {
-    if (holder->field->role == FIELD_UNITS)
-        state_put_integer(state, holder->field, holder->element, point);
-    else
+    if (holder->field->role == FIELD_PIECES) {
         set_add((Word *)((char *)state + holder->offset), point);
+        return;
+    }
+    uint32_t unit = holder->element;
+    while (state_integer(state, holder->field, unit) != NOWHERE)
+        unit++;
+    state_put_integer(state, holder->field, unit, point);
 }
 
 void census_free(Census *census) {

@@ -21,10 +21,12 @@ typedef struct {
     bool was_widened;
 } Haunts;
 
-/* A part of the state that holds pieces: one side's set of a kind, or one unit. */
+/* A part of the state that holds pieces: one side's set or units of a kind; or one unit, if the rules may
+ * tell them apart. */
 typedef struct {
     const Field *field;
-    uint32_t element, offset;
+    uint32_t element, length; /* the first of its elements of the field, and their number */
+    uint32_t offset;
     int kind, side;
     uint32_t rival; /* the holder that it becomes when the sides are swapped */
     Haunts *haunts;

@@ -9,12 +9,17 @@ static double choose(uint32_t from, uint32_t count) {
     return ways;
 }
 
+/* Returns the ways to put `count` of the holder's pieces on so many points. Only units can share one. */
+static double arrangements(const Holder *holder, uint32_t points, uint32_t count) {
+    return choose(holder->field->role == FIELD_UNITS && count ? points + count - 1 : points, count);
+}
+
 bool index_may_fit(const Indexer *indexer, const Word *material) {
     const Census *census = indexer->census;
     double entries = 1;
     uint32_t pieces = 0;
     for (const Holder *holder = census->holders; holder < census->holders + census->holder_count; holder++) {
-        const double size = choose(holder->haunts->count, census_held(material, holder));
+        const double size = arrangements(holder, holder->haunts->count, census_held(material, holder));
         if (size < 1 || size > MOST_ENTRIES)
             return false;
         entries *= size;
@@ -30,7 +35,7 @@ static State *example_of(const Indexer *indexer, const Word *material) {
     census_clear_board(census, material, indexer->scratch);
     for (const Holder *holder = census->holders; holder < census->holders + census->holder_count; holder++)
         for (uint32_t i = 0; i < census_held(material, holder); i++)
-            census_put(holder, indexer->scratch, holder->haunts->points[i]);
+            census_put(holder, indexer->scratch, holder->haunts->points[i % holder->haunts->count]);
     return indexer->scratch;
 }
 
@@ -95,11 +100,12 @@ static bool add_troop(const Indexer *indexer, const Holder *holder, uint32_t cou
     uint32_t *choices = count > 1 ? ARENA_ARRAY(indexer->arena, uint32_t, (size_t)haunts * count) : NULL;
     for (uint32_t n = 0; choices && n < haunts; n++) {
         for (uint32_t k = 1; k <= count; k++) {
-            const double ways = choose(n, k);
+            const double ways = arrangements(holder, n, k);
             choices[n * count + k - 1] = ways < MOST_ENTRIES ? (uint32_t)ways : MOST_ENTRIES;
         }
     }
-    index->troops[index->troop_count++] = (Troop){holder, count, (uint32_t)choose(haunts, count), choices};
+    index->troops[index->troop_count++] =
+        (Troop){holder, count, (uint32_t)arrangements(holder, haunts, count), choices};
     return choices || count == 1;
 }
 
@@ -140,23 +146,50 @@ static void unrank(const Troop *troop, uint32_t rank, Point *points) {
     points[0] = haunts->points[rank];
 }
 
-uint32_t troop_rank(const TroopReader *troop, const uint16_t *places, const State *state, uint32_t words) {
-    if (troop->units) {
-        const uint64_t point = (uint64_t)state_integer(state, troop->units, troop->element);
-        return point < (uint64_t)words * WORD_BITS ? places[point] : NO_ENTRY;
+/* The places of a troop's pieces, in rising order. */
+typedef struct {
+    uint32_t places[MOST_PIECES];
+    uint32_t count;
+} Muster;
+
+static inline bool muster_add(Muster *muster, const TroopReader *troop, uint32_t place) {
+    if (place == NO_PLACE || muster->count == troop->count)
+        return false;
+    insert_place(muster->places, muster->count++, place);
+    return true;
+}
+
+static inline bool muster_units(Muster *muster, const TroopReader *troop, const uint16_t *places,
+                                const State *state, uint32_t words) {
+    const Holder *holder = troop->holder;
+    for (uint32_t unit = holder->element; unit < holder->element + holder->length; unit++) {
+        const int64_t point = state_integer(state, holder->field, unit);
+        const bool is_slot = (uint64_t)point < (uint64_t)words * WORD_BITS;
+        if (point != NOWHERE && !muster_add(muster, troop, is_slot ? places[point] : NO_PLACE))
+            return false;
     }
+    return true;
+}
+
+static inline bool muster_set(Muster *muster, const TroopReader *troop, const uint16_t *places,
+                              const State *state, uint32_t words) {
     const Word *set = (const Word *)((const char *)state + troop->offset);
-    uint32_t found[MOST_PIECES];
-    uint32_t count = 0;
-    for (size_t word = 0; word < words; word++) {
-        for (Word members = set[word]; members; members &= members - 1) {
-            const uint32_t place = places[word * WORD_BITS + (size_t)__builtin_ctzll(members)];
-            if (place == NO_PLACE || count == troop->count)
-                return NO_ENTRY;
-            insert_place(found, count++, place);
-        }
-    }
-    return count && count == troop->count ? rank_places(found, count, troop->choices) : NO_ENTRY;
+    for (size_t word = 0; word < words; word++)
+        for (Word members = set[word]; members; members &= members - 1)
+            if (!muster_add(muster, troop, places[word * WORD_BITS + (size_t)__builtin_ctzll(members)]))
+                return false;
+    return true;
+}
+
+uint32_t troop_rank(const TroopReader *troop, const uint16_t *places, const State *state, uint32_t words) {
+    Muster muster;
+    muster.count = 0;
+    const bool is_within = troop->holder->field->role == FIELD_UNITS
+                               ? muster_units(&muster, troop, places, state, words)
+                               : muster_set(&muster, troop, places, state, words);
+    return is_within && muster.count && muster.count == troop->count
+               ? rank_places(muster.places, muster.count, troop->choices)
+               : NO_ENTRY;
 }
 
 static uint32_t map_rank(const Troop *troop, const Point *map, uint32_t rank) {
@@ -268,12 +301,11 @@ static bool make_reader(const Indexer *indexer, const MaterialIndex *index, cons
         .count = troop->count,
         .size = troop->size,
         .is_one_bit = troop->count == 1 && holder->field->role == FIELD_PIECES && board->words == 1,
-        .units = holder->field->role == FIELD_UNITS ? holder->field : NULL,
-        .element = holder->element,
+        .holder = holder,
         .choices = troop->choices,
         .places = places,
     };
-    memset((char *)locator->mask + holder->offset, 0, holder->field->size);
+    memset((char *)locator->mask + holder->offset, 0, (size_t)holder->field->size * holder->length);
     return places;
 }
 

@@ -16,7 +16,7 @@ enum { MAP_BITS = 8, MOST_MAPS = 1 << MAP_BITS, MOST_ENTRIES = INT32_MAX };
 typedef struct {
     const Holder *holder;
     uint32_t count, size; /* its pieces, and their combinations */
-    uint32_t *choices;    /* n choose k at n * count + k - 1, for each n below the number of haunts */
+    uint32_t *choices; /* at n * count + k - 1, the ways to put k pieces on n haunts; NULL for a lone piece */
 } Troop;
 
 typedef struct {
@@ -32,9 +32,8 @@ typedef struct {
 
 typedef struct {
     uint32_t offset, count, size;
-    bool is_one_bit;    /* a lone piece in a set of one word */
-    const Field *units; /* NULL for a set */
-    uint32_t element;
+    bool is_one_bit; /* a lone piece in a set of one word */
+    const Holder *holder;
     const uint32_t *choices;
     const uint16_t *places; /* for each map, and each bit of a set */
 } TroopReader;
