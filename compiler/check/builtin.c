@@ -131,14 +131,19 @@ static Term *can_call(Checker *checker, const Builtin *builtin, const Node *call
 }
 
 static Term *terrain_call(Checker *checker, const Builtin *builtin, const Node *call) {
-    if (!has_arguments(checker, builtin, call, 1))
+    const bool has_size = call->items.count == 3;
+    if (!has_size && !has_arguments(checker, builtin, call, 1))
         return term_failure(checker, call->span);
     Term *map = check_expression(checker, call->items.items[0]);
     const Type *wanted = type_plain(TYPE_STRING);
     if (map->type->tag == TYPE_LIST)
         wanted = type_of_many(checker->arena, TYPE_LIST, wanted);
-    return term_new(checker, TERM_TERRAIN, call->span, type_plain(TYPE_BOARD), convert(checker, map, wanted),
-                    NULL);
+    Terms operands = {0};
+    ARENA_APPEND(checker->arena, operands.items, operands.count, convert(checker, map, wanted));
+    for (uint32_t i = 1; i < call->items.count; i++)
+        ARENA_APPEND(checker->arena, operands.items, operands.count,
+                     convert(checker, check_expression(checker, call->items.items[i]), type_plain(TYPE_INT)));
+    return term_of(checker, TERM_TERRAIN, call->span, type_plain(TYPE_BOARD), operands);
 }
 
 static Term *graph_call(Checker *checker, const Builtin *builtin, const Node *call) {
@@ -234,7 +239,7 @@ static const Builtin builtins[] = {
     {"lattice", TERM_LATTICE, TYPE_BOARD, .usage = "`lattice(8, 8)` or `lattice(x in 1..9, y in 1..9: CONDITION)`",
                 .call = axes_call, .binder = TERM_LATTICE_OF},
     {"skewed",  TERM_SKEWED,  TYPE_BOARD, .usage = "`skewed(BOARD)`", {TYPE_BOARD}},
-    {"terrain", .usage = "`terrain(\"FILE\")` or `terrain([\"ROW\", ...])`", .call = terrain_call},
+    {"terrain", .usage = "`terrain(\"FILE\")`, `terrain(\"FILE\", WIDTH, HEIGHT)` or `terrain([\"ROW\", ...])`", .call = terrain_call},
     {"graph",   .usage = "`board graph(NAME, ...)`", .call = graph_call},
 };
 /* clang-format on */

@@ -187,7 +187,7 @@ typedef enum {
     TERM_LATTICE_OF,  /* over ranges */
 
     TERM_LATTICE, /* one to four numbers */
-    TERM_TERRAIN, /* string, or list of strings */
+    TERM_TERRAIN, /* string, or list of strings; then perhaps the width and the height */
     TERM_SKEWED,  /* board */
     TERM_GRAPH,   /* TERM_STRINGs, all different */
 } TermTag;

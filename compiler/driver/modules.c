@@ -50,18 +50,27 @@ static LoadedFile *add_file(Loader *loader, Source source) {
     return file;
 }
 
-static LoadedFile *open_bundled(Loader *loader, const char *path) {
+static const BundledFile *bundled_at(const char *path) {
     const BundledFile *bundled = bundled_files;
     while (bundled->path && strcmp(bundled->path, path) != 0)
         bundled++;
+    return bundled;
+}
+
+static const char *bundled_text(const char *path) {
+    return bundled_at(path)->text;
+}
+
+static LoadedFile *open_bundled(Loader *loader, const char *path) {
+    const BundledFile *bundled = bundled_at(path);
     if (!bundled->path)
         return NULL;
     for (uint32_t i = 0; i < loader->file_count; i++)
         if (loader->files[i]->bundled == bundled)
             return loader->files[i];
     const char *text = arena_string(arena_of(loader), bundled->text, bundled->length);
-    LoadedFile *file =
-        add_file(loader, (Source){bundled->path, text, bundled->length, starts_with(path, LIBRARY_FOLDER)});
+    LoadedFile *file = add_file(loader, (Source){bundled->path, text, bundled->length,
+                                                 starts_with(path, LIBRARY_FOLDER), bundled_text});
     file->bundled = bundled;
     return file;
 }
@@ -118,7 +127,7 @@ static LoadedFile *open_path(Loader *loader, const char *path, Error *error) {
     if (!source_file_read(path, buffer, error))
         return NULL;
     const char *text = arena_string(arena_of(loader), text_string(buffer), buffer->length);
-    LoadedFile *file = add_file(loader, (Source){path, text, buffer->length, false});
+    LoadedFile *file = add_file(loader, (Source){path, text, buffer->length, false, NULL});
     file->device = status.st_dev;
     file->inode = status.st_ino;
     return file;
@@ -286,7 +295,7 @@ const Module *load_game(Loader *loader, const char *path, const char *text, Erro
         return NULL;
     }
     LoadedFile *file =
-        text ? add_file(loader, (Source){path, arena_string(arena, text, length), length, false})
+        text ? add_file(loader, (Source){path, arena_string(arena, text, length), length, false, NULL})
              : open_game_file(loader, path, error);
     if (!file)
         return NULL;

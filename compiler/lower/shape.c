@@ -106,10 +106,17 @@ static Board *terrain_lattice(Lowering *lowering, const Term *term) {
     Terrain terrain;
     if (!read_terrain(lowering, term->operands.items[0], &terrain))
         return NULL;
-    const NewBoard made = new_lattice(lowering, (int64_t[]){terrain.width, terrain.height}, 2, term->span);
-    for (uint32_t y = 1; made.board && y <= terrain.height; y++)
-        for (uint32_t x = 1; x <= terrain.width; x++)
-            if (!strchr(".GS", terrain.rows[terrain.height - y][x - 1]))
+    int64_t extents[] = {terrain.width, terrain.height};
+    for (uint32_t axis = 1; axis < term->operands.count; axis++) {
+        const Term *size = term->operands.items[axis];
+        const int64_t extent =
+            known_number(lowering, lower_scalar(lowering, size), size->span, "a board's size");
+        extents[axis - 1] = extent ? extent : extents[axis - 1];
+    }
+    const NewBoard made = new_lattice(lowering, extents, 2, term->span);
+    for (int64_t y = 1; made.board && y <= extents[1]; y++)
+        for (int64_t x = 1; x <= extents[0]; x++)
+            if (!strchr(".GS", terrain.rows[(extents[1] - y) % terrain.height][(x - 1) % terrain.width]))
                 set_add(made.obstacles, board_point_at(made.board, (int64_t[]){x, y}));
     return made.board;
 }

@@ -55,14 +55,27 @@ static bool take_header(Lowering *lowering, const Term *source, Terrain *terrain
                      (long)terrain->height, found_width));
 }
 
+static const char *path_beside(Lowering *lowering, const Source *file, const char *name) {
+    const char *slash = name[0] == '/' ? NULL : strrchr(file->path, '/');
+    return arena_format(lowering->arena, "%.*s%s", slash ? (int)(slash + 1 - file->path) : 0, file->path,
+                        name);
+}
+
 static bool read_rows_from_file(Lowering *lowering, const Term *source, const char *name, Terrain *terrain) {
     const Source *file = source->span.source->is_library ? lowering->span.source : source->span.source;
-    const char *slash = name[0] == '/' ? NULL : strrchr(file->path, '/');
-    const char *path =
-        arena_format(lowering->arena, "%.*s%s", slash ? (int)(slash + 1 - file->path) : 0, file->path, name);
+    const char *bundled = file->find_bundled ? file->find_bundled(path_beside(lowering, file, name)) : NULL;
+    if (bundled) {
+        split_rows(lowering, arena_string(lowering->arena, bundled, strlen(bundled)), terrain);
+        return take_header(lowering, source, terrain);
+    }
+    /* A bundled game has no folder on the disk, so another map is found beside a variant of it, or from here.
+     */
+    if (file->find_bundled)
+        file = lowering->game->span.source;
     Text contents = {0};
     Error error;
-    const bool is_read = file_read(path, LONGEST_MAP_FILE, &contents, &error);
+    const bool is_read = file_read(file->find_bundled ? name : path_beside(lowering, file, name),
+                                   LONGEST_MAP_FILE, &contents, &error);
     const bool is_text = strlen(text_string(&contents)) == contents.length;
     char *text = arena_string(lowering->arena, contents.bytes, contents.length);
     text_free(&contents);

@@ -11,6 +11,9 @@ typedef struct {
     const char *text; /* followed by a NUL byte */
     size_t length;
     bool is_library; /* one of the standard library's */
+
+    /* For a file that is inside the program: returns the text of another such file, or NULL. */
+    const char *(*find_bundled)(const char *path);
 } Source;
 
 /* Byte offsets, the end excluded. They become lines and columns only when shown. */

@@ -152,13 +152,13 @@ void piece_write_in_full(const Program *program, const Piece *piece, Text *text)
     board_write_point(&program->board, piece->point, text);
 }
 
-void tally_write(Tally tally, const char *one, const char *many, Text *text) {
+void tally_write(PathTally tally, const char *one, const char *many, Text *text) {
     if (tally_is_exact(tally))
         text_format(text, "%" PRId64 " %s", tally.exact, tally.exact == 1 ? one : many);
     else
         text_format(text, "%s %.3g %s", tally.rough < DBL_MAX ? "about" : "over", tally.rough, many);
 }
 
-json_t *json_of_tally(Tally tally) {
+json_t *json_of_tally(PathTally tally) {
     return tally_is_exact(tally) ? json_integer(tally.exact) : json_real(tally.rough);
 }

@@ -52,7 +52,7 @@ void piece_write(const Program *program, const Piece *piece, Text *text);
 void piece_write_in_full(const Program *program, const Piece *piece, Text *text);
 
 /* Write a count, and the noun for it: `one` or `many`. In JSON one beyond 2^63 is a real number. */
-void tally_write(Tally tally, const char *one, const char *many, Text *text);
-json_t *json_of_tally(Tally tally);
+void tally_write(PathTally tally, const char *one, const char *many, Text *text);
+json_t *json_of_tally(PathTally tally);
 
 #endif

@@ -201,6 +201,10 @@ static bool draw(const ZoneView *view, Strands strands, const char *heading, Err
         draw_main(view, &sketch, strands.items);
     if (strands.count > 0 && !view->region)
         draw_negations(view, &sketch, strands);
+    /* An empty label keeps a piece within a close-up. */
+    for (size_t index = 0; index < strands.count; index++)
+        sketch_shade(&sketch, strands.items[index].route.piece->point, "",
+                     index ? tint_of(view, strands.items[index].route.piece) : TINT_MAIN);
     return sketch_finish(&sketch, view->number == 1, error);
 }
 

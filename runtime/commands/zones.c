@@ -43,11 +43,11 @@ static bool is_whole(const Report *report, const Attack *attack) {
     return report->is_by_bundle || attack->kind != ZONE_ATTACK;
 }
 
-static Tally count_zones(const Report *report, const Survey *survey) {
-    Tally count = {0};
+static PathTally count_zones(const Report *report, const Survey *survey) {
+    PathTally count = {0};
     for (const Attack *attack = survey->attacks; attack < survey->attacks + survey->attack_count; attack++)
         if (is_wanted(report, attack))
-            count = tally_add(count, is_whole(report, attack) ? (Tally){1, 1} : attack->bundle.count);
+            count = tally_add(count, is_whole(report, attack) ? (PathTally){1, 1} : attack->bundle.count);
     return count;
 }
 
@@ -128,7 +128,7 @@ static bool show_zone(Report *report, Zone *zone, Error *error) {
 
 /* What is learned of the zones of all the bundles, whether or not they are shown. */
 typedef struct {
-    Tally negations;
+    PathTally negations;
     int64_t bundles, stops;
 } Totals;
 
@@ -170,7 +170,7 @@ static int64_t least_of(int64_t left, int64_t right) {
 }
 
 /* The attack zones come first, but leave up to a quarter of the room to the others. */
-static bool show_all(Report *report, Tally attacks, Tally helpers, Error *error) {
+static bool show_all(Report *report, PathTally attacks, PathTally helpers, Error *error) {
     Command *command = report->command;
     int64_t limit = option_is_given(report->options, OPTION_EACH) ? 0 : ZONES_IN_TEXT;
     if (option_is_given(report->options, OPTION_JSON))
@@ -223,7 +223,7 @@ static bool read_options(Report *report, Error *error) {
     return !along || move_list_play(report->command->line, along, error) || error_prefix(error, "--along: ");
 }
 
-static void put_summary(const Report *report, Tally attacks, Tally helpers) {
+static void put_summary(const Report *report, PathTally attacks, PathTally helpers) {
     Command *command = report->command;
     command_put(command, "horizon", json_integer(report->horizon));
     command_put(command, "count", json_of_tally(tally_add(attacks, helpers)));
@@ -255,8 +255,8 @@ static bool answer(Report *report, const State *state, Error *error) {
     find_helpers(report);
     if (!atlas_check(&report->atlas, error))
         return false;
-    const Tally attacks = count_zones(report, &report->survey);
-    const Tally helpers = count_zones(report, &report->helpers);
+    const PathTally attacks = count_zones(report, &report->survey);
+    const PathTally helpers = count_zones(report, &report->helpers);
     put_summary(report, attacks, helpers);
     report->zones = json_array();
     const bool is_done = show_all(report, attacks, helpers, error);

@@ -31,7 +31,7 @@ typedef struct {
     DistanceMap *maps; /* from each of the atlas's pieces */
     Attack *attacks;   /* the more valuable first, and then the shorter */
     size_t attack_count;
-    Tally zone_count;
+    PathTally zone_count;
 } Survey;
 
 /* Finds the attacks of at most `horizon` steps: those of the pieces on `origin`, or with NOWHERE those

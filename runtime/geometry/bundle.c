@@ -19,10 +19,10 @@ typedef struct {
     Notes *notes; /* one a waypoint */
 } Front;
 
-Tally tally_add(Tally left, Tally right) {
+PathTally tally_add(PathTally left, PathTally right) {
     const double rough = left.rough + right.rough;
-    return (Tally){left.exact < INT64_MAX - right.exact ? left.exact + right.exact : INT64_MAX,
-                   rough < DBL_MAX ? rough : DBL_MAX};
+    return (PathTally){left.exact < INT64_MAX - right.exact ? left.exact + right.exact : INT64_MAX,
+                       rough < DBL_MAX ? rough : DBL_MAX};
 }
 
 static int compare_origins(const Link *left, const Link *right) {

@@ -9,15 +9,15 @@
 typedef struct {
     int64_t exact;
     double rough;
-} Tally;
+} PathTally;
 
 /* A point at one step of some trajectories. A layer has the same point twice only where the way there
  * decides how they may go on. */
 typedef struct Waypoint Waypoint;
 struct Waypoint {
     Point point;
-    bool is_used; /* the start leads to it; those that are not belong to no trajectory */
-    Tally onward; /* the ways from here to the end */
+    bool is_used;     /* the start leads to it; those that are not belong to no trajectory */
+    PathTally onward; /* the ways from here to the end */
     Waypoint **next;
     size_t next_count;
 };
@@ -29,7 +29,7 @@ typedef struct {
 
 /* Zero is an empty bundle. */
 typedef struct {
-    Tally count;
+    PathTally count;
     int32_t length;
     const Layer *layers; /* from the start to the end, both included; NULL if it is empty */
 } Bundle;
@@ -82,10 +82,10 @@ Bundle bundle_of_path(Atlas *atlas, Route route, const Point *path, Arena *arena
 void bundle_add_points(const Bundle *bundle, Word *set);
 
 /* Returns the sum of two counts. */
-Tally tally_add(Tally left, Tally right);
+PathTally tally_add(PathTally left, PathTally right);
 
 /* Returns whether `exact` is the count. */
-static inline bool tally_is_exact(Tally tally) {
+static inline bool tally_is_exact(PathTally tally) {
     return tally.exact < INT64_MAX;
 }
 

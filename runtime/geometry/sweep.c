@@ -12,7 +12,7 @@ typedef struct {
     uint32_t parent;  /* one that leads to it */
     int32_t time;     /* the largest that a negation through it gives it, or 0 */
     Rounds uncut;
-    Tally ways;
+    PathTally ways;
 } Node;
 
 typedef struct {

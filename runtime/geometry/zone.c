@@ -263,8 +263,8 @@ void zone_free(Zone *zone) {
     arena_free(&zone->arena);
 }
 
-Tally zone_count_negations(const Zone *zone) {
-    Tally count = {0};
+PathTally zone_count_negations(const Zone *zone) {
+    PathTally count = {0};
     for (size_t index = 0; index < zone->negation_count; index++)
         count = tally_add(count, zone->negations[index].bundle.count);
     return count;

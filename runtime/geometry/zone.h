@@ -76,7 +76,7 @@ Zone zone_make(const Survey *survey, const Attack *attack, int64_t rank);
 void zone_free(Zone *zone);
 
 /* Returns the number of the negations' trajectories. */
-Tally zone_count_negations(const Zone *zone);
+PathTally zone_count_negations(const Zone *zone);
 
 /* Returns "protect", "intercept" or NULL. */
 const char *zone_status_name(ZoneStatus status);
