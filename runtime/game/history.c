@@ -2,62 +2,52 @@
 
 #include <stdlib.h>
 
-#include "runtime/base/hash.h"
-
-enum { FIRST_CAPACITY = 8, BUCKETS_PER_RECORD = 4 };
+enum { FIRST_CAPACITY = 8, BUCKETS_PER_RECORD = 8 };
 
 /* A word of the state with bytes that are compared. */
 typedef struct {
     size_t offset;
-    Word mask;
+    Word mask, factor;
 } Part;
 
-/* Records are numbered from 1, so that 0 ends a chain. A chain runs from newest to oldest, so the
- * last record always heads its own. */
-typedef struct {
-    uint64_t hash;
-    size_t older;
-} Record;
-
+/* Record 0 is the state being looked for. The last record always heads its chain. */
 struct History {
+    Ledger ledger;
     Part *parts;
     size_t part_count;
-    size_t length, capacity;
-    Record *records; /* `capacity` + 1 */
-    Word *keys;      /* `part_count` words a record; number 0 is the state being looked for */
-    size_t *buckets;
 };
 
-static Word *key_of(const History *history, size_t number) {
-    return history->keys + number * history->part_count;
+static Word *record_of(const History *history, size_t number) {
+    return history->ledger.records + number * (RECORD_KEY + history->part_count);
 }
 
-static size_t *bucket_of(const History *history, uint64_t hash) {
-    return &history->buckets[hash & (history->capacity * BUCKETS_PER_RECORD - 1)];
+static uint32_t *bucket_of(const History *history, const Word *record) {
+    return &history->ledger.buckets[record[RECORD_HASH] >> history->ledger.shift];
 }
 
 static void link_record(History *history, size_t number) {
-    size_t *bucket = bucket_of(history, history->records[number].hash);
-    history->records[number].older = *bucket;
-    *bucket = number;
+    Word *record = record_of(history, number);
+    uint32_t *bucket = bucket_of(history, record);
+    record[RECORD_OLDER] = *bucket;
+    *bucket = (uint32_t)number;
 }
 
+/* The capacity is a power of two. */
 static bool grow(History *history, size_t capacity) {
-    Record *records = realloc(history->records, (capacity + 1) * sizeof *records);
+    Ledger *ledger = &history->ledger;
+    const size_t words = (capacity + 1) * (RECORD_KEY + history->part_count);
+    Word *records = capacity < UINT32_MAX ? realloc(ledger->records, words * sizeof *records) : NULL;
     if (!records)
         return false;
-    history->records = records;
-    Word *keys = realloc(history->keys, ((capacity + 1) * history->part_count + 1) * sizeof *keys);
-    if (!keys)
-        return false;
-    history->keys = keys;
-    size_t *buckets = calloc(capacity * BUCKETS_PER_RECORD, sizeof *buckets);
+    ledger->records = records;
+    uint32_t *buckets = calloc(capacity * BUCKETS_PER_RECORD, sizeof *buckets);
     if (!buckets)
         return false;
-    free(history->buckets);
-    history->buckets = buckets;
-    history->capacity = capacity;
-    for (size_t number = 1; number <= history->length; number++)
+    free(ledger->buckets);
+    ledger->buckets = buckets;
+    ledger->capacity = capacity;
+    ledger->shift = WORD_BITS - (uint64_t)__builtin_ctzll(capacity * BUCKETS_PER_RECORD);
+    for (size_t number = 1; number <= ledger->length; number++)
         link_record(history, number);
     return true;
 }
@@ -72,9 +62,11 @@ static bool find_parts(History *history, const Program *program) {
         if (field->is_compared)
             memset((char *)masks + field->offset, 0xff, (size_t)field->size * field->length);
     }
-    for (size_t word = 0; has_memory && word < words; word++)
-        if (masks[word])
-            history->parts[history->part_count++] = (Part){word * sizeof(Word), masks[word]};
+    for (size_t word = 0; has_memory && word < words; word++) {
+        const Part part = {word * sizeof(Word), masks[word], ledger_factor(history->part_count)};
+        if (part.mask)
+            history->parts[history->part_count++] = part;
+    }
     free(masks);
     return has_memory;
 }
@@ -91,50 +83,57 @@ void history_free(History *history) {
     if (!history)
         return;
     free(history->parts);
-    free(history->records);
-    free(history->keys);
-    free(history->buckets);
+    free(history->ledger.records);
+    free(history->ledger.buckets);
     free(history);
 }
 
-/* Stores the compared part of `state` as the key of this number, and returns its hash. */
-static uint64_t store_key(History *history, size_t number, const State *state) {
-    Word *key = key_of(history, number);
-    for (size_t i = 0; i < history->part_count; i++) {
+/* Stores the key of `state` and its hash in the record of this number, and returns the record. */
+static const Word *fill_record(History *history, size_t number, const State *state) {
+    Word *record = record_of(history, number);
+    const Part *parts = history->parts;
+    Word hash = 0;
+    for (size_t i = 0, count = history->part_count; i < count; i++) {
         Word word;
-        memcpy(&word, (const char *)state + history->parts[i].offset, sizeof word);
-        key[i] = word & history->parts[i].mask;
+        memcpy(&word, (const char *)state + parts[i].offset, sizeof word);
+        word &= parts[i].mask;
+        hash += word * parts[i].factor;
+        record[RECORD_KEY + i] = word;
     }
-    return hash_bytes(key, history->part_count * sizeof *key);
+    record[RECORD_HASH] = hash;
+    return record;
 }
 
 bool history_push(History *history, const State *state) {
-    if (history->length == history->capacity && !grow(history, 2 * history->capacity))
+    Ledger *ledger = &history->ledger;
+    if (ledger->length == ledger->capacity && !grow(history, 2 * ledger->capacity))
         return false;
-    const size_t number = ++history->length;
-    history->records[number].hash = store_key(history, number, state);
-    link_record(history, number);
+    fill_record(history, ++ledger->length, state);
+    link_record(history, ledger->length);
     return true;
 }
 
 size_t history_length(const History *history) {
-    return history->length;
+    return history->ledger.length;
 }
 
 void history_cut(History *history, size_t length) {
-    for (; history->length > length; history->length--) {
-        const Record *last = &history->records[history->length];
-        *bucket_of(history, last->hash) = last->older;
+    for (; history->ledger.length > length; history->ledger.length--) {
+        const Word *last = record_of(history, history->ledger.length);
+        *bucket_of(history, last) = (uint32_t)last[RECORD_OLDER];
     }
 }
 
 int64_t history_count(History *history, const State *state) {
-    const uint64_t hash = store_key(history, 0, state);
+    const Word *sought = fill_record(history, 0, state);
     const size_t size = history->part_count * sizeof(Word);
     int64_t count = 0;
-    for (size_t number = *bucket_of(history, hash); number; number = history->records[number].older)
-        if (history->records[number].hash == hash)
-            count += memcmp(key_of(history, number), key_of(history, 0), size) == 0;
+    for (size_t number = *bucket_of(history, sought); number;) {
+        const Word *record = record_of(history, number);
+        count += record[RECORD_HASH] == sought[RECORD_HASH] &&
+                 memcmp(record + RECORD_KEY, sought + RECORD_KEY, size) == 0;
+        number = record[RECORD_OLDER];
+    }
     return count;
 }
 
@@ -149,6 +148,7 @@ static void remember(Machine *machine, const State *state) {
 
 void history_attach(History *history, Machine *machine) {
     machine->history = history;
+    machine->ledger = history ? &history->ledger : NULL;
     machine->seen = history ? seen : NULL;
     machine->remember = history ? remember : NULL;
 }

@@ -2,7 +2,7 @@
 #ifndef ABG_IR_MACHINE_H
 #define ABG_IR_MACHINE_H
 
-#include "runtime/base/random.h"
+#include "runtime/ir/ledger.h"
 #include "runtime/ir/program.h"
 
 /* Any other fault is FAULT_NOTE plus a note's index. */
@@ -26,6 +26,7 @@ struct Machine {
     int64_t (*seen)(Machine *machine, const State *state);
     void (*remember)(Machine *machine, const State *state);
     void *history;
+    Ledger *ledger; /* NULL, or what those two work on */
 
     /* For the cold instructions, each of which does nothing where its pointer is NULL. */
     const Word *inputs[INPUT_COUNT];

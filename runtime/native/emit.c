@@ -127,9 +127,19 @@ Value emit_constant_words(const Emitter *emitter, const Word *words, size_t coun
     return LLVMConstBitCast(global, emitter->pointer);
 }
 
-void emit_attribute(const Emitter *emitter, Value function, LLVMAttributeIndex index, const char *name) {
+static void add_attribute(const Emitter *emitter, Value function, LLVMAttributeIndex index, const char *name,
+                          uint64_t value) {
     const unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
-    LLVMAddAttributeAtIndex(function, index, LLVMCreateEnumAttribute(emitter->context, kind, 0));
+    LLVMAddAttributeAtIndex(function, index, LLVMCreateEnumAttribute(emitter->context, kind, value));
+}
+
+void emit_attribute(const Emitter *emitter, Value function, LLVMAttributeIndex index, const char *name) {
+    add_attribute(emitter, function, index, name, 0);
+}
+
+void emit_readable(const Emitter *emitter, Value function, LLVMAttributeIndex index, uint64_t bytes) {
+    add_attribute(emitter, function, index, "dereferenceable", bytes);
+    add_attribute(emitter, function, index, "align", sizeof(Word));
 }
 
 Value emit_function(const Emitter *emitter, const char *name, LLVMTypeRef *parameters, unsigned count) {
@@ -163,11 +173,33 @@ void emit_jump_if(const Emitter *emitter, Value truth, Label target) {
     LLVMPositionBuilderAtEnd(emitter->builder, next);
 }
 
+void emit_rarely_jump_if(const Emitter *emitter, Value truth, Label target) {
+    static const char KIND[] = "prof";
+    static const char WEIGHTS[] = "branch_weights";
+    enum { ODDS = 2000 };
+    Label present = LLVMGetInsertBlock(emitter->builder);
+    emit_jump_if(emitter, truth, target);
+    LLVMTypeRef weight = LLVMInt32TypeInContext(emitter->context);
+    Value parts[] = {LLVMMDStringInContext(emitter->context, WEIGHTS, sizeof WEIGHTS - 1),
+                     LLVMConstInt(weight, 1, false), LLVMConstInt(weight, ODDS, false)};
+    LLVMSetMetadata(LLVMGetBasicBlockTerminator(present),
+                    LLVMGetMDKindIDInContext(emitter->context, KIND, sizeof KIND - 1),
+                    LLVMMDNodeInContext(emitter->context, parts, 3));
+}
+
 Label emit_if(const Emitter *emitter, Value truth) {
     Label body = emit_label(emitter);
     Label end = emit_label(emitter);
     LLVMBuildCondBr(emitter->builder, truth, body, end);
     LLVMPositionBuilderAtEnd(emitter->builder, body);
+    return end;
+}
+
+Label emit_rarely_if(const Emitter *emitter, Value truth) {
+    Label body = emit_label(emitter);
+    emit_rarely_jump_if(emitter, truth, body);
+    Label end = emit_label(emitter);
+    emit_jump(emitter, end, body);
     return end;
 }
 

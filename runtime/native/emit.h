@@ -17,6 +17,7 @@ typedef struct {
     LLVMTypeRef word, pointer; /* i64, and a pointer to bytes */
     uint32_t words;            /* the width of a set */
     bool has_fast_deposit;     /* x86's PDEP */
+    bool has_lane_shifts;      /* AVX2's, by a distance for each lane */
 } Emitter;
 
 /* A loop whose body is the code emitted between its opening and its closing. */
@@ -37,7 +38,7 @@ Value emit_compare(const Emitter *emitter, LLVMIntPredicate predicate, Value lef
 Value emit_compare_with(const Emitter *emitter, LLVMIntPredicate predicate, Value left, int64_t number);
 Value emit_is_set(const Emitter *emitter, Value value);
 
-/* Returns a truth value as a word, 0 or 1. */
+/* Returns a truth value as a word, 0 or 1; or likewise any short unsigned number. */
 Value emit_widen(const Emitter *emitter, Value truth);
 
 /* Returns one of two values of a type, by a truth value. */
@@ -77,6 +78,9 @@ Value emit_function(const Emitter *emitter, const char *name, LLVMTypeRef *param
 /* Gives an attribute to a function, or to its parameter `index`, counted from 1. */
 void emit_attribute(const Emitter *emitter, Value function, LLVMAttributeIndex index, const char *name);
 
+/* Says that so many bytes can always be read at the function's parameter `index`. */
+void emit_readable(const Emitter *emitter, Value function, LLVMAttributeIndex index, uint64_t bytes);
+
 /* Starts the body of a function. */
 void emit_begin(const Emitter *emitter, Value function);
 
@@ -89,8 +93,12 @@ void emit_jump(const Emitter *emitter, Label target, Label next);
 /* Jumps to `target` if `truth` holds, and otherwise goes on. */
 void emit_jump_if(const Emitter *emitter, Value truth, Label target);
 
+/* The same where it seldom holds, so that the other way is laid out first and gets the registers. */
+void emit_rarely_jump_if(const Emitter *emitter, Value truth, Label target);
+
 /* What is emitted between these runs only if `truth` holds. */
 Label emit_if(const Emitter *emitter, Value truth);
+Label emit_rarely_if(const Emitter *emitter, Value truth);
 void emit_end_if(const Emitter *emitter, Label end);
 
 /* What is emitted between these runs with the loop's `index` at `first`, `first` + 1, ..., `last`. */

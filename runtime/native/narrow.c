@@ -4,15 +4,49 @@
 #include "runtime/ir/meaning.h"
 #include "runtime/native/word.h"
 
+enum { REGISTER_LANES = 4 };
+
+/* LLVM takes a vector of any other length apart, word by word, wherever it leaves a block. */
+static uint32_t lane_count(const Emitter *emitter) {
+    uint32_t lanes = 1;
+    while (lanes < emitter->words)
+        lanes *= 2;
+    return lanes;
+}
+
 LLVMTypeRef narrow_type(const Emitter *emitter) {
-    return emitter->words == 1 ? emitter->word : LLVMVectorType(emitter->word, emitter->words);
+    return emitter->words == 1 ? emitter->word : LLVMVectorType(emitter->word, lane_count(emitter));
 }
 
 Value narrow_constant(const Emitter *emitter, const Word *set) {
     Value words[MAX_NARROW_WORDS] = {0};
-    for (uint32_t index = 0; index < emitter->words; index++)
-        words[index] = emit_number(emitter, (int64_t)set[index]);
-    return emitter->words == 1 ? words[0] : LLVMConstVector(words, emitter->words);
+    for (uint32_t index = 0; index < lane_count(emitter); index++)
+        words[index] = emit_number(emitter, index < emitter->words ? (int64_t)set[index] : 0);
+    return emitter->words == 1 ? words[0] : LLVMConstVector(words, lane_count(emitter));
+}
+
+static Value clear_spare_lanes(const Emitter *emitter, Value set) {
+    Word everything[MAX_NARROW_WORDS];
+    memset(everything, 0xff, sizeof everything);
+    return emit_binary(emitter, LLVMAnd, set, narrow_constant(emitter, everything));
+}
+
+/* Returns `count` lanes from `first` on, of `vector` followed by `more`. Lanes before the first, and
+ * after the last, come from `more`. */
+static Value take_lanes(const Emitter *emitter, Value vector, Value more, int64_t first, uint32_t count) {
+    const uint32_t length = LLVMGetVectorSize(LLVMTypeOf(vector));
+    Value sources[MAX_NARROW_WORDS];
+    for (uint32_t index = 0; index < count; index++) {
+        const uint64_t source = (uint64_t)(first + index);
+        sources[index] =
+            LLVMConstInt(LLVMInt32TypeInContext(emitter->context),
+                         source < 2 * (uint64_t)length ? source : length + index % length, false);
+    }
+    return LLVMBuildShuffleVector(emitter->builder, vector, more, LLVMConstVector(sources, count), "");
+}
+
+static Value cut_lanes(const Emitter *emitter, Value vector, int64_t first, uint32_t count) {
+    return take_lanes(emitter, vector, LLVMConstNull(LLVMTypeOf(vector)), first, count);
 }
 
 static Value word_at(const Emitter *emitter, Value set, Value index) {
@@ -23,29 +57,52 @@ static Value read(const Emitter *emitter, Value address) {
     return emit_load(emitter, narrow_type(emitter), address);
 }
 
+static Value load(const Emitter *emitter, Value address) {
+    if (lane_count(emitter) == emitter->words)
+        return read(emitter, address);
+    Value words = emit_load(emitter, LLVMVectorType(emitter->word, emitter->words), address);
+    return cut_lanes(emitter, words, 0, lane_count(emitter));
+}
+
+static void store(const Emitter *emitter, Value address, Value set) {
+    const bool is_exact = lane_count(emitter) == emitter->words;
+    emit_store(emitter, address, is_exact ? set : cut_lanes(emitter, set, 0, emitter->words));
+}
+
 static void combine(const Emitter *emitter, Opcode opcode, Value result, Value left, Value right) {
     emit_store(emitter, result, word_combine(emitter, opcode, left, right));
 }
 
 /* Returns the set with its words moved up by `distance` places, zeros coming in. */
 static Value move_words(const Emitter *emitter, Value set, int64_t distance) {
-    Value empty = LLVMConstNull(narrow_type(emitter));
     if (emitter->words == 1)
-        return distance ? empty : set;
-    Value sources[MAX_NARROW_WORDS];
-    for (uint32_t index = 0; index < emitter->words; index++) {
-        const uint64_t source = (uint64_t)(index - distance);
-        sources[index] = LLVMConstInt(LLVMInt32TypeInContext(emitter->context),
-                                      source < emitter->words ? source : emitter->words + index, false);
-    }
-    return LLVMBuildShuffleVector(emitter->builder, set, empty, LLVMConstVector(sources, emitter->words), "");
+        return distance ? emit_number(emitter, 0) : set;
+    return cut_lanes(emitter, set, -distance, lane_count(emitter));
 }
 
 static void shift(const Emitter *emitter, Value result, Value set, int64_t distance) {
     const int64_t words = meaning_of_arithmetic(OP_DIVIDE, distance, WORD_BITS, 0);
     Value high = move_words(emitter, set, words);
     Value low = move_words(emitter, set, words + 1);
-    emit_store(emitter, result, word_funnel(emitter, high, low, (uint32_t)(distance - words * WORD_BITS)));
+    Value moved = word_funnel(emitter, high, low, (uint32_t)(distance - words * WORD_BITS));
+    emit_store(emitter, result, distance > 0 ? clear_spare_lanes(emitter, moved) : moved);
+}
+
+/* Returns a vector with the bit at each lane's position, or with 0 where that is 64 or more. */
+static Value bits_at(const Emitter *emitter, Value positions) {
+    const uint32_t lanes = LLVMGetVectorSize(LLVMTypeOf(positions));
+    Value ones = word_spread(emitter, emit_number(emitter, 1), lanes);
+    if (!emitter->has_lane_shifts) {
+        Value limits = word_spread(emitter, emit_number(emitter, WORD_BITS), lanes);
+        return emit_select(emitter, emit_compare(emitter, LLVMIntULT, positions, limits),
+                           emit_binary(emitter, LLVMShl, ones, positions), LLVMConstNull(LLVMTypeOf(ones)));
+    }
+    if (lanes <= REGISTER_LANES)
+        return emit_intrinsic(emitter, lanes == 2 ? "llvm.x86.avx2.psllv.q" : "llvm.x86.avx2.psllv.q.256",
+                              NULL, (Value[]){ones, positions}, 2);
+    Value low = bits_at(emitter, cut_lanes(emitter, positions, 0, lanes / 2));
+    Value high = bits_at(emitter, cut_lanes(emitter, positions, lanes / 2, lanes / 2));
+    return take_lanes(emitter, low, high, 0, lanes);
 }
 
 static void single(const Emitter *emitter, Value result, Value point) {
@@ -56,14 +113,9 @@ static void single(const Emitter *emitter, Value result, Value point) {
     Word starts[MAX_NARROW_WORDS];
     for (uint32_t index = 0; index < emitter->words; index++)
         starts[index] = (Word)index * WORD_BITS;
-    const uint32_t words = emitter->words;
-    Value positions =
-        emit_binary(emitter, LLVMSub, word_spread(emitter, point, words), narrow_constant(emitter, starts));
-    Value bits =
-        emit_binary(emitter, LLVMShl, word_spread(emitter, emit_number(emitter, 1), words), positions);
-    Value is_here = emit_compare(emitter, LLVMIntULT, positions,
-                                 word_spread(emitter, emit_number(emitter, WORD_BITS), words));
-    emit_store(emitter, result, emit_select(emitter, is_here, bits, LLVMConstNull(narrow_type(emitter))));
+    Value points = word_spread(emitter, point, lane_count(emitter));
+    Value positions = emit_binary(emitter, LLVMSub, points, narrow_constant(emitter, starts));
+    emit_store(emitter, result, clear_spare_lanes(emitter, bits_at(emitter, positions)));
 }
 
 static Value count(const Emitter *emitter, Value set) {
@@ -76,8 +128,11 @@ static Value count(const Emitter *emitter, Value set) {
 }
 
 static Value any(const Emitter *emitter, Value set) {
+    for (uint32_t half = lane_count(emitter) / 2; half >= REGISTER_LANES; half /= 2)
+        set = emit_binary(emitter, LLVMOr, cut_lanes(emitter, set, 0, half),
+                          cut_lanes(emitter, set, half, half));
     if (emitter->words > 1)
-        set = emit_intrinsic(emitter, "llvm.vector.reduce.or", narrow_type(emitter), &set, 1);
+        set = emit_intrinsic(emitter, "llvm.vector.reduce.or", LLVMTypeOf(set), &set, 1);
     return emit_widen(emitter, emit_is_set(emitter, set));
 }
 
@@ -121,4 +176,5 @@ static Value nth(const Emitter *emitter, Value set, Value index) {
                        emit_number(emitter, NOWHERE));
 }
 
-const SetForm narrow_sets = {read, emit_store, combine, shift, single, count, any, equal, has, first, nth};
+const SetForm narrow_sets = {read,  emit_store, load,  store, combine, shift, single,
+                             count, any,        equal, has,   first,   nth};

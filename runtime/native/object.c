@@ -7,6 +7,7 @@
 #include <llvm/Config/llvm-config.h>
 #include <setjmp.h>
 
+#include "runtime/native/lanes.h"
 #include "runtime/native/translate.h"
 
 /* From version 18 this pass, unless told otherwise, ends the process if a second run would find more. */
@@ -17,9 +18,10 @@
 #endif
 
 /* The code arrives inlined and folded, so the rest of LLVM's O2 would only double the time taken. */
-static const char PASSES[] = "globaldce,function(sroa,early-cse<memssa>,simplifycfg," COMBINE
-                             ",reassociate,loop-mssa(licm),jump-threading,correlated-propagation,"
-                             "early-cse<memssa>,adce,simplifycfg," COMBINE ")";
+static const char FIRST_PASSES[] = "globaldce,function(sroa,early-cse<memssa>,simplifycfg)";
+static const char LAST_PASSES[] =
+    "function(" COMBINE ",reassociate,loop-mssa(licm),jump-threading,correlated-propagation,"
+    "early-cse<memssa>,adce,simplifycfg," COMBINE ")";
 
 /* Puts LLVM's message in `error`, and releases it. Returns false. */
 static bool fail(char *message, Error *error) {
@@ -68,7 +70,8 @@ static Emitter open_emitter(const ObjectRequest *request, LLVMTargetMachineRef m
                              .word = LLVMInt64TypeInContext(context),
                              .pointer = LLVMPointerType(LLVMInt8TypeInContext(context), 0),
                              .words = request->program->board.words,
-                             .has_fast_deposit = request->processor.has_fast_deposit};
+                             .has_fast_deposit = request->processor.has_fast_deposit,
+                             .has_lane_shifts = request->processor.level >= LEVEL_X86_64_V3};
     char *triple = LLVMGetTargetMachineTriple(machine);
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
     LLVMSetTarget(emitter.module, triple);
@@ -96,26 +99,42 @@ static void escape(void *context) {
     longjmp(*(jmp_buf *)context, 1);
 }
 
-/* The arena is the caller's, since a local variable would be undefined after the jump. */
-static bool translate(const Emitter *emitter, const ObjectRequest *request, Arena *arena, Error *error) {
-    jmp_buf out_of_memory;
-    if (setjmp(out_of_memory))
-        return error_out_of_memory(error);
-    *arena = (Arena){.on_failure = escape, .context = &out_of_memory};
-    define_code(emitter, request, arena);
-    arena->context = NULL;
+static bool verify(LLVMModuleRef module, Error *error) {
     char *message = NULL;
-    if (LLVMVerifyModule(emitter->module, LLVMReturnStatusAction, &message))
+    if (LLVMVerifyModule(module, LLVMReturnStatusAction, &message))
         return fail(message, error);
     LLVMDisposeMessage(message);
     return true;
 }
 
-static bool optimise(LLVMModuleRef module, LLVMTargetMachineRef machine, Error *error) {
+static bool run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine, Error *error) {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef failure = LLVMRunPasses(module, PASSES, machine, options);
+    LLVMErrorRef failure = LLVMRunPasses(module, passes, machine, options);
     LLVMDisposePassBuilderOptions(options);
     return object_succeeded(failure, error);
+}
+
+/* Lanes are packed before LLVM has rewritten each direction in a way of its own. */
+static bool fill_module(const Emitter *emitter, const ObjectRequest *request, LLVMTargetMachineRef machine,
+                        Arena *arena, Error *error) {
+    define_code(emitter, request, arena);
+    if (!verify(emitter->module, error) || !run_passes(emitter->module, FIRST_PASSES, machine, error))
+        return false;
+    if (request->packs_lanes && emitter->has_lane_shifts)
+        lanes_pack(emitter, arena);
+    return run_passes(emitter->module, LAST_PASSES, machine, error);
+}
+
+/* The arena is the caller's, since a local variable would be undefined after the jump. */
+static bool translate(const Emitter *emitter, const ObjectRequest *request, LLVMTargetMachineRef machine,
+                      Arena *arena, Error *error) {
+    jmp_buf out_of_memory;
+    if (setjmp(out_of_memory))
+        return error_out_of_memory(error);
+    *arena = (Arena){.on_failure = escape, .context = &out_of_memory};
+    const bool is_filled = fill_module(emitter, request, machine, arena, error);
+    arena->context = NULL;
+    return is_filled;
 }
 
 static bool generate(LLVMModuleRef module, LLVMTargetMachineRef machine, Text *object, Error *error) {
@@ -134,8 +153,7 @@ bool object_write(const ObjectRequest *request, Text *object, Error *error) {
         return false;
     const Emitter emitter = open_emitter(request, machine);
     Arena arena = {0};
-    const bool is_written = translate(&emitter, request, &arena, error) &&
-                            optimise(emitter.module, machine, error) &&
+    const bool is_written = translate(&emitter, request, machine, &arena, error) &&
                             generate(emitter.module, machine, object, error);
     arena_free(&arena);
     LLVMDisposeBuilder(emitter.builder);

@@ -1,10 +1,16 @@
 #include "runtime/native/operation.h"
 
 #include "runtime/ir/machine.h"
+#include "runtime/native/chance.h"
+#include "runtime/native/history.h"
 #include "runtime/native/word.h"
 
 static const Field *field_named(const Routine *routine, const Instruction *instruction) {
     return &routine->unit->program->fields[instruction->operands[0]];
+}
+
+static Point place_named(const Instruction *instruction) {
+    return PLACE_FIRST_FIELD + (Point)instruction->operands[0];
 }
 
 static Value has_element(const Routine *routine, const Instruction *instruction, Value index) {
@@ -14,7 +20,7 @@ static Value has_element(const Routine *routine, const Instruction *instruction,
 /* Returns the address of the element, or of the first if there is no such element. */
 static Value element_address(const Routine *routine, const Instruction *instruction, Value index) {
     const Field *field = field_named(routine, instruction);
-    Value address = routine_place(routine, PLACE_FIRST_FIELD + (Point)instruction->operands[0]);
+    Value address = routine_place(routine, place_named(instruction));
     if (field->length == 1)
         return address;
     return emit_element(routine->emitter, address, emit_bounded(routine->emitter, index, field->length, 0),
@@ -34,7 +40,8 @@ static Value load_integer(const Routine *routine, const Instruction *instruction
 static Value load_set(const Routine *routine, const Instruction *instruction, Value index) {
     if (!field_named(routine, instruction)->length)
         return routine_empty_set(routine);
-    Value set = routine->unit->sets->read(routine->emitter, element_address(routine, instruction, index));
+    Value set =
+        routine_load_set(routine, place_named(instruction), element_address(routine, instruction, index));
     return emit_select(routine->emitter, has_element(routine, instruction, index), set,
                        routine_empty_set(routine));
 }
@@ -44,7 +51,7 @@ static void store(const Routine *routine, const Instruction *instruction, Value 
     Label end = emit_if(emitter, has_element(routine, instruction, index));
     Value address = element_address(routine, instruction, index);
     if (instruction->opcode == OP_SET_STORE) {
-        routine->unit->sets->write(emitter, address, value);
+        routine_store_set(routine, place_named(instruction), address, value);
     } else {
         LLVMTypeRef type = routine_integer_type(routine, field_named(routine, instruction));
         emit_store(emitter, address, LLVMBuildTruncOrBitCast(emitter->builder, value, type, ""));
@@ -53,8 +60,7 @@ static void store(const Routine *routine, const Instruction *instruction, Value 
 }
 
 static Value row(const Routine *routine, const Instruction *instruction, Value index) {
-    return routine->unit->sets->read(routine->emitter,
-                                     routine_table_entry(routine, instruction->operands[0], index));
+    return routine_table_set(routine, instruction->operands[0], index);
 }
 
 static void image(Routine *routine, const Instruction *instruction, Value result, Value set) {
@@ -96,19 +102,6 @@ static void list_group(Routine *routine, Value set, Value base, Value factor) {
     routine_end_each(routine, &loop);
 }
 
-/* The steps of random_below(). */
-static Value draw_below(const Routine *routine, Value bound) {
-    const Emitter *emitter = routine->emitter;
-    Value generator = routine_place(routine, PLACE_RANDOM);
-    Value product =
-        emit_with(emitter, LLVMMul, emit_load(emitter, emitter->word, generator), RANDOM_MULTIPLIER);
-    Value next = emit_with(emitter, LLVMAdd, product, RANDOM_INCREMENT);
-    emit_store(emitter, generator, next);
-    Value scaled = emit_binary(emitter, LLVMMul, emit_with(emitter, LLVMLShr, next, 32),
-                               emit_with(emitter, LLVMAnd, bound, UINT32_MAX));
-    return emit_with(emitter, LLVMLShr, scaled, 32);
-}
-
 static Value listed_move(const Routine *routine, Value place) {
     const Emitter *emitter = routine->emitter;
     Value move = emit_variable_with(emitter, emit_number(emitter, NO_MOVE));
@@ -122,47 +115,6 @@ static Value listed_move(const Routine *routine, Value place) {
                emit_load(emitter, emitter->word, emit_element(emitter, moves, place, sizeof(Move))));
     emit_end_if(emitter, end);
     return emit_load(emitter, emitter->word, move);
-}
-
-static Value pool_place(const Routine *routine, Value index) {
-    const Emitter *emitter = routine->emitter;
-    return emit_element(emitter, emit_load(emitter, emitter->pointer, MACHINE_MEMBER(routine, pool)), index,
-                        sizeof(Point));
-}
-
-static Value is_in_pool(const Routine *routine, Value index) {
-    const Emitter *emitter = routine->emitter;
-    return emit_compare(emitter, LLVMIntULT, index,
-                        emit_load(emitter, emitter->word, MACHINE_MEMBER(routine, pool_size)));
-}
-
-static void fill_pool(Routine *routine, Value set) {
-    const Emitter *emitter = routine->emitter;
-    Label end = emit_if(emitter, is_in_pool(routine, emit_number(emitter, emitter->words * WORD_BITS - 1)));
-    Value counter = emit_variable_with(emitter, emit_number(emitter, 0));
-    const MemberLoop loop = routine_each(routine, set);
-    Value index = emit_load(emitter, emitter->word, counter);
-    emit_store(emitter, pool_place(routine, index),
-               LLVMBuildTrunc(emitter->builder, loop.point, LLVMInt32TypeInContext(emitter->context), ""));
-    emit_store(emitter, counter, emit_with(emitter, LLVMAdd, index, 1));
-    routine_end_each(routine, &loop);
-    emit_end_if(emitter, end);
-}
-
-static Value draw_from_pool(const Routine *routine, Value count) {
-    const Emitter *emitter = routine->emitter;
-    LLVMTypeRef type = LLVMInt32TypeInContext(emitter->context);
-    Value result = emit_variable_with(emitter, emit_number(emitter, NOWHERE));
-    Value last_index = emit_with(emitter, LLVMSub, count, 1);
-    Label end = emit_if(emitter, is_in_pool(routine, last_index));
-    Value last = pool_place(routine, last_index);
-    Value drawn = pool_place(routine, draw_below(routine, count));
-    Value point = emit_load(emitter, type, drawn);
-    emit_store(emitter, drawn, emit_load(emitter, type, last));
-    emit_store(emitter, last, point);
-    emit_store(emitter, result, LLVMBuildSExt(emitter->builder, point, emitter->word, ""));
-    emit_end_if(emitter, end);
-    return emit_load(emitter, emitter->word, result);
 }
 
 static Value word_of(const Routine *routine, Value set, Value index) {
@@ -213,31 +165,12 @@ void operation_fault(const Routine *routine, int64_t fault, Value value) {
     emit_end_if(emitter, end);
 }
 
-/* Calls the machine's function at `member`, if there is one. `result` is NULL if it returns nothing. */
-static void ask_history(Routine *routine, Value member, Value result) {
-    const Emitter *emitter = routine->emitter;
-    LLVMTypeRef parameters[] = {emitter->pointer, emitter->pointer};
-    LLVMTypeRef returned = result ? emitter->word : LLVMVoidTypeInContext(emitter->context);
-    LLVMTypeRef type = LLVMFunctionType(returned, parameters, 2, false);
-    Value function = emit_load(emitter, LLVMPointerType(type, 0), member);
-    if (result)
-        emit_store(emitter, result, emit_number(emitter, 0));
-    Label end = emit_if(emitter, emit_is_set(emitter, function));
-    routine_flush_state(routine);
-    Value arguments[] = {routine->machine, routine->state};
-    Value answer = LLVMBuildCall2(emitter->builder, type, function, arguments, 2, "");
-    if (result)
-        emit_store(emitter, result, answer);
-    emit_end_if(emitter, end);
-}
-
 static Value integer_result(const Routine *routine, const Instruction *instruction, Value a, Value b,
                             Value c) {
     const Emitter *emitter = routine->emitter;
     const SetForm *sets = routine->unit->sets;
     switch (instruction->opcode) {
-    case OP_LOOKUP:
-        return emit_load(emitter, emitter->word, routine_table_entry(routine, instruction->operands[0], b));
+    case OP_LOOKUP: return routine_table_number(routine, instruction->operands[0], b);
     case OP_COUNT: return sets->count(emitter, a);
     case OP_ANY: return sets->any(emitter, a);
     case OP_SET_EQUAL: return sets->equal(emitter, a, b);
@@ -246,9 +179,9 @@ static Value integer_result(const Routine *routine, const Instruction *instructi
     case OP_NTH: return sets->nth(emitter, a, b);
     case OP_EXTRACT: return extract(routine, a, b);
     case OP_LISTED: return listed_move(routine, a);
-    case OP_DRAW: return draw_from_pool(routine, a);
+    case OP_DRAW: return chance_draw(routine, a);
     case OP_LOAD: return load_integer(routine, instruction, b);
-    case OP_RANDOM: return draw_below(routine, a);
+    case OP_RANDOM: return chance_below(routine, a);
     case OP_FAULTED: return emit_widen(emitter, operation_is_faulted(routine));
     default: return word_arithmetic(emitter, instruction->opcode, a, b, c);
     }
@@ -271,7 +204,7 @@ void operation_emit(Routine *routine, const Instruction *instruction, Value resu
         break;
     case OP_SINGLE: sets->single(emitter, result, a); break;
     case OP_PICK: pick(routine, result, a, b); break;
-    case OP_POOL: fill_pool(routine, a); break;
+    case OP_POOL: chance_fill_pool(routine, a); break;
     case OP_ROW: sets->write(emitter, result, row(routine, instruction, b)); break;
     case OP_IMAGE: image(routine, instruction, result, b); break;
     case OP_SET_LOAD: sets->write(emitter, result, load_set(routine, instruction, b)); break;
@@ -280,8 +213,8 @@ void operation_emit(Routine *routine, const Instruction *instruction, Value resu
     case OP_EMIT: list_move(routine, a); break;
     case OP_EMIT_GROUP: list_group(routine, a, b, c); break;
     case OP_FAULT: operation_fault(routine, FAULT_NOTE + (int64_t)instruction->operands[0], b); break;
-    case OP_SEEN: ask_history(routine, MACHINE_MEMBER(routine, seen), result); break;
-    case OP_REMEMBER: ask_history(routine, MACHINE_MEMBER(routine, remember), NULL); break;
+    case OP_SEEN: emit_store(emitter, result, history_seen(routine)); break;
+    case OP_REMEMBER: history_remember(routine); break;
     default: emit_store(emitter, result, integer_result(routine, instruction, a, b, c)); break;
     }
 }

@@ -69,6 +69,24 @@ Value routine_new_set(Routine *routine) {
     return reserve_scratch(routine, routine->emitter->words);
 }
 
+/* A set's variable may be longer than its home. */
+static bool is_set_variable(const Routine *routine, Point place) {
+    return place >= PLACE_FIRST_FIELD && type_of(routine, place) &&
+           field_of(routine, place)->domain.type == DOMAIN_SET;
+}
+
+Value routine_load_set(const Routine *routine, Point place, Value address) {
+    const SetForm *sets = routine->unit->sets;
+    const bool is_variable = routine->caches[place] && is_set_variable(routine, place);
+    return (is_variable ? sets->read : sets->load)(routine->emitter, address);
+}
+
+void routine_store_set(const Routine *routine, Point place, Value address, Value set) {
+    const SetForm *sets = routine->unit->sets;
+    const bool is_variable = routine->caches[place] && is_set_variable(routine, place);
+    (is_variable ? sets->write : sets->store)(routine->emitter, address, set);
+}
+
 static void copy_place(const Routine *routine, Point place, Value target, Value source) {
     LLVMTypeRef type = type_of(routine, place);
     if (type)
@@ -77,9 +95,13 @@ static void copy_place(const Routine *routine, Point place, Value target, Value 
         emit_copy(routine->emitter, target, source, size_of(routine, place));
 }
 
-Value routine_save(Routine *routine, Point place) {
+static Value new_copy(Routine *routine, Point place) {
     LLVMTypeRef type = type_of(routine, place);
-    Value copy = type ? emit_variable(routine->emitter, type) : reserve(routine, size_of(routine, place));
+    return type ? emit_variable(routine->emitter, type) : reserve(routine, size_of(routine, place));
+}
+
+Value routine_save(Routine *routine, Point place) {
+    Value copy = new_copy(routine, place);
     copy_place(routine, place, copy, routine_place(routine, place));
     return copy;
 }
@@ -88,10 +110,23 @@ void routine_restore(Routine *routine, Point place, Value copy) {
     copy_place(routine, place, routine_place(routine, place), copy);
 }
 
+static void reload_place(const Routine *routine, Point place) {
+    Value home = home_of(routine, place);
+    if (is_set_variable(routine, place))
+        emit_store(routine->emitter, routine->caches[place], narrow_sets.load(routine->emitter, home));
+    else
+        copy_place(routine, place, routine->caches[place], home);
+}
+
 static void flush_place(Routine *routine, Point place) {
-    if (!routine->caches[place])
+    Value cache = routine->caches[place];
+    if (!cache)
         return;
-    copy_place(routine, place, home_of(routine, place), routine->caches[place]);
+    if (is_set_variable(routine, place))
+        narrow_sets.store(routine->emitter, home_of(routine, place),
+                          narrow_sets.read(routine->emitter, cache));
+    else
+        copy_place(routine, place, home_of(routine, place), cache);
     /* Within a trial this writes a value that must not last. */
     set_add(routine->stale, place);
 }
@@ -109,7 +144,7 @@ void routine_flush_state(Routine *routine) {
 void routine_reload(Routine *routine, const Word *places) {
     SET_FOR_EACH (place, places, routine->unit->plan.place_words)
         if (routine->caches[place])
-            routine_restore(routine, place, home_of(routine, place));
+            reload_place(routine, place);
 }
 
 Routine routine_begin(Unit *unit, Value function, const Summary *summary, bool keeps_state) {
@@ -129,7 +164,8 @@ Routine routine_begin(Unit *unit, Value function, const Summary *summary, bool k
     }
     SET_FOR_EACH (place, summary->writes, plan->place_words)
         if (type_of(&routine, place) || size_of(&routine, place) <= MAX_CACHED_ARRAY_SIZE)
-            routine.caches[place] = routine_save(&routine, place);
+            routine.caches[place] = new_copy(&routine, place);
+    routine_reload(&routine, summary->writes);
     return routine;
 }
 
@@ -158,15 +194,52 @@ Value routine_empty_set(const Routine *routine) {
     return unit->empty_set;
 }
 
-Value routine_table_entry(const Routine *routine, uint32_t table, Value index) {
+/* A row of zeros follows the last. */
+static Value table_row(const Unit *unit, uint32_t table, Value index, uint64_t size) {
+    const uint32_t length = unit->program->tables[table].length;
+    return emit_element(unit->emitter, unit->tables[table],
+                        emit_bounded(unit->emitter, index, length, length), size);
+}
+
+static bool fits_bytes(const Table *table) {
+    for (uint32_t i = 0; i < table->length; i++)
+        if (table->entries[i] > UINT8_MAX)
+            return false;
+    return true;
+}
+
+static Value constant_bytes(const Unit *unit, const Table *table) {
+    const size_t words = table->length / sizeof(Word) + 1;
+    Word *packed = ARENA_ARRAY(unit->arena, Word, words);
+    for (uint32_t i = 0; i < table->length; i++)
+        ((uint8_t *)packed)[i] = (uint8_t)table->entries[i];
+    return emit_constant_words(unit->emitter, packed, words, 0, unit->arena);
+}
+
+/* Small numbers are kept as bytes, which spares the processor's cache. */
+Value routine_table_number(const Routine *routine, uint32_t table, Value index) {
+    const Unit *unit = routine->unit;
+    const Emitter *emitter = unit->emitter;
+    const Table *source = &unit->program->tables[table];
+    const bool is_small = fits_bytes(source);
+    if (!unit->tables[table])
+        unit->tables[table] =
+            is_small ? constant_bytes(unit, source)
+                     : emit_constant_words(emitter, source->entries, source->length, 1, unit->arena);
+    if (!is_small)
+        return emit_load(emitter, emitter->word, table_row(unit, table, index, sizeof(Word)));
+    return emit_widen(emitter, emit_load(emitter, LLVMInt8TypeInContext(emitter->context),
+                                         table_row(unit, table, index, 1)));
+}
+
+Value routine_table_set(const Routine *routine, uint32_t table, Value index) {
     const Unit *unit = routine->unit;
     const Table *source = &unit->program->tables[table];
-    const size_t words = source->holds_sets ? unit->emitter->words : 1;
+    const size_t words = unit->emitter->words;
     if (!unit->tables[table])
         unit->tables[table] =
             emit_constant_words(unit->emitter, source->entries, source->length * words, words, unit->arena);
-    Value row = emit_bounded(unit->emitter, index, source->length, source->length);
-    return emit_element(unit->emitter, unit->tables[table], row, words * sizeof(Word));
+    return unit->sets->load(unit->emitter, table_row(unit, table, index, words * sizeof(Word)));
 }
 
 /* Emits the step to the next word of `copy` while `bits` is empty. Returns the word's first point. */

@@ -48,6 +48,10 @@ void routine_end(Routine *routine, Value result);
 /* Returns the address at which a place is now read and written. */
 Value routine_place(const Routine *routine, Point place);
 
+/* Read and write the set at `address`, which lies within that of `place`. */
+Value routine_load_set(const Routine *routine, Point place, Value address);
+void routine_store_set(const Routine *routine, Point place, Value address, Value set);
+
 /* Returns the type of one of a field's integers. */
 LLVMTypeRef routine_integer_type(const Routine *routine, const Field *field);
 
@@ -56,7 +60,7 @@ void routine_flush(Routine *routine, const Word *places);
 void routine_flush_state(Routine *routine);
 void routine_reload(Routine *routine, const Word *places);
 
-/* Returns a copy of a place, and puts such a copy back. */
+/* Returns a copy of a place that the routine writes, and puts such a copy back. */
 Value routine_save(Routine *routine, Point place);
 void routine_restore(Routine *routine, Point place, Value copy);
 
@@ -67,8 +71,9 @@ Value routine_new_set(Routine *routine);
 Value routine_constant_set(const Routine *routine, Operand constant);
 Value routine_empty_set(const Routine *routine);
 
-/* Returns the address of a table's entry, or of zeros if it has none at `index`. */
-Value routine_table_entry(const Routine *routine, uint32_t table, Value index);
+/* Return a table's entry, or 0 or the empty set if it has none at `index`. */
+Value routine_table_number(const Routine *routine, uint32_t table, Value index);
+Value routine_table_set(const Routine *routine, uint32_t table, Value index);
 
 /* What is emitted between these runs with the loop's `point` at each member, rising. */
 MemberLoop routine_each(Routine *routine, Value set);

@@ -8,7 +8,7 @@ enum { POINTER_PARAMETERS = 3, PARAMETER_COUNT = 5 };
 /* One copy of a function's code within a routine. */
 typedef struct {
     Routine *routine;
-    const Instruction *next;
+    const Instruction *first, *next;
     Value *integers, *sets; /* the registers' addresses */
     Value result;
     Label exit;
@@ -43,6 +43,7 @@ static Value declare(const Emitter *emitter, const char *name) {
     Value function = emit_function(emitter, name, parameters, PARAMETER_COUNT);
     for (unsigned index = 1; index <= POINTER_PARAMETERS; index++)
         emit_attribute(emitter, function, index, "noalias");
+    emit_readable(emitter, function, 1, sizeof(Machine));
     return function;
 }
 
@@ -52,6 +53,7 @@ static void translate_instruction(Frame *frame, Label loop_exit);
 static Value expand(Routine *routine, const Function *function, Value a, Value b) {
     const Emitter *emitter = routine->emitter;
     Frame frame = {.routine = routine,
+                   .first = function->code,
                    .next = function->code,
                    .integers = ARENA_ARRAY(routine->unit->arena, Value, function->int_registers),
                    .sets = ARENA_ARRAY(routine->unit->arena, Value, function->set_registers),
@@ -82,9 +84,16 @@ static Value call(Routine *routine, uint32_t callee, Value a, Value b) {
     return result;
 }
 
+/* A block that records a fault, or gives up because of one, is kept out of the way. */
+static bool is_for_faults(const Instruction *opening, const Instruction *first) {
+    return opening[1].opcode == OP_FAULT || (opening > first && opening[-1].opcode == OP_FAULTED &&
+                                             opening[-1].result == opening->operands[0]);
+}
+
 static void translate_if(Frame *frame, Value condition, Label loop_exit) {
     const Emitter *emitter = frame->routine->emitter;
-    Label end = emit_if(emitter, emit_is_set(emitter, condition));
+    Value holds = emit_is_set(emitter, condition);
+    Label end = (is_for_faults(frame->next - 1, frame->first) ? emit_rarely_if : emit_if)(emitter, holds);
     translate_block(frame, loop_exit);
     if (frame->next[-1].opcode == OP_ELSE) {
         Label otherwise = end;

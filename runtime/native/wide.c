@@ -211,4 +211,5 @@ static Value first(const Emitter *emitter, Value set) {
     return nth(emitter, set, emit_number(emitter, 0));
 }
 
-const SetForm wide_sets = {read, write, combine, shift, single, count, any, equal, has, first, nth};
+const SetForm wide_sets = {read,  write, read,  write, combine, shift, single,
+                           count, any,   equal, has,   first,   nth};

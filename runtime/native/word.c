@@ -81,9 +81,24 @@ Value word_pick(const Emitter *emitter, Value word, Value index) {
     return emit_intrinsic(emitter, "llvm.x86.bmi.pdep.64", NULL, arguments, 2);
 }
 
+/* LLVM does not know how few bits PEXT gives, and so would check each look-up that follows. */
+static Value limit_bits(const Emitter *emitter, Value call, Value places) {
+    static const char KIND[] = "range";
+    const int bits =
+        LLVMIsAConstantInt(places) ? __builtin_popcountll(LLVMConstIntGetZExtValue(places)) : WORD_BITS;
+    if (bits < WORD_BITS - 1) {
+        Value ends[] = {emit_number(emitter, 0), emit_number(emitter, INT64_C(1) << bits)};
+        LLVMSetMetadata(call, LLVMGetMDKindIDInContext(emitter->context, KIND, sizeof KIND - 1),
+                        LLVMMDNodeInContext(emitter->context, ends, 2));
+    }
+    return call;
+}
+
 Value word_extract(const Emitter *emitter, Value word, Value places) {
     if (emitter->has_fast_deposit)
-        return emit_intrinsic(emitter, "llvm.x86.bmi.pext.64", NULL, (Value[]){word, places}, 2);
+        return limit_bits(emitter,
+                          emit_intrinsic(emitter, "llvm.x86.bmi.pext.64", NULL, (Value[]){word, places}, 2),
+                          places);
 
     /* Only the places that are taken cost a round. */
     Value bits = emit_variable_with(emitter, emit_number(emitter, 0));

@@ -7,32 +7,42 @@
 #include "runtime/search/crew.h"
 
 /* Moves between looks at the budget, since one game of slow moves can take minutes. */
-enum { STRETCH = 500, BATCH_MOVES = 16384 };
+enum { STRETCH = 500, BATCH_MOVES = 16384, MOST_REPLAYS = 1000 };
 
 typedef struct {
     pthread_mutex_t lock;
     PlayoutTally *tally;
 } Scoreboard;
 
-/* A playout keeps no moves, so the game is played again from the same random numbers, on the line. */
-static bool report_fault(Line *line, Random random, Error *error) {
+/* Plays a random game on the line, and takes it back. Returns false with the error if it meets a fault. */
+static bool play_on_line(Line *line, Error *error) {
     Referee *referee = line_referee(line);
     const size_t length = line_length(line);
-    referee_take_fault(referee, error); /* stands if the fault does not come again */
-    referee->machine.random = random;
-    for (size_t played = 0; played <= LONGEST_PLAYOUT; played++) {
+    bool is_sound = true;
+    for (size_t played = 0; is_sound && played <= LONGEST_PLAYOUT; played++) {
         const bool is_going =
             referee_outcome(referee, line_state(line), DRAWS_APPLIED).result == RESULT_ONGOING;
         const Move move = is_going ? referee_random_move(referee, line_state(line)) : NO_MOVE;
-        if (referee_has_fault(referee)) {
-            line_take_fault(line, error);
+        if (referee_has_fault(referee))
+            is_sound = line_take_fault(line, error);
+        else if (move == NO_MOVE)
             break;
-        }
-        if (move == NO_MOVE || !line_play(line, move, error))
-            break;
+        else
+            is_sound = line_play(line, move, error);
     }
     while (line_length(line) > length)
         line_undo(line);
+    return is_sound;
+}
+
+/* A playout keeps no moves, so the game is played again from the same random numbers, on the line.
+ * One that drew from a pool does not come again that way, so other games are tried too. */
+static bool report_fault(Line *line, Random random, Error *error) {
+    Referee *referee = line_referee(line);
+    referee_take_fault(referee, error); /* stands if the fault does not come again */
+    referee->machine.random = random;
+    for (int game = 0; game < MOST_REPLAYS && play_on_line(line, error); game++) {
+    }
     return false;
 }
 
@@ -65,17 +75,14 @@ static uint32_t batch_size(const Program *program, const Budget *budget, const P
     return games < LARGEST_BATCH ? (uint32_t)games : LARGEST_BATCH;
 }
 
-/* Returns when it is time for a single game. One of those that follow meets a fault again. */
-static bool play_batches(Line *line, Budget *budget, PlayoutTally *tally) {
+/* Goes on until it is time for a single game. Fails only on a fault. */
+static bool play_batches(Line *line, Budget *budget, PlayoutTally *tally, Error *error) {
     Referee *referee = line_referee(line);
     for (uint32_t games = 0; (games = batch_size(referee->program, budget, tally)) > 0;) {
         const Random random = referee->machine.random;
         const Batch batch = referee_playouts(referee, line_state(line), games, LONGEST_PLAYOUT);
         if (referee_has_fault(referee)) {
-            Error passing;
-            referee_take_fault(referee, &passing);
-            referee->machine.random = random;
-            return true;
+            return report_fault(line, random, error);
         }
         tally->playouts += games;
         tally->states += batch.moves;
@@ -84,7 +91,7 @@ static bool play_batches(Line *line, Budget *budget, PlayoutTally *tally) {
         tally->draws += batch.draws + batch.unfinished;
         tally->cut += batch.unfinished;
         if (!budget_spend(budget, batch.moves))
-            return false;
+            break;
     }
     return true;
 }
@@ -107,8 +114,9 @@ static bool play_games(Line *line, State *state, Budget *budget, PlayoutTally *t
         tally->wins[outcome.winner] += outcome.result == RESULT_WIN;
         tally->draws += outcome.result != RESULT_WIN;
         tally->cut += outcome.result == RESULT_ONGOING;
-    } while (budget->stop == STOP_NONE && budget_spend(budget, unspent ? unspent : 1) &&
-             play_batches(line, budget, tally));
+        if (budget_spend(budget, unspent ? unspent : 1) && !play_batches(line, budget, tally, error))
+            return false;
+    } while (budget->stop == STOP_NONE);
     return true;
 }
 

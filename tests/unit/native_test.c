@@ -5,6 +5,7 @@
 #include "runtime/engine/loader.h"
 #include "runtime/engine/mapping.h"
 #include "runtime/engine/processor.h"
+#include "runtime/game/history.h"
 #include "runtime/game/state.h"
 #include "runtime/interpreter/interpreter.h"
 #include "runtime/ir/verify.h"
@@ -324,4 +325,107 @@ Test(native, recursion_stops_just_beyond_its_limit) {
     cr_assert_eq(deepest.result, MAX_RECURSION * (MAX_RECURSION + 1) / 2);
     cr_assert_eq(apply_on_both(&pair, MAX_RECURSION + 1, 0).machine.fault, FAULT_RECURSION);
     close_pair(&pair);
+}
+
+static Operand column(Program *program, Point x) {
+    return SAMPLE_SET(program, x, x + 8, x + 16, x + 24, x + 32, x + 40, x + 48, x + 56);
+}
+
+/* Leaves in set 2 a random computation on sets 0 and 1. Every direction of one seed has the same form. */
+static void add_direction(Program *program, Random form, Random *own) {
+    static const Opcode opcodes[] = {OP_UNION, OP_INTERSECT, OP_DIFFERENCE, OP_SET_SELECT};
+    ADD(OP_SET_COPY, 2, {0});
+    for (int round = 0; round < 4; round++) {
+        ADD(OP_SHIFT, 3, {2, INT((int64_t)random_below(own, 19) - 9)});
+        if (random_below(own, 2))
+            ADD(OP_DIFFERENCE, 3, {3, column(program, (Point)random_below(own, 8))});
+        const Opcode opcode = opcodes[random_below(&form, LENGTH_OF(opcodes))];
+        const Operand other = random_below(&form, 3);
+        ADD(OP_ANY, 2, {3});
+        if (opcode == OP_SET_SELECT)
+            ADD(opcode, 2, {2, 3, other});
+        else
+            ADD(opcode, 2, {3, other});
+    }
+    ADD(OP_INTERSECT, 2, {2, 1});
+}
+
+static size_t object_size(const NativePlugin *plugin, const Program *program, bool packs_lanes) {
+    Error error = {0};
+    Text object = {0};
+    const ObjectRequest request = {program, processor_of_host(), 1 << ENTRY_APPLY, packs_lanes};
+    cr_assert(plugin->write_object(&request, &object, &error), "%s", error.message);
+    const size_t size = object.length;
+    text_free(&object);
+    return size;
+}
+
+Test(native, directions_mean_the_same_when_they_share_a_vector) {
+    enum { CASES = 24, WHOLE = 4 };
+    const NativePlugin *plugin = plugin_or_skip();
+    Program *program = sample_program(1);
+    begin_cases(program);
+    Random own = random_from_seed(0);
+    for (int number = 0; number < CASES; number++) {
+        ADD(OP_EQUAL, SPARE_REGISTER, {0, INT(number)});
+        ADD(OP_IF, 0, {SPARE_REGISTER});
+        ADD(OP_SHIFT, WHOLE, {1, INT(60)});
+        for (int direction = 0; direction < 3 + number % 7; direction++) {
+            add_direction(program, random_from_seed(number), &own);
+            ADD(OP_UNION, WHOLE, {WHOLE, 2});
+        }
+        ADD(OP_SET_STORE, 0, {SAMPLE_WHITE, INT(0), WHOLE});
+        ADD(OP_END);
+    }
+    ADD(OP_RETURN, 0, {0});
+    Pair pair = open_pair(plugin, program, LEVEL_X86_64_V4);
+    for (int trial = 0; trial < CASES * TRIALS_A_CASE; trial++) {
+        Run run;
+        const char *difference =
+            disagreement(&pair, ENTRY_APPLY, awkward_state(&pair), trial % CASES, 0, &run);
+        if (difference)
+            cr_assert_fail("%s differs for case %d", difference, trial % CASES);
+    }
+    if (processor_of_host().level >= LEVEL_X86_64_V3)
+        cr_expect_neq(object_size(plugin, program, true), object_size(plugin, program, false));
+    close_pair(&pair);
+}
+
+/* Each state comes four times, and what is not compared differs each time. */
+static void check_history(uint32_t words) {
+    enum { STATES = 50, ROUNDS = 4 };
+    const NativePlugin *plugin = plugin_or_skip();
+    Program *program = sample_program(words);
+    for (uint32_t i = 0; i < program->field_count; i++)
+        program->fields[i].is_compared = i != SAMPLE_INT64;
+    program->entries[ENTRY_APPLY] = sample_function(program);
+    ADD(OP_STORE, 0, {SAMPLE_INT64, INT(0), 0});
+    ADD(OP_SET_LOAD, 0, {SAMPLE_BLACK, INT(0)});
+    ADD(OP_SET_STORE, 0, {SAMPLE_WHITE, INT(0), 0});
+    ADD(OP_REMEMBER);
+    ADD(OP_SEEN, 2);
+    ADD(OP_RETURN, 0, {2});
+    Pair pair = open_pair(plugin, program, LEVEL_X86_64_V4);
+    History *history = history_new(program);
+    Machine machine = {0};
+    history_attach(history, &machine);
+    for (int turn = 0; turn < STATES * ROUNDS; turn++) {
+        Random random = random_from_seed(turn % STATES);
+        State *state = sample_random_state(program, &random);
+        const int64_t expected = turn / STATES + 1;
+        cr_assert_eq(pair.code->entries[ENTRY_APPLY](&machine, state, pair.scratch, turn, 0), expected);
+        cr_assert_eq(history_count(history, state), expected);
+        history_cut(history, turn);
+        cr_assert_eq(history_count(history, state), expected - 1);
+        cr_assert(history_push(history, state));
+        free(state);
+    }
+    history_free(history);
+    close_pair(&pair);
+}
+
+Test(native, code_shares_a_history_with_the_runtime) {
+    check_history(1);
+    check_history(3);
+    check_history(20);
 }
