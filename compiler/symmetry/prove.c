@@ -13,6 +13,7 @@ typedef struct {
     Symmetry *proved; /* a group, with the identity first; a later entry may make an earlier one needless */
     uint32_t *generators;
     uint32_t count, generator_count;
+    uint32_t closed; /* so many of them are a whole group, even if the proof is given up */
 } Prover;
 
 static Form *restricted(Prover *prover, uint64_t conditions) {
@@ -140,6 +141,7 @@ static void try_candidate(Prover *prover, const Candidate *candidate, bool swaps
     if (!find_stronger(prover, &symmetry) && !leaves_no_kind(forms, symmetry.conditions) &&
         !(symmetry.conditions && is_lifeless(forms, restricted(prover, symmetry.conditions))))
         add_generator(prover, symmetry);
+    prover->closed = prover->count;
 }
 
 /* The steps of a concurrent turn go by side, a shared point shows the first side's piece, and a field of
@@ -151,11 +153,10 @@ static bool may_swap_sides(const Program *program) {
     return program->turn_order == TURNS_ALTERNATE && !program->board.is_shared;
 }
 
-/* Returns false if it gives up. */
-static bool search(Prover *prover, const TypedGame *game, const Program *program) {
+static void search(Prover *prover, const TypedGame *game, const Program *program) {
     Forms *forms = &prover->forms;
     if (setjmp(forms->given_up))
-        return false;
+        return;
     forms_begin(forms, program);
     forms->keeps_victim = game->uses_victim;
     list_conditions(forms);
@@ -170,7 +171,6 @@ static bool search(Prover *prover, const TypedGame *game, const Program *program
     for (uint32_t i = 0; i < prover->candidates.count; i++)
         for (int swaps = 0; swaps <= may_swap_sides(program); swaps++)
             try_candidate(prover, &prover->candidates.items[i], swaps);
-    return true;
 }
 
 /* A map that is no candidate of a lattice is left without a name. */
@@ -204,7 +204,9 @@ void prove_symmetries(const TypedGame *game, Program *program) {
     if (program->board.slots > LARGEST_BOARD)
         return;
     Prover prover = {0};
-    if (search(&prover, game, program))
+    search(&prover, game, program);
+    prover.count = prover.closed;
+    if (prover.count)
         store(&prover, program);
     arena_free(&prover.forms.arena);
 }
