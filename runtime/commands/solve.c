@@ -17,10 +17,9 @@ typedef struct {
 
 /* The first is the default. */
 static const Method methods[] = {
-    {"auto", .search = solve_auto},
-    {"alphabeta", .search = solve_alphabeta},
-    {"pns", .search = solve_pns},
-    {"retrograde", .search = solve_retrograde},
+    {"auto", .search = solve_auto},     {"alphabeta", .search = solve_alphabeta},
+    {"pns", .search = solve_pns},       {"retrograde", .search = solve_retrograde},
+    {"tables", .search = solve_tables},
 };
 
 static const char *const value_names[] = {
@@ -35,6 +34,26 @@ static void write_length(uint32_t turns, bool is_exact, Text *text) {
                 turns == 1 ? "ply" : "plies");
 }
 
+static void write_margin(int64_t margin, Text *text) {
+    if (margin)
+        text_format(text, " by %" PRId64, margin < 0 ? -margin : margin);
+}
+
+/* Says what is known of a value that is not. */
+static void put_bounds(Command *command, const Solution *solution) {
+    Text *text = &command->text;
+    command_put(command, "at_least", json_string(solution->cannot_lose ? "draw" : "loss"));
+    command_put(command, "at_most", json_string(solution->cannot_win ? "draw" : "win"));
+    command_put(command, "no_win_within", json_integer(solution->open_turns));
+    if (solution->cannot_win || solution->cannot_lose)
+        text_format(text, " (at %s a draw)", solution->cannot_win ? "best" : "worst");
+    if (solution->open_turns) {
+        text_add(text, "; neither side can force a win");
+        write_length(solution->open_turns, true, text);
+    }
+    text_add_char(text, '\n');
+}
+
 static void put_value(Command *command, const Solution *solution) {
     const Program *program = command->program;
     Text *text = &command->text;
@@ -44,10 +63,13 @@ static void put_value(Command *command, const Solution *solution) {
     command_put(command, "plies", has_length ? json_integer(solution->turns) : json_null());
     text_format(text, "value: %s for %s", value_names[solution->value],
                 program->sides[state_mover(program, line_state(command->line))]);
+    if (solution->has_margin)
+        command_put(command, "margin", json_integer(solution->margin));
+    write_margin(solution->margin, text);
     if (solution->turns)
         write_length(solution->turns, has_length, text);
     if (solution->value == VALUE_UNKNOWN)
-        text_add_char(text, '\n');
+        put_bounds(command, solution);
     else if (!solution->move_count)
         text_add(text, " (the game is over)\n");
     else if (solution->is_proved)
@@ -60,6 +82,8 @@ static void put_best(Command *command, const Solution *solution, size_t most) {
     const State *state = line_state(command->line);
     json_t *best = json_array();
     size_t count = 0;
+    if (solution->value == VALUE_UNKNOWN)
+        most = 0;
     for (; count < most && count < solution->move_count && solution->moves[count].value == solution->value;
          count++) {
         text_add(&command->text, count ? " " : "best:  ");
@@ -102,13 +126,15 @@ static void put_every_move(Command *command, const Solution *solution, Text *tex
         text_cut(&name, 0);
         notation_write(command->referee, line_state(command->line), rated->move, &name);
         text_format(text, "%s  %-10s %s", i ? "" : "\n", text_string(&name), value_names[rated->value]);
+        write_margin(rated->margin, text);
         if (is_decisive(rated->value))
             write_length(rated->turns, has_length, text);
         text_add_char(text, '\n');
         command_append(command, moves,
-                       json_pack("{s:o, s:s, s:o}", "move", json_of_text(&name), "value",
+                       json_pack("{s:o, s:s, s:o, s:o*}", "move", json_of_text(&name), "value",
                                  value_names[rated->value], "plies",
-                                 has_length ? json_integer(rated->turns) : json_null()));
+                                 has_length ? json_integer(rated->turns) : json_null(), "margin",
+                                 rated->has_margin ? json_integer(rated->margin) : NULL));
     }
     command_put(command, "moves", moves);
     text_free(&name);
@@ -139,8 +165,9 @@ static void put_details(Command *command, const Solution *solution, bool has_eve
     command_put(command, "nodes", json_integer((json_int_t)command->budget.nodes));
     command_put(command, "local_nodes", json_integer((json_int_t)solution->local_nodes));
     text_cut(&details, 0);
-    text_format(&details, "%" PRIu64 " states and %" PRIu64 " nodes", solution->states,
-                command->budget.nodes);
+    if (solution->states)
+        text_format(&details, "%" PRIu64 " states and ", solution->states);
+    text_format(&details, "%" PRIu64 " nodes", command->budget.nodes);
     command_put_effort(command, text_string(&details));
     command->text.failed |= details.failed;
     text_free(&details);
@@ -171,6 +198,7 @@ static bool run(Command *command, Error *error) {
     bool is_done = method->run ? method->run(command, &request, &solution, error)
                                : method->search(command->line, &request, &command->budget, &solution, error);
     if (is_done || error->kind == ERROR_BUDGET) {
+        command_put(command, "method", json_string(solution.method ? solution.method : method->name));
         put_value(command, &solution);
         put_best(command, &solution, request.needs_every_move ? SIZE_MAX : 1);
         is_done &= put_line(command, &solution, error);

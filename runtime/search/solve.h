@@ -70,8 +70,8 @@ typedef struct {
 typedef bool SolveMethod(Line *line, const SolveRequest *request, Budget *budget, Solution *solution,
                          Error *error);
 
-/* Retrograde analysis; alpha-beta; depth-first proof numbers; whichever of them suits the position. */
-SolveMethod solve_retrograde, solve_alphabeta, solve_pns, solve_auto;
+/* Retrograde analysis; alpha-beta; depth-first proof numbers; endgame tables; whichever suits. */
+SolveMethod solve_retrograde, solve_alphabeta, solve_pns, solve_tables, solve_auto;
 
 /* Releases its memory. */
 void solution_free(Solution *solution);

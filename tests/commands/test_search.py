@@ -194,8 +194,9 @@ class Solve(CommandTest):
         self.assertEqual(answer["best"], ["d8-h4"])
         self.assertNotIn("in_play", answer)
 
-    def test_forbidden_repetition_proves_nothing(self):
-        self.assertFalse(self.answer("solve", self.write("no_return.abg", NO_RETURN))["proved"])
+    def test_retrograde_analysis_proves_nothing_where_repetition_is_forbidden(self):
+        game = self.write("no_return.abg", NO_RETURN)
+        self.assertFalse(self.answer("solve", game, "--method", "retrograde")["proved"])
 
     def test_hidden_choices_are_refused(self):
         self.assertIn("turns together", self.refusal("solve", "air_combat_concurrent", "--method", "alphabeta"))

@@ -31,11 +31,21 @@ static bool repeats_within_turn(const Prover *prover, const Candidate *candidate
     return false;
 }
 
+/* A step may keep a win and yet lead round in a circle, so in the attacker's first turn a win is not taken
+ * from the table, but followed to the end of the turn. */
+static bool must_be_followed(const Prover *prover, const Candidate *candidate) {
+    const Frame *frame = prover_top(prover);
+    return !candidate->cost && frame->mover == prover->goal.attacker && frame->turns != FOREVER &&
+           frame->turns == ((const Frame *)prover->frames.bytes)->turns;
+}
+
 /* Absorbs a move that has been made if its answer is known or assumed, and returns whether it is. */
 static bool recall(Pass *pass, Candidate *candidate) {
     Prover *prover = pass->prover;
     const Transposition *record = transpositions_find(&prover->table, candidate->key);
     Finding finding = {.fact = prover_fact(prover, record)};
+    if (must_be_followed(prover, candidate))
+        finding.fact.won_in = FOREVER;
     if (!fact_answers(finding.fact, frame_turns_after(prover_top(prover), candidate))) {
         if (pass->number ? !record || record->pass != pass->number : !repeats_within_turn(prover, candidate))
             return false;
@@ -80,18 +90,16 @@ static void survey(Pass *pass) {
     if (finisher)
         swap(finisher, &candidates[frame->next]);
     for (size_t i = frame->next; i < frame->end && !frame->is_decided && !prover_is_stopped(prover); i++)
-        if (!ends_at_once(prover, &candidates[i]) && !referee_has_fault(prover->referee))
-            candidates[i].priority += prover_weigh(prover, &candidates[i]);
+        if (!ends_at_once(prover, &candidates[i]))
+            prover_note(prover, &candidates[i]);
     if (prover_is_stopped(prover))
         return;
     if (frame_is_done(frame))
         return;
-    /* The move that won before is asked first: others may win only by coming back here. */
+    prover_rank(prover);
     Candidate *hinted = find_tagged(prover, frame->next, frame->end, prover_hint(prover));
-    if (hinted) {
-        hinted->priority += HINT_PRIORITY;
-        swap(hinted, &candidates[frame->next]);
-    }
+    if (hinted)
+        hinted->priority += prover->ordering.patterns && hinted->cost ? 60 : HINT_PRIORITY;
     for (size_t i = frame->next; i < frame->end && !frame->is_decided; i++)
         recall(pass, &candidates[i]);
 }
@@ -114,7 +122,7 @@ static void prepare(Pass *pass) {
     Prover *prover = pass->prover;
     Frame *frame = prover_top(prover);
     frame->leans_before = pass->leans;
-    if (frame->turns > 1 && frame->turns <= (uint32_t)(prover->ordering.patterns ? 1 : MOST_TURNS_UNSURVEYED))
+    if (frame->turns > 1 && frame->turns <= (uint32_t)MOST_TURNS_UNSURVEYED && !prover->ordering.patterns)
         guess(prover, frame);
     else
         survey(pass);

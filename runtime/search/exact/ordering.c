@@ -38,11 +38,37 @@ static int32_t weigh_mobility(Referee *referee, State *after, int side) {
     return 1 * magnitude(count_moves_again(referee, after, side)) - 4 * replies;
 }
 
-int32_t ordering_weigh(Ordering *ordering, const State *before, State *after, int side, uint32_t tag) {
-    const int32_t history = ordering_history(ordering, side, tag);
+void ordering_note(Ordering *ordering, const State *before, State *after, int side, Candidate *candidate) {
     if (ordering->patterns)
-        return patterns_weigh(ordering->patterns, before, after, side) + history * 8 / 1024;
-    return weigh_mobility(ordering->referee, after, side) + history * 32 / 1024;
+        candidate->point = patterns_point(ordering->patterns, before, after, side);
+    else
+        candidate->priority += weigh_mobility(ordering->referee, after, side);
+}
+
+static void weigh_points(Ordering *ordering, size_t depth, const State *state, int side,
+                         Candidate *candidates, size_t count) {
+    Word wanted[PATTERN_WORDS] = {0};
+    for (size_t i = 0; i < count; i++)
+        if (candidates[i].point != NOWHERE)
+            set_add(wanted, candidates[i].point);
+    const int32_t *weights = patterns_weigh(ordering->patterns, depth, state, side, wanted);
+    for (size_t i = 0; weights && i < count; i++) {
+        const int32_t weight = candidates[i].point == NOWHERE ? 0 : weights[candidates[i].point];
+        candidates[i].priority += weight;
+        /* Every other move will be answered by the other side's making this one. */
+        if (weight >= PATTERN_URGENT)
+            ordering->finishers[!side] = move_tag(candidates[i].move);
+    }
+}
+
+void ordering_rank(Ordering *ordering, size_t depth, const State *state, int side, Candidate *candidates,
+                   size_t count) {
+    const int32_t share = ordering->patterns ? 32 : 32;
+    for (size_t i = 0; i < count; i++)
+        candidates[i].priority +=
+            ordering_history(ordering, side, move_tag(candidates[i].move)) * share / 1024;
+    if (ordering->patterns)
+        weigh_points(ordering, depth, state, side, candidates, count);
 }
 
 static void adjust_history(Ordering *ordering, int side, uint32_t tag, int32_t towards) {

@@ -2,13 +2,27 @@
 #ifndef ABG_SEARCH_EXACT_ORDERING_H
 #define ABG_SEARCH_EXACT_ORDERING_H
 
+#include "runtime/search/exact/keys.h"
 #include "runtime/search/exact/patterns.h"
+#include "runtime/search/exact/transposition.h"
 
 enum {
     HISTORY_BITS = 13,
     KILLER_DEPTHS = 64, /* deeper positions share them */
     KILLER_COUNT = 2,
 };
+
+/* A move of a position under search. */
+typedef struct {
+    Move move;
+    int64_t priority;
+    WideHash key;            /* of the position after it, if `has_key` */
+    ProofNumbers numbers;    /* of that position, but for the side that makes the move */
+    Point point;             /* where it adds a piece, in a game with patterns */
+    Orientation orientation; /* that gave the key */
+    uint8_t cost;            /* 1 if it ends the turn, and otherwise 0 */
+    bool has_key;
+} Candidate;
 
 /* Start with `{.referee = referee, .budget = budget}`. */
 typedef struct {
@@ -34,8 +48,12 @@ static inline int32_t ordering_history(const Ordering *ordering, int side, uint3
 /* Learns the game's patterns, the first time that it is called. */
 void ordering_study(Ordering *ordering);
 
-/* Returns the promise of a move by `side` that has been made. `after` is left as it was. */
-int32_t ordering_weigh(Ordering *ordering, const State *before, State *after, int side, uint32_t tag);
+/* Notes what a move by `side` has done. `after` is left as it was. */
+void ordering_note(Ordering *ordering, const State *before, State *after, int side, Candidate *candidate);
+
+/* Finishes the priorities of noted moves, in a position `depth` down a line on which each was ranked. */
+void ordering_rank(Ordering *ordering, size_t depth, const State *state, int side, Candidate *candidates,
+                   size_t count);
 
 /* Notes that a move decided a position `depth` moves down, or was tried there before the one that did. */
 void ordering_reward(Ordering *ordering, int side, size_t depth, uint32_t tag);

@@ -3,10 +3,11 @@
 #include <stdlib.h>
 
 #include "runtime/game/state.h"
+#include "runtime/search/block.h"
 
 enum {
-    MOST_SLOTS = 1024,
-    MOST_WORDS = MOST_SLOTS / WORD_BITS,
+    MOST_WORDS = PATTERN_WORDS,
+    MOST_SLOTS = MOST_WORDS * WORD_BITS,
     MOST_PATTERNS = 2048, /* of a side */
     MOST_POINTS = 12,     /* of a pattern */
     MOST_DRAWS = 512,
@@ -17,13 +18,22 @@ typedef struct {
     const Field *field; /* the side's pieces */
     size_t count;
     Word *sets;
-    uint32_t *starts; /* by point: where the patterns through it begin in `through` */
-    Word *through;
 } SidePatterns;
 
+/* Where a position's open patterns lie among the `lacking`, in words: the first side's, then the second's. */
+typedef struct {
+    size_t bounds[SIDE_COUNT + 1];
+} Level;
+
 struct Patterns {
+    Budget *budget;
     uint32_t words;
     SidePatterns sides[SIDE_COUNT];
+
+    /* Play only spoils patterns, so each position sifts those of the one before. Level 0 has them all. */
+    Block levels;
+    Block lacking; /* the points that each still lacks */
+    int32_t weights[MOST_SLOTS];
 };
 
 typedef struct {
@@ -102,22 +112,6 @@ static void draw_patterns(Learner *learner) {
     }
 }
 
-static bool index_by_point(SidePatterns *found, const Board *board) {
-    found->starts = calloc(board->slots + 1, sizeof *found->starts);
-    found->through = calloc(found->count * MOST_POINTS * board->words, sizeof *found->through);
-    if (!found->starts || !found->through)
-        return false;
-    uint32_t length = 0;
-    for (Point point = 0; point < (Point)board->slots; point++) {
-        for (size_t i = 0; i < found->count; i++)
-            if (set_has(found->sets + i * board->words, point, board->words))
-                set_copy(found->through + (size_t)length++ * board->words, found->sets + i * board->words,
-                         board->words);
-        found->starts[point + 1] = length;
-    }
-    return true;
-}
-
 /* The patterns are those of the first kind of piece that has any. */
 static bool learn_side(Learner *learner) {
     const Program *program = learner->referee->program;
@@ -131,83 +125,150 @@ static bool learn_side(Learner *learner) {
         state_put_integer(learner->state, &program->fields[program->mover_field], 0, !learner->side);
         draw_patterns(learner);
     }
-    return found->count && index_by_point(found, &program->board);
+    return found->count > 0;
+}
+
+static bool make_first_level(Patterns *patterns) {
+    Level level = {0};
+    for (int side = 0; side < SIDE_COUNT; side++)
+        level.bounds[side + 1] = level.bounds[side] + patterns->sides[side].count * patterns->words;
+    if (!block_make(&patterns->levels, sizeof level, patterns->budget) ||
+        !block_make(&patterns->lacking, level.bounds[SIDE_COUNT] * sizeof(Word), patterns->budget))
+        return false;
+    *(Level *)patterns->levels.bytes = level;
+    for (int side = 0; side < SIDE_COUNT; side++)
+        memcpy((Word *)patterns->lacking.bytes + level.bounds[side], patterns->sides[side].sets,
+               (level.bounds[side + 1] - level.bounds[side]) * sizeof(Word));
+    return true;
 }
 
 Patterns *patterns_learn(Referee *referee, Budget *budget) {
     const Program *program = referee->program;
-    if (program->board.slots > MOST_SLOTS || program->board.words > MOST_WORDS)
+    const Board *board = &program->board;
+    Patterns *patterns = board->words <= MOST_WORDS ? malloc(sizeof *patterns) : NULL;
+    if (!patterns)
         return NULL;
-    Patterns *patterns = calloc(1, sizeof *patterns);
-    Learner learner = {referee, budget, &program->board, state_new(program, 1),
-                       .random = random_from_seed(0)};
-    bool is_learned = patterns && learner.state;
+    *patterns = (Patterns){.budget = budget, .words = board->words};
+    Learner learner = {referee, budget, board, state_new(program, 1), .random = random_from_seed(0)};
+    bool is_learned = learner.state != NULL;
     for (; is_learned && learner.side < SIDE_COUNT; learner.side++) {
         learner.found = &patterns->sides[learner.side];
         is_learned = learn_side(&learner);
     }
     free(learner.state);
-    if (!is_learned) {
-        patterns_free(patterns);
-        return NULL;
-    }
-    patterns->words = program->board.words;
-    return patterns;
+    if (is_learned && make_first_level(patterns))
+        return patterns;
+    patterns_free(patterns);
+    return NULL;
 }
 
-enum { FAR = 3 };
+static const Word *pieces_of(const Patterns *patterns, const State *state, int side) {
+    return (const Word *)((const char *)state + patterns->sides[side].field->offset);
+}
 
-/* Counts, by how many points they lack (FAR for that many or more), the patterns through `point` that
- * `blockers` have not spoiled. */
-static inline void count_open(const SidePatterns *side, Point point, const Word *owned, const Word *blockers,
-                              uint32_t words, int32_t *counts) {
-    const Word *end = side->through + (size_t)side->starts[point + 1] * words;
-    for (const Word *set = side->through + (size_t)side->starts[point] * words; set < end; set += words) {
-        Word spoiled = 0;
-        uint32_t lacking = 0;
-        for (uint32_t i = 0; i < words; i++) {
-            const Word one = set[i] & ~owned[i];
-            const Word two = one & (one - 1);
-            spoiled |= set[i] & blockers[i];
-            lacking += (one != 0) + (two != 0) + ((two & (two - 1)) != 0);
+Point patterns_point(const Patterns *patterns, const State *before, const State *after, int side) {
+    const Word *had = pieces_of(patterns, before, side);
+    const Word *has = pieces_of(patterns, after, side);
+    for (uint32_t i = 0; i < patterns->words; i++)
+        if (has[i] & ~had[i])
+            return (Point)(i * WORD_BITS) + __builtin_ctzll(has[i] & ~had[i]);
+    return NOWHERE;
+}
+
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
+static ALWAYS_INLINE void sift(Patterns *patterns, Level *level, const State *state, uint32_t words) {
+    Word *lacking = patterns->lacking.bytes;
+    const Level above = level[-1];
+    size_t end = level->bounds[0] = above.bounds[SIDE_COUNT];
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        const Word *owned = pieces_of(patterns, state, side);
+        const Word *blockers = pieces_of(patterns, state, !side);
+        for (size_t at = above.bounds[side]; at < above.bounds[side + 1]; at += words) {
+            Word spoiled = 0;
+            for (uint32_t i = 0; i < words; i++) {
+                spoiled |= lacking[at + i] & blockers[i];
+                lacking[end + i] = lacking[at + i] & ~owned[i];
+            }
+            end += spoiled ? 0 : words;
         }
-        counts[lacking < FAR ? lacking : FAR] += !spoiled;
+        level->bounds[side + 1] = end;
     }
 }
 
-static inline int32_t weigh(const Patterns *patterns, const State *before, const State *after, int side,
-                            uint32_t words) {
-    const SidePatterns *own = &patterns->sides[side];
-    const SidePatterns *other = &patterns->sides[!side];
-    const Word *had = (const Word *)((const char *)before + own->field->offset);
-    const Word *has = (const Word *)((const char *)after + own->field->offset);
-    const Word *theirs = (const Word *)((const char *)after + other->field->offset);
-    int32_t advanced[FAR + 1] = {0};
-    int32_t spoiled[FAR + 1] = {0};
+enum { FAR = 4 };
+
+/* Returns the number of members, or FAR if there are more. */
+static ALWAYS_INLINE uint32_t few_members(const Word *set, uint32_t words) {
+    uint32_t count = 0;
     for (uint32_t i = 0; i < words; i++) {
-        const Word added = has[i] & ~had[i];
-        if (added) {
-            const Point point = (Point)(i * WORD_BITS) + __builtin_ctzll(added);
-            count_open(own, point, has, theirs, words, advanced);
-            count_open(other, point, theirs, had, words, spoiled);
-            break;
-        }
+        Word rest = set[i];
+        for (int taken = 0; taken < FAR; taken++, rest &= rest - 1)
+            count += rest != 0;
     }
-    return (spoiled[1] ? 1 << 16 : 0) + 400 * advanced[1] + 100 * advanced[2] + 30 * advanced[FAR] +
-           100 * spoiled[2] + 30 * spoiled[FAR];
+    return count < FAR ? count : FAR;
 }
 
-int32_t patterns_weigh(const Patterns *patterns, const State *before, const State *after, int side) {
+/* Credits the wanted points of a side's open patterns. A pattern that lacks a point which would win
+ * already adds nothing. */
+static ALWAYS_INLINE void credit(Patterns *patterns, const Level *level, int side, const Word *wanted,
+                                 const int32_t *credits, uint32_t words) {
+    const Word *first = (const Word *)patterns->lacking.bytes + level->bounds[side];
+    const Word *end = (const Word *)patterns->lacking.bytes + level->bounds[side + 1];
+    Word winning[MOST_WORDS];
+    set_clear(winning, words);
+    for (const Word *set = first; set < end; set += words) {
+        const Word mask = few_members(set, words) == 1 ? ~(Word)0 : 0;
+        for (uint32_t i = 0; i < words; i++)
+            winning[i] |= set[i] & mask;
+    }
+    for (const Word *set = first; set < end; set += words) {
+        const uint32_t count = few_members(set, words);
+        Word needless = 0;
+        for (uint32_t i = 0; i < words; i++)
+            needless |= set[i] & winning[i];
+        const int32_t amount = needless && count > 1 ? 0 : credits[count];
+        for (uint32_t i = 0; i < words; i++)
+            for (Word rest = set[i] & wanted[i]; rest; rest &= rest - 1)
+                patterns->weights[i * WORD_BITS + __builtin_ctzll(rest)] += amount;
+    }
+}
+
+static ALWAYS_INLINE void weigh(Patterns *patterns, Level *level, const State *state, int side,
+                                const Word *wanted, uint32_t words) {
+    /* By the number of points that a pattern lacks. */
+    const int32_t advancing[FAR + 1] = {0, 0, 700, 200, 30};
+    const int32_t spoiling[FAR + 1] = {0, PATTERN_URGENT, 50, 30, 15};
+    sift(patterns, level, state, words);
+    for (uint32_t i = 0; i < words; i++)
+        for (Word rest = wanted[i]; rest; rest &= rest - 1)
+            patterns->weights[i * WORD_BITS + __builtin_ctzll(rest)] = 0;
+    credit(patterns, level, side, wanted, advancing, words);
+    credit(patterns, level, !side, wanted, spoiling, words);
+}
+
+const int32_t *patterns_weigh(Patterns *patterns, size_t depth, const State *state, int side,
+                              const Word *wanted) {
+    if (!block_fit(&patterns->levels, (depth + 1) * sizeof(Level), patterns->budget))
+        return NULL;
+    Level *level = (Level *)patterns->levels.bytes + depth;
+    const size_t most = 2 * level[-1].bounds[SIDE_COUNT] - level[-1].bounds[0] + patterns->words;
+    if (!block_fit(&patterns->lacking, most * sizeof(Word), patterns->budget))
+        return NULL;
     /* Most boards have one word, and the loops over words then vanish. */
-    return patterns->words == 1 ? weigh(patterns, before, after, side, 1)
-                                : weigh(patterns, before, after, side, patterns->words);
+    if (patterns->words == 1)
+        weigh(patterns, level, state, side, wanted, 1);
+    else
+        weigh(patterns, level, state, side, wanted, patterns->words);
+    return patterns->weights;
 }
 
 void patterns_free(Patterns *patterns) {
-    for (int side = 0; patterns && side < SIDE_COUNT; side++) {
+    if (!patterns)
+        return;
+    for (int side = 0; side < SIDE_COUNT; side++)
         free(patterns->sides[side].sets);
-        free(patterns->sides[side].starts);
-        free(patterns->sides[side].through);
-    }
+    block_free(&patterns->levels, patterns->budget);
+    block_free(&patterns->lacking, patterns->budget);
     free(patterns);
 }

@@ -50,7 +50,7 @@ static void estimate(Prover *prover, Candidate *candidate) {
     const uint32_t replies = count < 1 ? 1 : count < UINT16_MAX ? (uint32_t)count : UINT16_MAX;
     candidate->numbers = candidate->cost ? (ProofNumbers){replies, 1} : (ProofNumbers){1, replies};
     if (prover->ordering.patterns)
-        candidate->priority += prover_weigh(prover, candidate);
+        prover_note(prover, candidate);
 }
 
 static void expand(Prover *prover, ProofNumbers limits) {
@@ -66,6 +66,8 @@ static void expand(Prover *prover, ProofNumbers limits) {
     }
     if (prover_is_stopped(prover))
         return;
+    if (prover->ordering.patterns && !frame_is_done(frame))
+        prover_rank(prover);
     for (size_t i = frame->next; i < frame->end && !frame->is_decided; i++)
         recall(prover, &candidates[i]);
     if (!frame_is_done(frame))

@@ -9,11 +9,6 @@ enum { NODES_BEFORE_STUDY = 2000 };
 /* Advice outweighs whatever the search makes of a move. */
 enum { ADVICE_SHIFT = 24 };
 
-static bool history_matters(const Prover *prover) {
-    return prover->program->repetition == REPETITION_FORBIDDEN ||
-           prover->program->repetition == REPETITION_DECIDES;
-}
-
 static State *state_of(const Prover *prover, size_t depth) {
     return state_at(prover->program, prover->states.bytes, depth);
 }
@@ -22,25 +17,11 @@ static bool is_mid_turn(const Prover *prover, const State *state) {
     return prover->program->pending_field != NO_INDEX && state_is_mid_turn(prover->program, state);
 }
 
-static WideHash sum(WideHash left, WideHash right) {
-    return (WideHash){left.low + right.low, left.high + right.high};
-}
-
-static WideHash key_of(const Prover *prover, const State *state, Goal goal) {
-    const uint64_t seed = (uint64_t)goal.margin * SIDE_COUNT + (uint64_t)goal.attacker;
-    return hash_bytes_wide(state, prover->program->identity_size, seed);
-}
-
-/* A trail is a sum of these, so the order of the earlier states does not matter. */
-static WideHash footprint(const Prover *prover, const State *state) {
-    return hash_bytes_wide(state, prover->program->identity_size, UINT64_MAX);
-}
-
 static WideHash trail_of_line(const Prover *prover) {
     WideHash trail = {0};
-    for (size_t i = 0; history_matters(prover) && i <= line_length(prover->line); i++)
+    for (size_t i = 0; program_looks_back(prover->program) && i <= line_length(prover->line); i++)
         if (!is_mid_turn(prover, line_state_before(prover->line, i)))
-            trail = sum(trail, footprint(prover, line_state_before(prover->line, i)));
+            trail = key_sum(trail, keys_footprint(&prover->keys, line_state_before(prover->line, i)));
     return trail;
 }
 
@@ -55,6 +36,7 @@ bool prover_open(Prover *prover, Line *line, MoveAdvice advice, Budget *budget) 
     prover->program = prover->referee->program;
     prover->budget = prover->ordering.budget = prover->table.budget = budget;
     prover->advice = advice;
+    keys_open(&prover->keys, prover->program, !program_looks_back(prover->program));
     return make_room(prover, 1) && block_make(&prover->closed, sizeof(bool), budget) &&
            transpositions_open(&prover->table, budget);
 }
@@ -65,6 +47,7 @@ void prover_free(Prover *prover) {
     for (size_t i = 0; i < sizeof blocks / sizeof(Block *); i++)
         block_free(blocks[i], prover->budget);
     transpositions_free(&prover->table);
+    keys_free(&prover->keys);
     ordering_free(&prover->ordering);
     move_list_free(&prover->legal);
 }
@@ -86,9 +69,32 @@ Outcome prover_outcome(Prover *prover) {
     return outcome;
 }
 
+/* Returns whether the endgame tables settle the goal for good. They know nothing of margins. */
+static bool probe(Prover *prover, const State *state, Goal goal, Fact *fact) {
+    EndgameValue value;
+    if (!prover->endgame || !endgame_probe(prover->endgame, state, &value))
+        return false;
+    const bool is_won = value.result == RESULT_WIN && value.winner == goal.attacker;
+    if (is_won && goal.margin)
+        return false;
+    *fact = is_won ? (Fact){value.turns, value.turns - 1} : (Fact){FOREVER, FOREVER};
+    return true;
+}
+
+/* Puts the line's position first among the states, and returns it as if a move had led there. */
+static Candidate arrive(Prover *prover, Goal goal) {
+    Candidate root = {.move = NO_MOVE};
+    state_copy(prover->program, state_of(prover, 0), line_state(prover->line));
+    prover->trail = trail_of_line(prover);
+    root.key = key_sum(keys_make(&prover->keys, state_of(prover, 0), goal, &root.orientation), prover->trail);
+    return root;
+}
+
 Fact prover_known(Prover *prover, Goal goal) {
-    const WideHash key = sum(key_of(prover, line_state(prover->line), goal), trail_of_line(prover));
-    return prover_fact(prover, transpositions_find(&prover->table, key));
+    Fact fact;
+    if (probe(prover, line_state(prover->line), goal, &fact))
+        return fact;
+    return prover_fact(prover, transpositions_find(&prover->table, arrive(prover, goal).key));
 }
 
 bool prover_error(Prover *prover, Error *error) {
@@ -126,19 +132,22 @@ static bool list_moves(Prover *prover, Frame *frame) {
     for (size_t i = 0; i < count; i++) {
         candidates[i].move = prover->legal.moves[i];
         candidates[i].priority = 0;
+        candidates[i].has_key = false;
     }
     return (!prover->advice.rank || !count || take_advice(prover, candidates)) && !prover_is_stopped(prover);
 }
 
 /* The frame's state is in place. */
-static bool open_frame(Prover *prover, WideHash key, uint32_t turns, size_t first) {
+static bool open_frame(Prover *prover, const Candidate *way, uint32_t turns, size_t first) {
     if (!make_room(prover, prover->depth + 1))
         return false;
     const State *state = state_of(prover, prover->depth++);
     Frame *frame = prover_top(prover);
-    frame->key = key;
+    frame->key = way->key;
+    frame->orientation = way->orientation;
     frame->trail = prover->trail;
-    frame->history_length = history_matters(prover) ? history_length(prover->referee->machine.history) : 0;
+    frame->history_length =
+        program_looks_back(prover->program) ? history_length(prover->referee->machine.history) : 0;
     frame->first = frame->next = first;
     frame->turns = turns;
     frame->mover = state_mover(prover->program, state);
@@ -159,14 +168,12 @@ bool prover_begin(Prover *prover, Attempt attempt) {
     prover->last_node =
         attempt.allowance < UINT64_MAX - budget->nodes ? budget->nodes + attempt.allowance : UINT64_MAX;
     prover->depth = 0;
-    prover->trail = trail_of_line(prover);
-    State *state = state_of(prover, 0);
-    state_copy(prover->program, state, line_state(prover->line));
-    return open_frame(prover, sum(key_of(prover, state, attempt.goal), prover->trail), attempt.turns, 0);
+    const Candidate root = arrive(prover, attempt.goal);
+    return open_frame(prover, &root, attempt.turns, 0);
 }
 
 void prover_end(Prover *prover) {
-    if (history_matters(prover))
+    if (program_looks_back(prover->program))
         history_cut(prover->referee->machine.history, ((const Frame *)prover->frames.bytes)->history_length);
     if (!referee_has_fault(prover->referee))
         prover->depth = 0;
@@ -182,20 +189,32 @@ static Outcome play_with_history(Prover *prover, const Frame *frame, State *stat
         return (Outcome){.result = RESULT_ONGOING};
     /* Forbidding a state twice changes nothing, so a cycle that the rule lets pass repeats its keys. */
     if (prover->program->repetition == REPETITION_DECIDES || !history_count(history, state))
-        prover->trail = sum(prover->trail, footprint(prover, state));
+        prover->trail = key_sum(prover->trail, keys_footprint(&prover->keys, state));
     if (!history_push(history, state))
         referee_lack_memory(prover->referee);
     return judge(prover, state);
 }
 
+/* Most states are a few words, for which a call of memcpy() would cost more than the move. */
+static void copy_words(State *copy, const State *state, size_t size) {
+    enum { FEW = 8 };
+    if (size > FEW * sizeof(Word)) {
+        memcpy(copy, state, size);
+        return;
+    }
+    for (size_t at = 0; at < size; at += sizeof(Word))
+        memcpy((char *)copy + at, (const char *)state + at, sizeof(Word));
+}
+
 bool prover_make(Prover *prover, Candidate *candidate, Fact *fact) {
     Frame *frame = prover_top(prover);
     State *state = state_of(prover, prover->depth);
-    state_copy(prover->program, state, state_of(prover, prover->depth - 1));
+    copy_words(state, state_of(prover, prover->depth - 1), prover->program->state_size);
     frame->playing = candidate->move;
     budget_spend(prover->budget, 1);
-    const Outcome outcome = history_matters(prover) ? play_with_history(prover, frame, state, candidate->move)
-                                                    : referee_play(prover->referee, state, candidate->move);
+    const Outcome outcome = program_looks_back(prover->program)
+                                ? play_with_history(prover, frame, state, candidate->move)
+                                : referee_play(prover->referee, state, candidate->move);
     candidate->cost = !is_mid_turn(prover, state);
     if (outcome.result != RESULT_ONGOING) {
         const bool is_won = outcome.result == RESULT_WIN && outcome.winner == prover->goal.attacker &&
@@ -207,17 +226,28 @@ bool prover_make(Prover *prover, Candidate *candidate, Fact *fact) {
         return true;
     }
     *fact = NO_FACT;
-    if (!frame_turns_after(frame, candidate))
+    if (!frame_turns_after(frame, candidate) || (candidate->cost && probe(prover, state, prover->goal, fact)))
         return true;
-    candidate->key = sum(key_of(prover, state, prover->goal), prover->trail);
+    if (candidate->has_key)
+        return false;
+    candidate->has_key = true;
+    candidate->orientation = frame->orientation;
+    candidate->key =
+        key_sum(keys_make(&prover->keys, state, prover->goal, &candidate->orientation), prover->trail);
     __builtin_prefetch(transpositions_bucket(&prover->table, candidate->key));
     return false;
 }
 
-int32_t prover_weigh(Prover *prover, const Candidate *candidate) {
-    return ordering_weigh(&prover->ordering, state_of(prover, prover->depth - 1),
-                          state_of(prover, prover->depth), prover_top(prover)->mover,
-                          move_tag(candidate->move));
+void prover_note(Prover *prover, Candidate *candidate) {
+    if (!referee_has_fault(prover->referee))
+        ordering_note(&prover->ordering, state_of(prover, prover->depth - 1), state_of(prover, prover->depth),
+                      prover_top(prover)->mover, candidate);
+}
+
+void prover_rank(Prover *prover) {
+    const Frame *frame = prover_top(prover);
+    ordering_rank(&prover->ordering, prover->depth, state_of(prover, prover->depth - 1), frame->mover,
+                  prover_candidates(prover) + frame->next, frame->end - frame->next);
 }
 
 uint64_t prover_count_moves(Prover *prover) {
@@ -226,7 +256,7 @@ uint64_t prover_count_moves(Prover *prover) {
 
 bool prover_push(Prover *prover, const Candidate *candidate) {
     const Frame *frame = prover_top(prover);
-    return open_frame(prover, candidate->key, frame_turns_after(frame, candidate), frame->end);
+    return open_frame(prover, candidate, frame_turns_after(frame, candidate), frame->end);
 }
 
 static uint32_t later(uint32_t turns, uint32_t cost) {
@@ -259,7 +289,7 @@ void prover_absorb(Prover *prover, Candidate *candidate, Finding finding) {
     }
 }
 
-/* A hint serves a state whatever the line to it. */
+/* A hint serves a state whatever the line to it, but not its images: their moves have other tags. */
 static WideHash hint_key(const Frame *frame) {
     return (WideHash){frame->key.low - frame->trail.low, frame->key.high - frame->trail.high};
 }
@@ -287,13 +317,13 @@ void prover_record(Prover *prover) {
     }
     if (fact.safe_for > record->fact.safe_for)
         record->fact.safe_for = fact.safe_for;
-    if (frame->is_decided && history_matters(prover))
+    if (frame->is_decided && program_looks_back(prover->program))
         record = transpositions_claim(&prover->table, hint_key(frame), work);
     if (frame->is_decided)
-        record->hint = move_tag(frame->best);
+        record->hint = move_tag(frame->best) ^ frame->orientation;
 }
 
 uint32_t prover_hint(const Prover *prover) {
     const Transposition *record = transpositions_find(&prover->table, hint_key(prover_top(prover)));
-    return record ? record->hint : 0;
+    return record && record->hint ? record->hint ^ prover_top(prover)->orientation : 0;
 }

@@ -6,29 +6,15 @@
 #ifndef ABG_SEARCH_EXACT_PROVER_H
 #define ABG_SEARCH_EXACT_PROVER_H
 
+#include "runtime/search/endgame.h"
 #include "runtime/search/exact/ordering.h"
-#include "runtime/search/exact/transposition.h"
 #include "runtime/search/solve.h"
-
-/* That `attacker` wins, by at least `margin`. */
-typedef struct {
-    int attacker;
-    int64_t margin;
-} Goal;
 
 /* What a search has found of a position, or of a move. */
 typedef struct {
     Fact fact;
     bool leans; /* it is safe only if a state that came again is: this is not yet a fact */
 } Finding;
-
-typedef struct {
-    Move move;
-    int64_t priority;
-    WideHash key;         /* of the position after it, once it has been made */
-    uint32_t cost;        /* 1 if it ends the turn, and otherwise 0 */
-    ProofNumbers numbers; /* of that position, but for the side that makes the move */
-} Candidate;
 
 /* A position on the stack. Of its candidates, those before `next` have failed the side to move. */
 typedef struct {
@@ -38,6 +24,7 @@ typedef struct {
     size_t first, next, end; /* among the prover's candidates */
     uint32_t turns;          /* within which the goal is to be reached, or FOREVER */
     int mover;
+    Orientation orientation;
     bool is_mid_turn, is_decided;
     Finding finding; /* so far; final once it is decided or has no candidates left */
     Move best;       /* the move that decided it, or else the one that held out longest */
@@ -52,6 +39,8 @@ typedef struct {
     const Program *program;
     Budget *budget;
     MoveAdvice advice;
+    Endgame *endgame; /* to probe, once it holds tables; or NULL */
+    Keys keys;
     Transpositions table;
     Ordering ordering;
 
@@ -80,6 +69,11 @@ typedef struct {
  * allowance or the budget runs out or there is a fault; trying again then goes on from the table. */
 typedef Fact Search(Prover *prover, Attempt attempt, Move *best);
 Search search_alphabeta, search_proof_numbers;
+
+/* Returns whether a rule on repetition can do more than draw. */
+static inline bool program_looks_back(const Program *program) {
+    return program->repetition == REPETITION_FORBIDDEN || program->repetition == REPETITION_DECIDES;
+}
 
 /* Prepares a zeroed prover. Returns false if the memory runs out; it is to be released either way. */
 bool prover_open(Prover *prover, Line *line, MoveAdvice advice, Budget *budget);
@@ -139,8 +133,11 @@ void prover_end(Prover *prover);
  * with the fact; otherwise it sets the key. */
 bool prover_make(Prover *prover, Candidate *candidate, Fact *fact);
 
-/* Return the promise of the move just made, and the number of moves after it. */
-int32_t prover_weigh(Prover *prover, const Candidate *candidate);
+/* Notes the move just made; and then orders the top frame's open moves, all of them noted. */
+void prover_note(Prover *prover, Candidate *candidate);
+void prover_rank(Prover *prover);
+
+/* Returns the number of moves after the one just made. */
 uint64_t prover_count_moves(Prover *prover);
 
 /* Returns what a record, which may be NULL, proves. */

@@ -69,9 +69,9 @@ static Quest *shallowest(const Campaign *campaign) {
  * less as it goes down, and a plunge gets lost where states recur. */
 static double price(const Campaign *campaign, Plan plan) {
     const bool has_alphabeta = campaign->searches & USE_ALPHABETA;
-    const bool has_cycles = campaign->prover->has_cycles;
+    const bool has_cycles = campaign->prover->has_cycles || program_looks_back(campaign->prover->program);
     const bool is_won = campaign->quests->fact.won_in != FOREVER;
-    const double depth = shallowest(campaign)->fact.safe_for / (double)8;
+    const double depth = shallowest(campaign)->fact.safe_for / (double)(has_cycles ? 8 : 3);
     switch (plan) {
     case PLAN_DEEPEN: return has_alphabeta || is_won ? 1 + depth * depth : 0;
     case PLAN_PLUNGE: return has_cycles ? 16 : has_alphabeta;
@@ -140,7 +140,8 @@ bool quests_settle(Prover *prover, Searches searches, Quest *quests, size_t coun
 }
 
 Move quest_winning_move(Prover *prover, Quest *quest) {
-    if (quest->winning == NO_MOVE)
+    /* Only a bounded alpha-beta search makes sure that a step leads on to the end of the turn. */
+    if (quest->winning == NO_MOVE || prover->program->pending_field != NO_INDEX)
         attempt(prover, search_alphabeta, quest, quest->fact.won_in, UINT64_MAX);
     return quest->winning;
 }

@@ -12,7 +12,11 @@ static SolverQuestion question_of(const SolveRequest *request) {
     return (SolverQuestion){.needs_shortest = request->needs_shortest, .needs_margin = true};
 }
 
-static void take_answer(Prover *prover, const RatedMove *answer, Solution *solution) {
+static void take_answer(Solver *solver, const RatedMove *answer, Solution *solution) {
+    static const char *const names[] = {
+        [USE_ALPHABETA] = "alphabeta", [USE_PROOF_NUMBERS] = "pns", [USE_BOTH] = "search"};
+    Prover *prover = &solver->prover;
+    solution->method = prover->endgame ? "tables" : names[solver->searches];
     solution->value = answer->value;
     solution->is_proved = answer->value != VALUE_UNKNOWN;
     solution->is_shortest = answer->is_shortest;
@@ -123,7 +127,7 @@ bool solver_solve(Solver *solver, const SolveRequest *request, Solution *solutio
     bool is_done = solver_rate(solver, question_of(request), &answer);
     if (!is_done && prover_is_stopped(prover) && !prover_error(prover, error) && error->kind != ERROR_BUDGET)
         return false;
-    take_answer(prover, &answer, solution);
+    take_answer(solver, &answer, solution);
     if (!list_moves(prover, &answer, solution))
         return error_out_of_memory(error);
     is_done = is_done && (!request->needs_every_move || rate_every_move(solver, request, solution, error));
@@ -134,28 +138,29 @@ bool solver_solve(Solver *solver, const SolveRequest *request, Solution *solutio
     return is_done;
 }
 
-static bool solve_by(Searches searches, Line *line, const SolveRequest *request, Budget *budget,
-                     Solution *solution, Error *error) {
+static bool solve_by(Searches searches, bool needs_tables, Line *line, const SolveRequest *request,
+                     Budget *budget, Solution *solution, Error *error) {
     *solution = (Solution){.value = VALUE_UNKNOWN};
     error->kind = ERROR_NONE;
     Solver *solver = solver_new(line, request, budget, error);
     if (!solver)
         return false;
     solver->searches = searches;
-    const bool is_done = solver_solve(solver, request, solution, error);
+    const bool is_done = (!needs_tables || solver_use_tables(solver, UINT64_MAX, error)) &&
+                         solver_solve(solver, request, solution, error);
     solver_free(solver);
     return is_done;
 }
 
 bool solve_alphabeta(Line *line, const SolveRequest *request, Budget *budget, Solution *solution,
                      Error *error) {
-    return solve_by(USE_ALPHABETA, line, request, budget, solution, error);
+    return solve_by(USE_ALPHABETA, false, line, request, budget, solution, error);
 }
 
 bool solve_pns(Line *line, const SolveRequest *request, Budget *budget, Solution *solution, Error *error) {
-    return solve_by(USE_PROOF_NUMBERS, line, request, budget, solution, error);
+    return solve_by(USE_PROOF_NUMBERS, false, line, request, budget, solution, error);
 }
 
-bool solve_auto(Line *line, const SolveRequest *request, Budget *budget, Solution *solution, Error *error) {
-    return solve_retrograde(line, request, budget, solution, error);
+bool solve_tables(Line *line, const SolveRequest *request, Budget *budget, Solution *solution, Error *error) {
+    return solve_by(USE_ALPHABETA, true, line, request, budget, solution, error);
 }

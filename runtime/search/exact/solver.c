@@ -2,7 +2,11 @@
 
 #include <stdlib.h>
 
+#include "runtime/base/threads.h"
 #include "runtime/game/state.h"
+
+/* Building is several times quicker a node than searching, and its result is kept for later runs. */
+enum { BUILT_NODES_A_SEARCHED_NODE = 256 };
 
 Solver *solver_new(Line *line, const SolveRequest *request, Budget *budget, Error *error) {
     if (line_referee(line)->program->turn_order == TURNS_TOGETHER) {
@@ -19,17 +23,61 @@ Solver *solver_new(Line *line, const SolveRequest *request, Budget *budget, Erro
     }
     solver->searches = USE_BOTH;
     solver->last_node = UINT64_MAX;
-    if (prover_open(&solver->prover, line, request->advice, budget))
+    solver->started = budget->started;
+    const size_t before = budget->memory;
+    const bool is_open = prover_open(&solver->prover, line, request->advice, budget);
+    solver->held = budget->memory - before;
+    solver->endgame = endgame_new(line_referee(line)->game, budget,
+                                  request->threads ? request->threads : threads_available());
+    if (is_open && solver->endgame)
         return solver;
+    budget_halt(budget, STOP_MEMORY);
     budget_error(budget, error);
     solver_free(solver);
     return NULL;
 }
 
+/* A budget that is started again forgets the memory that is held. */
+static void remind_budget(Solver *solver) {
+    Budget *budget = solver->prover.budget;
+    if (budget->started != solver->started)
+        budget->memory += solver->held;
+    solver->started = budget->started;
+}
+
 void solver_free(Solver *solver) {
-    if (solver)
-        prover_free(&solver->prover);
+    if (!solver)
+        return;
+    remind_budget(solver);
+    endgame_free(solver->endgame);
+    prover_free(&solver->prover);
     free(solver);
+}
+
+bool solver_use_tables(Solver *solver, uint64_t most_nodes, Error *error) {
+    Prover *prover = &solver->prover;
+    if (program_looks_back(prover->program))
+        return error_set(error, ERROR_INPUT, "endgame tables cannot follow this game's rule on repetition");
+    const State *state = line_state(prover->line);
+    EndgameCost cost;
+    EndgameValue value;
+    if (!endgame_estimate(solver->endgame, state, most_nodes, &cost, error) ||
+        !endgame_solve(solver->endgame, state, &value, error))
+        return false;
+    prover->endgame = solver->endgame;
+    return true;
+}
+
+bool solver_consider_tables(Solver *solver, uint64_t searched) {
+    Budget *budget = solver->prover.budget;
+    uint64_t most_nodes = searched * BUILT_NODES_A_SEARCHED_NODE;
+    if (budget->node_limit && budget->nodes + most_nodes > budget->node_limit)
+        most_nodes = budget->node_limit > budget->nodes ? budget->node_limit - budget->nodes : 0;
+    Error ignored = {0};
+    if (budget->stop == STOP_NONE && !solver_use_tables(solver, most_nodes, &ignored) &&
+        budget->stop == STOP_MEMORY)
+        budget->stop = STOP_NONE;
+    return budget->stop == STOP_NONE;
 }
 
 static bool settle(Solver *solver, Quest *quests, size_t count, uint32_t enough) {
@@ -132,6 +180,22 @@ bool solver_rate(Solver *solver, SolverQuestion question, RatedMove *answer) {
     return !question.needs_margin || !prover->has_margins || rate_margin(solver, question, *won, answer);
 }
 
+static bool rate_in_spells(Solver *solver, SolverQuestion question, RatedMove *answer) {
+    const Prover *prover = &solver->prover;
+    for (uint64_t spell = FIRST_SEARCH_SPELL;; spell *= 2) {
+        solver->last_node = prover->budget->nodes + spell;
+        if (solver_rate(solver, question, answer))
+            return true;
+        if (prover_is_stopped(prover) || (prover->has_cycles && !solver_consider_tables(solver, 2 * spell)))
+            return false;
+    }
+}
+
 bool solver_ask(Solver *solver, SolverQuestion question, RatedMove *answer, Error *error) {
-    return solver_rate(solver, question, answer) || prover_error(&solver->prover, error);
+    const Budget *budget = solver->prover.budget;
+    remind_budget(solver);
+    const size_t before = budget->memory;
+    const bool is_rated = rate_in_spells(solver, question, answer);
+    solver->held += budget->memory - before;
+    return is_rated || prover_error(&solver->prover, error);
 }

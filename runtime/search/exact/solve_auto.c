@@ -1,0 +1,113 @@
+/* The choice of a method. A small game is solved whole. Otherwise the position is searched, and where
+ * states recur, which a search is slow to prove drawn, a method that lists every state takes over once the
+ * search has cost a fair part of what that will. */
+#include "runtime/search/exact/extent.h"
+#include "runtime/search/exact/solver.h"
+
+enum {
+    SMALL_GAME_STATES = 1 << 20,
+    SMALL_GAME_NODES = 1 << 22,
+    STATES_A_SEARCHED_NODE = 4,
+    BYTES_A_STATE = 64,
+};
+
+typedef struct {
+    Line *line;
+    const SolveRequest *request;
+    Budget *budget;
+    Solution *solution;
+    Error *error;
+} Task;
+
+typedef enum { ENDED_SOLVED, ENDED_FAILED, GOES_ON } Progress;
+
+static void resume(const Task *task) {
+    task->budget->stop = STOP_NONE;
+    task->error->kind = ERROR_NONE;
+}
+
+/* Too little memory, or more than `most_nodes`, only means that another method must be tried. */
+static Progress try_retrograde(const Task *task, uint64_t most_nodes) {
+    Budget *budget = task->budget;
+    const uint64_t limit = budget->node_limit;
+    const bool is_capped = most_nodes && (!limit || budget->nodes + most_nodes < limit);
+    if (is_capped)
+        budget->node_limit = budget->nodes + most_nodes;
+    Solution solution;
+    const bool is_solved = solve_retrograde(task->line, task->request, budget, &solution, task->error);
+    budget->node_limit = limit;
+    solution.method = "retrograde";
+    if (solution.value != VALUE_UNKNOWN) {
+        solution_free(task->solution);
+        *task->solution = solution;
+    } else {
+        solution_free(&solution);
+    }
+    if (is_solved)
+        return ENDED_SOLVED;
+    if (task->error->kind != ERROR_BUDGET ||
+        !(budget->stop == STOP_MEMORY || (budget->stop == STOP_NODES && is_capped)))
+        return ENDED_FAILED;
+    resume(task);
+    return GOES_ON;
+}
+
+static Progress try_search(const Task *task, Solver *solver, uint64_t nodes) {
+    solver->last_node = nodes < UINT64_MAX - task->budget->nodes ? task->budget->nodes + nodes : UINT64_MAX;
+    if (solver_solve(solver, task->request, task->solution, task->error))
+        return ENDED_SOLVED;
+    return task->error->kind == ERROR_NONE ? GOES_ON : ENDED_FAILED;
+}
+
+static bool fits(const Budget *budget, double states) {
+    return states * BYTES_A_STATE <=
+           (double)(budget->memory_limit ? budget->memory_limit : budget_safe_memory());
+}
+
+static Progress search_or_list(const Task *task, Solver *solver, Extent extent) {
+    const Prover *prover = &solver->prover;
+    bool may_list = fits(task->budget, extent.states);
+    Progress progress = GOES_ON;
+    solver_consider_tables(solver, 0);
+    for (uint64_t spell = FIRST_SEARCH_SPELL; progress == GOES_ON; spell *= 2) {
+        progress = try_search(task, solver, spell);
+        if (progress != GOES_ON || !prover->has_cycles || prover->endgame)
+            continue;
+        const uint64_t searched = 2 * spell;
+        if (!solver_consider_tables(solver, searched)) {
+            budget_error(task->budget, task->error);
+            return ENDED_FAILED;
+        }
+        if (may_list && !prover->endgame && !prover->has_margins &&
+            extent.states <= (double)searched * STATES_A_SEARCHED_NODE) {
+            progress = try_retrograde(task, 0);
+            may_list = false;
+        }
+    }
+    return progress;
+}
+
+bool solve_auto(Line *line, const SolveRequest *request, Budget *budget, Solution *solution, Error *error) {
+    const Task task = {line, request, budget, solution, error};
+    Referee *referee = line_referee(line);
+    *solution = (Solution){.value = VALUE_UNKNOWN};
+    error->kind = ERROR_NONE;
+    Solver *solver = solver_new(line, request, budget, error);
+    if (!solver)
+        return false;
+
+    /* Only a search follows a rule that looks at the history, or finds a margin. */
+    Progress progress = GOES_ON;
+    if (!program_looks_back(referee->program)) {
+        const Extent extent = extent_estimate(referee, line_state(line), budget);
+        solver->prover.has_margins = extent.has_margins;
+        if (extent.states <= SMALL_GAME_STATES && !extent.has_margins)
+            progress = try_retrograde(&task, SMALL_GAME_NODES);
+        if (progress == GOES_ON)
+            progress = search_or_list(&task, solver, extent);
+    } else {
+        progress = try_search(&task, solver, UINT64_MAX);
+    }
+    solver_free(solver);
+    return progress == ENDED_SOLVED;
+}
