@@ -130,9 +130,10 @@ Agent *agents_open(const char *text, AgentSetup usual, Arena *arena, Error *erro
 
 const char *agents_named(const Command *command) {
     const char *name = option_text(&command->options, OPTION_AGENT);
-    if (name)
-        return name;
-    const Program *program = command->program;
+    return name ? name : agents_usual(command->program);
+}
+
+const char *agents_usual(const Program *program) {
     const bool is_weighed = program->has_evaluation || material_is_graded(program);
     return is_weighed && program->turn_order != TURNS_TOGETHER ? "alphabeta" : "mcts";
 }

@@ -8,8 +8,11 @@
 /* Returns the setup that the call's budgets ask for. Without --time or --nodes a move takes `seconds`. */
 AgentSetup agents_setup(const Command *command, double seconds);
 
-/* Returns what --agent names, or else the agent that suits the game: `alphabeta` if the file has an
- * `evaluate` or pieces of different values, and the sides take turns; otherwise `mcts`. */
+/* Returns the agent that suits the game: `alphabeta` if the sides take turns and the file has an `evaluate`
+ * or pieces of different values, and otherwise `mcts`. */
+const char *agents_usual(const Program *program);
+
+/* Returns what --agent names, or else that agent. */
 const char *agents_named(const Command *command);
 
 /* Finds the agent that `text` names. Its settings override `usual`; a time or a number of nodes replaces

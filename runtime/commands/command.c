@@ -35,13 +35,19 @@ static bool take_operands(Command *command, Error *error) {
 }
 
 /* A slip such as `--svg mine.abg` would destroy a game's source. */
+bool command_may_write(const char *path, Error *error) {
+    const char *ending = strrchr(path, '.');
+    if (ending && (strcmp(ending, ".abg") == 0 || strcmp(ending, ".abgc") == 0))
+        return error_set(error, ERROR_USAGE, "%s names a game's file; choose another ending", path);
+    return true;
+}
+
 static bool spare_sources(const Options *options, Error *error) {
     static const Option destinations[] = {OPTION_SVG, OPTION_SAVE};
     for (size_t i = 0; i < sizeof destinations / sizeof *destinations; i++) {
         const char *path = option_text(options, destinations[i]);
-        const char *ending = path ? strrchr(path, '.') : NULL;
-        if (ending && (strcmp(ending, ".abg") == 0 || strcmp(ending, ".abgc") == 0))
-            return error_set(error, ERROR_USAGE, "%s names a game's file; choose another ending", path);
+        if (path && !command_may_write(path, error))
+            return false;
     }
     return true;
 }

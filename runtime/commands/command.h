@@ -98,6 +98,9 @@ int command_main(const Host *host, int count, char **arguments);
 /* Returns how many threads the verb may use: --threads, or else the cores. */
 unsigned command_threads(const Command *command);
 
+/* Fails if `path`, to which an answer is to be written, names a game's own file. */
+bool command_may_write(const char *path, Error *error);
+
 /* Sets a key of the JSON answer and takes over `value`. If that is NULL, as after a failed
  * allocation, the command ends with that error. */
 void command_put(Command *command, const char *key, json_t *value);

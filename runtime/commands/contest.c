@@ -3,6 +3,8 @@
 #include "runtime/commands/start.h"
 #include "runtime/search/walk.h"
 
+enum { LINE_SHARE = 8 /* a game's states may take one part in this many of the memory */ };
+
 static bool copy_listed_starts(Command *command, const EpdFile *file, Arena *arena, Match *match,
                                Error *error) {
     const char *path = option_text(&command->options, OPTION_STARTS);
@@ -37,6 +39,13 @@ static bool find_starts(Command *command, Arena *arena, Match *match, Error *err
     return is_done;
 }
 
+/* A line keeps every state, so on a vast board the memory decides. */
+static int64_t usual_turns(const AgentSetup *setup) {
+    const Program *program = setup->game->program;
+    const uint64_t affordable = setup->memory / setup->threads / LINE_SHARE / program->state_size + 1;
+    return (int64_t)(affordable < walk_longest_game(program) ? affordable : walk_longest_game(program));
+}
+
 bool contest_prepare(Command *command, const char *const names[SIDE_COUNT], uint64_t games, double seconds,
                      Arena *arena, Match *match, Error *error) {
     const Options *options = &command->options;
@@ -44,8 +53,7 @@ bool contest_prepare(Command *command, const char *const names[SIDE_COUNT], uint
     *match = (Match){
         .game = command->game,
         .opening_turns = (uint64_t)option_number(options, OPTION_OPENING, 0),
-        .most_turns =
-            (uint64_t)option_number(options, OPTION_MAX_TURNS, (int64_t)walk_longest_game(command->program)),
+        .most_turns = (uint64_t)option_number(options, OPTION_MAX_TURNS, usual_turns(&usual)),
         .seed = usual.seed,
         .threads = usual.threads,
     };

@@ -9,6 +9,7 @@ static volatile sig_atomic_t interrupted;
 
 typedef struct {
     Command *command;
+    bool (*run)(Command *command, Error *error);
     Game *game;
 } Job;
 
@@ -70,7 +71,7 @@ static bool answer(Job *job, const EpdLine *entry, Error *error) {
         return false;
     command->referee->machine.random = random_from_seed((uint64_t)option_number(options, OPTION_SEED, 0));
     budget_start(budget);
-    const bool is_done = command->verb->run(command, error);
+    const bool is_done = job->run(command, error);
     output_unwatch(budget);
     if (!referee_has_fault(command->referee))
         return is_done && engine_check(job->game, error);
@@ -117,6 +118,23 @@ unsigned command_threads(const Command *command) {
     return (unsigned)option_number(&command->options, OPTION_THREADS, threads_available());
 }
 
+bool job_run_within(Command *copy, bool (*verb)(Command *command, Error *error), Error *error) {
+    Job job = {.command = copy, .run = verb};
+    copy->line = NULL;
+    copy->referee = NULL;
+    const bool is_done = open_engine(&job, error) && answer(&job, NULL, error);
+    close_engine(&job);
+    return is_done;
+}
+
+void job_forgive_interrupt(Command *command) {
+    if (!interrupted)
+        return;
+    interrupted = 0;
+    command->budget.stop = STOP_NONE;
+    catch_interrupt();
+}
+
 Status job_run(Command *command) {
     const Options *options = &command->options;
     const size_t memory = (size_t)option_number(options, OPTION_MEMORY, 0) << 20;
@@ -126,7 +144,7 @@ Status job_run(Command *command) {
         .interrupted = &interrupted,
     };
     output_watch(&command->budget);
-    Job job = {.command = command};
+    Job job = {.command = command, .run = command->verb->run};
     Error error = {0};
     const bool is_open = open_engine(&job, &error);
     catch_interrupt();

@@ -7,4 +7,11 @@
 /* Runs the verb on the command's program, prints each answer and returns the exit status. */
 Status job_run(Command *command);
 
+/* Runs `verb` in place of the command's own, on a copy of a running command that has been given another
+ * program. It prints nothing. */
+bool job_run_within(Command *copy, bool (*verb)(Command *command, Error *error), Error *error);
+
+/* Lets the command go on after a Ctrl-C, and take the next one as it took the first. */
+void job_forgive_interrupt(Command *command);
+
 #endif

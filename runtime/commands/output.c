@@ -15,8 +15,7 @@ void output_discard(Command *command) {
     command->has_lost_memory = false;
 }
 
-/* A message may quote the user's text, which must not steer the terminal. */
-static void print_message(const Command *command, const char *message) {
+void output_complain(const Command *command, const char *message) {
     Text safe = {0};
     for (size_t length = 0; *message; message += length + (message[length] == '\n')) {
         length = strcspn(message, "\n");
@@ -79,7 +78,7 @@ Status output_deliver(Command *command, const Error *error) {
         status = STATUS_FAULT;
     }
     if (error)
-        print_message(command, error->message);
+        output_complain(command, error->message);
     output_discard(command);
     return status;
 }

@@ -11,6 +11,9 @@ void output_discard(Command *command);
  * the exit status that they call for. With --each the answer takes one line. */
 Status output_deliver(Command *command, const Error *error);
 
+/* Prints a message on standard error. It may quote the user's text, which cannot steer the terminal. */
+void output_complain(const Command *command, const char *message);
+
 /* Returns whether standard output has failed, so that there is no point in going on. */
 bool output_has_failed(void);
 

@@ -5,7 +5,12 @@
 #include "runtime/game/history.h"
 #include "runtime/game/state.h"
 
-enum { STRETCH = 128 /* moves between looks at the budget */, LONG_GAME = 1000, MOVES_A_POINT = 4 };
+enum {
+    STRETCH = 128 /* moves between looks at the budget */,
+    LONG_GAME = 1000,
+    MOVES_A_POINT = 4,
+    RETRACINGS = 1000
+};
 
 /* The share of a result that length can take away, and the length that takes half of that. */
 static const double HASTE = 0.1, HASTE_LENGTH = 50;
@@ -107,24 +112,39 @@ uint64_t walk_longest_game(const Program *program) {
     return LONG_GAME + (uint64_t)MOVES_A_POINT * program->board.slots;
 }
 
-/* A playout keeps no moves, so the one that met a fault is played again from the same random numbers. */
+static void repeat_path(Walk *walk, size_t length) {
+    walk_return(walk);
+    for (size_t i = 0; i < length; i++)
+        walk_step(walk, walk->path.moves[i]);
+}
+
+static void play_slowly(Walk *walk) {
+    Referee *referee = walk->referee;
+    for (uint64_t i = 0; i < walk_longest_game(walk->program) + STRETCH && !referee_has_fault(referee); i++) {
+        const bool is_going = referee_outcome(referee, walk->state, DRAWS_APPLIED).result == RESULT_ONGOING;
+        const Move move = is_going ? referee_random_move(referee, walk->state) : NO_MOVE;
+        if (move == NO_MOVE)
+            return;
+        walk_step(walk, move);
+    }
+}
+
+/* A playout keeps no moves, so the one that met a fault is played again from the same random numbers. Where
+ * that gives another game, more are tried. */
 static void retrace(Walk *walk, Random random) {
     Referee *referee = walk->referee;
     const Machine failed = referee->machine;
     const size_t length = walk->path.count;
     referee->machine.fault = FAULT_NONE;
     referee->machine.recursion = 0;
-    walk_return(walk);
-    for (size_t i = 0; i < length; i++)
-        walk_step(walk, walk->path.moves[i]);
     referee->machine.random = random;
-    for (uint64_t i = 0; i < walk_longest_game(walk->program) + STRETCH && !referee_has_fault(referee); i++) {
-        const bool is_going = referee_outcome(referee, walk->state, DRAWS_APPLIED).result == RESULT_ONGOING;
-        const Move move = is_going ? referee_random_move(referee, walk->state) : NO_MOVE;
-        if (move == NO_MOVE)
-            break;
-        walk_step(walk, move);
+    for (int i = 0; i < RETRACINGS && !referee_has_fault(referee); i++) {
+        repeat_path(walk, length);
+        play_slowly(walk);
     }
+    if (referee_has_fault(referee))
+        return;
+    repeat_path(walk, length);
     referee->machine.fault = failed.fault;
     referee->machine.fault_value = failed.fault_value;
 }

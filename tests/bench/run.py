@@ -2,7 +2,8 @@
 """Measures abg beside other programs, and prints each figure beside its target.
 
 A WORD picks a section (perft), a row in any section (hex) or one row (interpreter/hex); --list shows them.
-Each script bench_NAME.py in this folder is a section too. The ABG environment variable names the program.
+Each script bench_NAME.py in this folder is a section too, and the two sections of matches run only by name.
+The ABG environment variable names the program.
 docs/performance.md describes the method.
 """
 
@@ -16,6 +17,7 @@ from functools import partial
 from pathlib import Path
 
 import engine
+import matches
 from measure import Failure
 from playouts import RECORDED, RECORDED_STATES, Playouts
 
@@ -29,6 +31,7 @@ class Section:
     rows: list[str]
     measure: Callable[[list[str]], None]
     needs_baselines: bool = False
+    is_long: bool = False  # it runs only when a word names the section
 
 
 def run_script(path: Path, _rows: list[str]) -> None:
@@ -48,6 +51,8 @@ def find_sections(options: argparse.Namespace) -> list[Section]:
         Section("start", list(engine.COLD_SECONDS), partial(engine.start, options)),
         Section("threads", list(engine.THREADED), partial(engine.threads, options)),
         Section("memory", list(engine.SMALL_AND_LARGE), partial(engine.memory, options)),
+        Section("against-random", matches.AGAINST_RANDOM, matches.against_random, is_long=True),
+        Section("against-itself", matches.AGAINST_ITSELF, matches.against_itself, is_long=True),
         *(Section(path.stem.removeprefix("bench_"), ["all"], partial(run_script, path)) for path in scripts),
     ]
 
@@ -58,7 +63,8 @@ def choose_rows(sections: list[Section], words: list[str]) -> None:
     unused = set(words)
     for section in sections:
         picks = {row: ({section.name, f"{section.name}/{row}"} | {row} - titles) & set(words) for row in section.rows}
-        section.rows = [row for row in section.rows if picks[row] or not words]
+        is_asked = not section.is_long or any(word.partition("/")[0] == section.name for word in words)
+        section.rows = [row for row in section.rows if is_asked and (picks[row] or not words)]
         unused.difference_update(*picks.values())
     if unused:
         raise Failure(f"there is no section or row {', '.join(sorted(unused))}; see --list")
