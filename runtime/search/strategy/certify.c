@@ -194,8 +194,9 @@ bool certify_solution(Certificate *certificate, Line *line, const SolveRequest *
         Graph graph;
         commission.oracle = (Oracle){ask_graph, &graph};
         const bool is_made =
-            graph_explore(&graph, line, (GraphRequest){GRAPH_WITH_MOVES, UINT64_MAX, request->threads},
-                          budget, error) &&
+            graph_explore(&graph, line,
+                          (GraphRequest){.detail = GRAPH_WITH_MOVES, .threads = request->threads}, budget,
+                          error) &&
             (graph_analyse(&graph) || budget_error(budget, error)) &&
             certify_sides(certificate, line, solution, commission, budget, findings, error);
         graph_free(&graph);
