@@ -1,6 +1,7 @@
 #include "runtime/commands/session.h"
 
 #include "runtime/commands/output.h"
+#include "runtime/commands/start.h"
 #include "runtime/formats/record_file.h"
 #include "runtime/formats/transcript.h"
 #include "runtime/game/notation.h"
@@ -14,10 +15,38 @@ static int mover_of(const Command *command) {
     return state_mover(command->program, line_state(command->line));
 }
 
+/* The game starts at the certificate's position, unless the call names another. */
+static bool read_certificate(Session *session, const char *path, Error *error) {
+    Command *command = session->command;
+    const Options *options = &command->options;
+    session->certificate_budget =
+        (Budget){.memory_limit = command->budget.memory_limit, .interrupted = command->budget.interrupted};
+    budget_start(&session->certificate_budget);
+    if (!certificate_read(&session->certificate, path, command->line, &session->certificate_budget, error))
+        return false;
+    if (session->certificate.damage.kind != ERROR_NONE) {
+        *error = session->certificate.damage;
+        return false;
+    }
+    const bool has_start = option_is_given(options, OPTION_POSITION) ||
+                           option_is_given(options, OPTION_RECORD) ||
+                           option_is_given(options, OPTION_MOVES) || option_is_given(options, OPTION_TURN);
+    return !has_start || start_position(command, NULL, error);
+}
+
+/* The user meets the certificate's best strategy, and otherwise has the move. */
+static int usual_side(const Session *session) {
+    const Certificate *certificate = &session->certificate;
+    for (size_t i = 0; i < certificate->count; i++)
+        if (certificate->count == 1 || certificate->strategies[i].claim.promise == PROMISE_WIN)
+            return !certificate->strategies[i].claim.side;
+    return mover_of(session->command);
+}
+
 static bool seat_players(Session *session, Error *error) {
     const Command *command = session->command;
     const char *name = option_text(&command->options, OPTION_AS);
-    int side = mover_of(command);
+    int side = usual_side(session);
     if (name && !value_read_side(command->program, name, &side, error)) {
         session->is_human[0] = session->is_human[1] = strcmp(name, "both") == 0;
         error->kind = ERROR_USAGE;
@@ -31,8 +60,10 @@ static bool open_session(Session *session, Arena *arena, Error *error) {
     Command *command = session->command;
     if (option_is_given(&command->options, OPTION_EACH))
         return error_set(error, ERROR_USAGE, "`play` plays one game, so it does not go with --each");
-    if (!seat_players(session, error))
+    const char *path = option_text(&command->options, OPTION_CERTIFICATE);
+    if ((path && !read_certificate(session, path, error)) || !seat_players(session, error))
         return false;
+    session->announced = line_length(command->line);
     AgentSetup setup = agents_setup(command, USUAL_SECONDS);
     setup.memory = setup.memory / 2 + 1;
     session->opponent = agents_open(agents_named(command), setup, arena, error);
@@ -145,12 +176,12 @@ static bool run(Command *command, Error *error) {
     Session session = {
         .command = command,
         .output = option_is_given(&command->options, OPTION_JSON) ? stderr : stdout,
-        .announced = line_length(command->line),
     };
     const bool is_open = open_session(&session, &arena, error);
     const bool is_done = is_open && play_game(&session, error);
     if (is_open)
         put_game(command);
+    certificate_free(&session.certificate);
     prompt_free(session.prompt);
     choice_free(&session.choice);
     agent_close(session.opponent);
@@ -164,6 +195,6 @@ const Verb verb_play = {
     .summary = "play in the terminal against an agent, which has --time or --nodes for each move",
     .needs = NEEDS_POSITION,
     .pace = PACE_VARIED,
-    .options = OPTION_LIST(OPTION_AGENT, OPTION_AS, OPTION_SAVE),
+    .options = OPTION_LIST(OPTION_AGENT, OPTION_AS, OPTION_CERTIFICATE, OPTION_SAVE),
     .run = run,
 };

@@ -120,7 +120,30 @@ void session_announce(Session *session) {
     session->announced = line_length(line);
 }
 
+/* Returns the strategy that has a move here, or NULL. */
+static const Strategy *find_strategy(const Session *session) {
+    const Command *command = session->command;
+    const int mover = state_mover(command->program, line_state(command->line));
+    for (size_t i = 0; i < session->certificate.count && !session_is_over(session); i++) {
+        const Strategy *strategy = &session->certificate.strategies[i];
+        if (strategy->claim.side == mover && strategy_move(strategy, command->line) != NO_MOVE)
+            return strategy;
+    }
+    return NULL;
+}
+
+static bool follow(Session *session, const Strategy *strategy, Error *error) {
+    Choice *choice = &session->choice;
+    choice_free(choice);
+    text_add(&choice->reason, "from the certificate, by which ");
+    claim_describe(session->command->program, strategy->claim, &choice->reason);
+    return choice_add(choice, strategy_move(strategy, session->command->line)) || error_out_of_memory(error);
+}
+
 bool session_consult(Session *session, Agent *agent, Error *error) {
+    const Strategy *strategy = find_strategy(session);
+    if (strategy)
+        return follow(session, strategy, error);
     Command *command = session->command;
     Budget *budget = &command->budget;
     fflush(session->output);

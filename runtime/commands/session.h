@@ -4,6 +4,7 @@
 
 #include "runtime/commands/agents.h"
 #include "runtime/commands/prompt.h"
+#include "runtime/search/certificate.h"
 
 typedef struct {
     Command *command;
@@ -11,6 +12,8 @@ typedef struct {
     Prompt *prompt;
     bool is_human[SIDE_COUNT];
     Agent *opponent, *adviser;
+    Certificate certificate; /* which comes before both; empty without --certificate */
+    Budget certificate_budget;
     Choice choice;    /* the last that an agent made */
     size_t announced; /* the line's moves that the user knows of */
     bool is_shown;    /* the board has been drawn since the line last changed */
@@ -29,7 +32,7 @@ void session_announce(Session *session);
 /* Returns whether the game is over. */
 bool session_is_over(const Session *session);
 
-/* Asks an agent for its move, which Ctrl-C makes it give at once. */
+/* Takes the certificate's move, or else asks the agent for one, which Ctrl-C makes it give at once. */
 bool session_consult(Session *session, Agent *agent, Error *error);
 
 /* Carries out a line that the user typed: a move, or a word such as `undo`. A mistake in it is an

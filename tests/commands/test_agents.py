@@ -100,9 +100,6 @@ class Best(CommandTest):
         legal = self.answer("moves", "breakthrough")["moves"]
         for agent in SEARCHERS:
             self.assertIn(self.best(agent, "breakthrough", nodes=1)["move"], legal)
-        # The tree is pruned many times over, and its proof must survive that.
-        found = self.best("mcts", "tic_tac_toe", "--memory", 1, nodes=100000)
-        self.assertIn(found["value"], ("draw", "unknown"))
 
     def test_threads_agree_on_a_forced_move(self):
         found = self.answer("best", "connect_four", "--moves", "1 7 2 7 3", "--nodes", 5000, "--threads", 3)

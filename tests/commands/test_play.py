@@ -53,6 +53,17 @@ class FromPipe(CommandTest):
     def test_the_agent_plays_both_sides(self):
         self.assertIsNotNone(self.play("", "nim", "--as", "neither")[0]["outcome"])
 
+    def test_follows_a_certificate_from_its_position(self):
+        path = self.folder / "nim.certificate"
+        self.output("solve", "nim", "--position", "heap = [3, 4, 6]", "--certificate", path)
+        for seed in range(3):
+            game, said = self.play("go\n" * 7, "nim", "--certificate", path, "--agent", "random", "--seed", seed)
+            self.assertEqual((game["moves"][0], game["outcome"]), ("take(1,1)", "first"))
+            self.assertNotIn("at random", said)
+        self.assertIn("another game", self.refusal("play", "tic_tac_toe", "--certificate", path))
+        path.write_text(path.read_text().replace("take(1,1)", "take(1,2)", 1))
+        self.assertIn(path.name, self.refusal("play", "nim", "--certificate", path))
+
     def test_hidden_steps_are_told_only_after_the_turn(self):
         options = ("air_combat_concurrent", "--as", "black", "--agent", "random")
         shown = {self.play("show\n83-83\nshow\n", *options, "--seed", seed)[1] for seed in range(4)}
