@@ -23,4 +23,4 @@ $(TIDY_TARGETS): tidy/%: | $(GENERATED_HEADERS)
 script-check:
 	shellcheck $(SHELL_FILES)
 	flake8 --max-line-length 120 tests
-	mypy --strict --cache-dir $(BUILD)/mypy tests/bench/run.py
+	mypy --strict --cache-dir $(BUILD)/mypy tests/bench/run.py tests/bench/sequences.py

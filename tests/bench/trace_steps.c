@@ -18,7 +18,7 @@ enum { FIRST_LETTER = '!', PLAYOUT_MOVES = 400, QUESTION_MOVES = 60, LONGEST_GAM
 
 static void print_step(const Step *step) {
     static const Step *expected;
-    if (step != expected)
+    if (!expected || step != expected)
         putchar('\n');
     putchar(FIRST_LETTER + step->action);
     expected = step + 1;

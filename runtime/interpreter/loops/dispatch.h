@@ -26,11 +26,12 @@
 #define VISIT(step)
 #endif
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): these are labels and statements */
+
 /* Each handler ends with a jump of its own to the next, which a processor predicts far better than
  * the single jump of a switch. */
 #define DISPATCH() goto *handlers[step->handler]
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are labels and statements */
 #define DO(name)                                                                                             \
     VISIT(step);                                                                                             \
     MEANING_##name;                                                                                          \

@@ -52,7 +52,7 @@ typedef int32_t Element32 __attribute__((may_alias));
 #define MEANING_XOR word ^= A
 #define MEANING_WITHOUT word &= ~A
 #define MEANING_REVERSE_WITHOUT word = A & ~word
-#define MEANING_SHIFT_RIGHT word >>= A % WORD_BITS
+#define MEANING_SHIFT_RIGHT ARITHMETIC(OP_SHIFT_RIGHT, word, A)
 #define MEANING_EQUAL word = word == A
 #define MEANING_LESS word = (int64_t)word < (int64_t)A
 #define MEANING_REVERSE_LESS word = (int64_t)A < (int64_t)word
