@@ -26,7 +26,7 @@ static bool read_certificate(Session *session, const char *path, Error *error) {
         return false;
     if (session->certificate.damage.kind != ERROR_NONE) {
         *error = session->certificate.damage;
-        return false;
+        return error_prefix(error, "%s: ", path);
     }
     const bool has_start = option_is_given(options, OPTION_POSITION) ||
                            option_is_given(options, OPTION_RECORD) ||

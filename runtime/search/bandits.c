@@ -211,9 +211,11 @@ bool bandits_choose(Bandits *bandits, const Line *line, Budget *budget, Choice *
     const Arm arm = arm_of(bandits, knowledge, move);
     if (is_forced)
         text_add(&choice->reason, "the only move");
+    else if (!arm.visits)
+        text_add(&choice->reason, "a guess: no playout of it was finished");
     else
         text_format(&choice->reason,
                     "an estimate: drawn from the best, it scored %.0f%% in %" PRIu64 " playouts",
-                    arm.visits ? 100 * arm.score / (double)arm.visits : 50, arm.visits);
+                    100 * arm.score / (double)arm.visits, arm.visits);
     return choice_add(choice, move) || error_out_of_memory(error);
 }

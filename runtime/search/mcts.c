@@ -139,9 +139,11 @@ static void give_reason(const TreeNode *root, const TreeNode *best, Choice *choi
         text_add(reason, "the only move");
     } else if (best->verdict == VERDICT_DRAW) {
         text_add(reason, "it holds a draw, and nothing better was found");
+    } else if (!best->visits) {
+        text_add(reason, "a guess: no playout of it was finished");
     } else {
         text_format(reason, "an estimate: it scored %.0f%% in %" PRIu32 " playouts",
-                    best->visits ? 100 * best->score / best->visits : 50, best->visits);
+                    100 * best->score / best->visits, best->visits);
     }
 }
 

@@ -11,7 +11,6 @@ enum {
     MOST_VISITS = INT32_MAX,
     DEEPEST = 4096,
     CHILDREN_A_VISIT = 16, /* a leaf with many moves waits longer for its children */
-    TRIES_A_CHECK = 256,
 };
 
 static const double EXPLORATION = 0.18, EXPLORATION_WITH_ECHOES = 0.025;
@@ -146,7 +145,7 @@ static bool expand(Tree *tree, uint32_t index, Budget *budget) {
         if (is_won(&children[i])) {
             children[0] = children[i];
             count = 1;
-        } else if ((i + 1) % TRIES_A_CHECK == 0 && !budget_check(budget)) {
+        } else if ((i + 1) % walk->stretch == 0 && !budget_check(budget)) {
             return false;
         }
     }

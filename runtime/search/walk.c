@@ -5,19 +5,19 @@
 #include "runtime/game/history.h"
 #include "runtime/game/state.h"
 
-enum {
-    STRETCH = 128 /* moves between looks at the budget */,
-    LONG_GAME = 1000,
-    MOVES_A_POINT = 4,
-    RETRACINGS = 1000
-};
+enum { LONG_GAME = 1000, MOVES_A_POINT = 4, RETRACINGS = 1000 };
+
+/* The stretch follows the board's size and not the clock, which would change the games of one seed. */
+enum { LONGEST_STRETCH = 128, WORDS_A_STRETCH = 1024 };
 
 /* The share of a result that length can take away, and the length that takes half of that. */
 static const double HASTE = 0.1, HASTE_LENGTH = 50;
 
 bool walk_open(Walk *walk, const Game *game, uint64_t seed, Error *error) {
+    const uint64_t stretch = WORDS_A_STRETCH / game->program->board.words + 1;
     *walk = (Walk){
         .program = game->program,
+        .stretch = stretch < LONGEST_STRETCH ? stretch : LONGEST_STRETCH,
         .referee = referee_new(game, seed),
         .state = state_new(game->program, 1),
         .trial = state_new(game->program, 1),
@@ -120,7 +120,8 @@ static void repeat_path(Walk *walk, size_t length) {
 
 static void play_slowly(Walk *walk) {
     Referee *referee = walk->referee;
-    for (uint64_t i = 0; i < walk_longest_game(walk->program) + STRETCH && !referee_has_fault(referee); i++) {
+    for (uint64_t i = 0; i < walk_longest_game(walk->program) + walk->stretch && !referee_has_fault(referee);
+         i++) {
         const bool is_going = referee_outcome(referee, walk->state, DRAWS_APPLIED).result == RESULT_ONGOING;
         const Move move = is_going ? referee_random_move(referee, walk->state) : NO_MOVE;
         if (move == NO_MOVE)
@@ -153,7 +154,7 @@ Outcome walk_play_out(Walk *walk, Budget *budget) {
     Referee *referee = walk->referee;
     const Random random = referee->machine.random;
     while (!referee_has_fault(referee)) {
-        const Outcome outcome = referee_play_on(referee, walk->state, STRETCH, &walk->played_out);
+        const Outcome outcome = referee_play_on(referee, walk->state, walk->stretch, &walk->played_out);
         if (referee_has_fault(referee))
             retrace(walk, random);
         else if (outcome.result != RESULT_ONGOING)

@@ -14,6 +14,7 @@ typedef struct {
     MoveList path;
     size_t history_length; /* at the end of the line */
     uint64_t played_out;   /* the moves of the last playout */
+    uint64_t stretch;      /* how many moves may be made between looks at a budget */
 } Walk;
 
 /* Opens a walk at the game's start. walk_close() releases it, whether or not this succeeds. */
