@@ -173,7 +173,12 @@ static Int repetition_outcome(Lowering *lowering) {
     return outcome;
 }
 
-Int history_outcome(Lowering *lowering) {
+bool ends_by_repetition(const Lowering *lowering) {
+    return lowering->program->repetition == REPETITION_DRAWS ||
+           lowering->program->repetition == REPETITION_DECIDES;
+}
+
+Int history_outcome(Lowering *lowering, Int occurrences) {
     Builder *code = lowering->code;
     const Program *program = lowering->program;
     const Cell outcome = int_cell(code, constant(code, VERDICT_ONGOING));
@@ -183,9 +188,8 @@ Int history_outcome(Lowering *lowering) {
         write_cell(code, outcome, constant(code, VERDICT_DRAW).operand);
         end_block(code);
     }
-    if (program->repetition == REPETITION_DRAWS || program->repetition == REPETITION_DECIDES) {
-        const Int seen = {emit(code, OP_SEEN, 0, 0, 0)};
-        begin_if(code, less(code, constant(code, lowering->occurrences - 1), seen));
+    if (ends_by_repetition(lowering)) {
+        begin_if(code, less(code, constant(code, lowering->occurrences - 1), occurrences));
         write_cell(code, outcome, repetition_outcome(lowering).operand);
         end_block(code);
     }
@@ -206,7 +210,8 @@ static Int write_outcome(Lowering *lowering, const void *subject) {
               either(code, equals_number(code, argument(0), 0),
                      less(code, constant(code, VERDICT_ONGOING), outcome)),
               outcome);
-    return history_outcome(lowering);
+    return history_outcome(lowering, ends_by_repetition(lowering) ? (Int){emit(code, OP_SEEN, 0, 0, 0)}
+                                                                  : constant(code, 1));
 }
 
 Int full_outcome(Lowering *lowering, Int applies_draws) {

@@ -31,8 +31,12 @@ Int target_outcome_after_turn(Lowering *lowering);
  */
 Int outcome_after_turn(Lowering *lowering, const Watch *watch);
 
-/* Returns what repetition and quiet turns make of the game, between turns. */
-Int history_outcome(Lowering *lowering);
+/* Returns what repetition and quiet turns make of the game, between turns, in a position that has
+ * occurred so many times. */
+Int history_outcome(Lowering *lowering, Int occurrences);
+
+/* Returns whether repeating a position can end the game. */
+bool ends_by_repetition(const Lowering *lowering);
 
 /* Returns how the game stands, in any state. */
 Int full_outcome(Lowering *lowering, Int applies_draws);

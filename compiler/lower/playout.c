@@ -5,18 +5,21 @@
 #include "compiler/lower/generate.h"
 #include "compiler/lower/outcome.h"
 #include "compiler/lower/pool.h"
+#include "compiler/lower/progress.h"
 #include "compiler/lower/routine.h"
 #include "compiler/lower/rules.h"
 #include "compiler/lower/storage.h"
 #include "compiler/lower/turn.h"
 
-/* A game that is being played out. */
+/* A game that is being played out. Where repetition ends it, a state that the playout made is remembered
+ * only as it is left, and not even then if it cannot come again. */
 typedef struct {
     Cell played;
     const MoveRule *pooled; /* the rule whose points are in the pool, or NULL */
     Int pool_size;          /* before the first move */
     KeptClosures *closures;
     const Watch *watch;
+    Cell has_progressed; /* by the last move */
 } Playout;
 
 /* A part of the moves, of which no other part has any at the time. */
@@ -39,6 +42,48 @@ static void end_with(Lowering *lowering, const Playout *playout, Int outcome) {
                 packed_result(lowering->code, outcome, moves_played(lowering->code, playout)));
 }
 
+static void remember_between_turns(Lowering *lowering, Int is_wanted) {
+    Builder *code = lowering->code;
+    begin_if(code, both(code, is_wanted, negation(code, is_mid_turn(lowering))));
+    emit(code, OP_REMEMBER, 0, 0, 0);
+    end_block(code);
+}
+
+static Int is_unremembered(Lowering *lowering, const Playout *playout) {
+    Builder *code = lowering->code;
+    return ends_by_repetition(lowering) ? less(code, constant(code, 0), moves_played(code, playout))
+                                        : constant(code, 0);
+}
+
+static void end_by_judging(Lowering *lowering, const Playout *playout) {
+    remember_between_turns(lowering, is_unremembered(lowering, playout));
+    end_with(lowering, playout, playout_outcome(lowering));
+}
+
+static Int count_occurrences(Lowering *lowering, const Playout *playout) {
+    Builder *code = lowering->code;
+    if (!ends_by_repetition(lowering))
+        return constant(code, 1);
+    const Cell count = int_cell(code, constant(code, 1));
+    begin_if(code, negation(code, read_int(code, playout->has_progressed, (Bounds){0, 1})));
+    const Int seen = {emit(code, OP_SEEN, 0, 0, 0)};
+    write_cell(code, count, plus(code, seen, is_unremembered(lowering, playout)).operand);
+    end_block(code);
+    return read_int(code, count, UNBOUNDED);
+}
+
+/* Takes note of a move that is about to be made. */
+static void announce(Lowering *lowering, const Playout *playout, Int move) {
+    Builder *code = lowering->code;
+    write_cell(code, playout->watch->likely, likely_point(lowering, move).operand);
+    if (!ends_by_repetition(lowering))
+        return;
+    const Int is_progress = makes_progress(lowering, move);
+    write_cell(code, playout->has_progressed, is_progress.operand);
+    remember_between_turns(lowering,
+                           both(code, negation(code, is_progress), is_unremembered(lowering, playout)));
+}
+
 static void end_by_target(Lowering *lowering, Int outcome, const void *playout) {
     end_with(lowering, playout, lowering->stuck_outranks ? playout_outcome(lowering) : outcome);
 }
@@ -52,8 +97,8 @@ static void end_if_over(Lowering *lowering, const Playout *playout) {
     try_targets_after_turn(lowering, playout->watch, (Ending){end_by_target, playout});
     lowering->view.closures = NULL;
     if (lowering->program->quiet_field != NO_INDEX || lowering->program->repetition != REPETITION_FREE) {
-        begin_if(code, history_outcome(lowering));
-        end_with(lowering, playout, playout_outcome(lowering));
+        begin_if(code, history_outcome(lowering, count_occurrences(lowering, playout)));
+        end_by_judging(lowering, playout);
     }
     end_blocks_to(code, depth);
 }
@@ -83,7 +128,7 @@ static void perform_one_of(Lowering *lowering, const Playout *playout, Part part
     Sink sink = open_fused_sink(lowering, (Int){emit(lowering->code, OP_RANDOM, count.operand, 0, 0)});
     offer_part(lowering, &sink, part);
     const Int move = close_sink(lowering, &sink);
-    write_cell(lowering->code, playout->watch->likely, likely_point(lowering, move).operand);
+    announce(lowering, playout, move);
     perform_offered_move(lowering, move, sink.offerings);
     lowering->view = outer;
 }
@@ -148,15 +193,12 @@ static void play_one_move(Lowering *lowering, const Playout *playout) {
     } else {
         const Int move = draw_move(lowering);
         end_if_stuck(lowering, playout, less(code, move, constant(code, 0)));
-        write_cell(code, playout->watch->likely, likely_point(lowering, move).operand);
+        announce(lowering, playout, move);
         apply_move(lowering, move);
     }
     add_to_cell(code, playout->played, constant(code, 1));
-    if (lowering->program->repetition != REPETITION_FREE) {
-        begin_if(code, negation(code, is_mid_turn(lowering)));
-        emit(code, OP_REMEMBER, 0, 0, 0);
-        end_block(code);
-    }
+    if (lowering->program->repetition == REPETITION_FORBIDDEN)
+        remember_between_turns(lowering, constant(code, 1));
     if (lowering->fault_count) {
         begin_if(code, (Int){emit(code, OP_FAULTED, 0, 0, 0)});
         end_with(lowering, playout, constant(code, VERDICT_ONGOING));
@@ -177,6 +219,7 @@ static Int write_rest_of_game(Lowering *lowering, const void *pooled) {
     const Int limit = argument(0);
     Playout playout = {
         .played = int_cell(code, constant(code, 0)), .pooled = pooled, .pool_size = argument(1)};
+    playout.has_progressed = int_cell(code, constant(code, 0));
     playout.closures = keep_closures(lowering);
     playout.watch = watch_targets(lowering);
     begin_for(code, constant(code, 1), limit, CHANGES_STATE);
@@ -194,7 +237,7 @@ static Int write_rest_of_game(Lowering *lowering, const void *pooled) {
 
     for (int side = 0; side < SIDE_COUNT; side++) {
         begin_if_to_move(lowering, side);
-        end_with(lowering, &playout, playout_outcome(lowering));
+        end_by_judging(lowering, &playout);
         end_block(code);
     }
     return constant(code, VERDICT_ONGOING);

@@ -58,8 +58,8 @@ const MoveRule *pooled_rule(Lowering *lowering) {
     const MoveRule *rule = lone_rule(lowering);
     if (!uses_pass(lowering->code, PASS_POOL) || !rule || !rule->general ||
         rule->general->parameter_count != 1 || lowering->program->pending_field != NO_INDEX ||
-        lowering->game->settle.count || lowering->fault_count || has_costly_test(lowering) ||
-        domain_of(rule)->type->tag != TYPE_SET ||
+        lowering->game->settle.count || lowering->fault_count || lowering->repetition ||
+        has_costly_test(lowering) || domain_of(rule)->type->tag != TYPE_SET ||
         block_has(lowering, rule->general->action.prelude, STATEMENT_REQUIRE))
         return NULL;
     const View outer = lowering->view;

@@ -384,3 +384,18 @@ Trend change_by_turn(const Lowering *lowering, int me) {
                                                          change_by_step(lowering, rule, me)));
     return change;
 }
+
+bool can_gain_piece(const Lowering *lowering, uint32_t kind, int side) {
+    Sources rising = 0;
+    for (int me = 0; me < SIDE_COUNT; me++) {
+        Survey survey = begin_survey(lowering, me);
+        run_block(&survey, lowering->game->settle, STEADY);
+        rising |= change_so_far(&survey).rising;
+        for (const MoveRule *rule = lowering->rules; rule < lowering->rules + lowering->rule_count; rule++) {
+            rising |= change_by_effects(lowering, rule, me).rising;
+            if (rule->kind != kind)
+                rising |= change_by_step(lowering, rule, me).rising;
+        }
+    }
+    return rising & piece_sources(lowering, kind, side);
+}

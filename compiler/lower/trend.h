@@ -47,4 +47,7 @@ Trend change_by_step(const Lowering *lowering, const MoveRule *rule, int me);
 /* Returns what any whole turn of `me` can change, `settle` included. */
 Trend change_by_turn(const Lowering *lowering, int me);
 
+/* Returns whether anything but their own steps can bring a side's pieces of a kind to a point. */
+bool can_gain_piece(const Lowering *lowering, uint32_t kind, int side);
+
 #endif

@@ -138,8 +138,8 @@ typedef enum {
     ENTRY_RANDOM_MOVE, /* returns a legal move, each as likely, or NO_MOVE */
     ENTRY_PLAYOUTS,    /* runs a playouts from this state, each of at most b moves, and returns their
                           tally; only for a game without a repetition rule */
-    ENTRY_PLAYOUT,     /* plays at most a random moves, remembering each turn's state, with the history
-                          draws applied; returns the verdict and the number of moves played */
+    ENTRY_PLAYOUT, /* plays at most a random moves, remembering each state that can recur, with the history
+                      draws applied; returns the verdict and the number of moves played */
     HOT_ENTRY_COUNT,
 
     ENTRY_BLANK = HOT_ENTRY_COUNT, /* makes a zeroed state one with no pieces and initial variables */

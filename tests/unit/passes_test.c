@@ -212,6 +212,36 @@ Test(passes, each_changes_no_specimen_whether_alone_or_left_out) {
     }
 }
 
+Test(passes, playouts_end_by_repetition_just_where_a_line_does) {
+    static const char source[] = SPECIMEN("Shuffle", "board rectangle(2, 5)\n"
+                                                     "piece pawn \"P\" { reaches forward }\n"
+                                                     "piece king \"K\" { moves orthogonal }\n"
+                                                     "start { line_up([pawn, king], my_rank(1)) }\n"
+                                                     "repetition draw at 2\n"
+                                                     "target loss when stuck\n");
+    Sitting sitting = open_sitting((CompileRequest){.path = "shuffle.abg", .text = source});
+    Referee *referee = sitting.referee;
+    State *state = state_new(sitting.program, 1);
+    int draws = 0;
+    for (uint64_t seed = 0; seed < 300; seed++) {
+        uint64_t played = 0;
+        referee->machine.random = random_from_seed(seed);
+        state_copy(sitting.program, state, line_state(sitting.line));
+        const Outcome found = referee_playout(referee, state, LONGEST_PLAYOUT, &played);
+
+        referee->machine.random = random_from_seed(seed);
+        while (referee_outcome(referee, line_state(sitting.line), DRAWS_APPLIED).result == RESULT_ONGOING)
+            play_or_restart(sitting.line, referee_random_move(referee, line_state(sitting.line)));
+        cr_assert_eq(played, line_length(sitting.line));
+        cr_assert_eq(found.result, referee_outcome(referee, line_state(sitting.line), DRAWS_APPLIED).result);
+        draws += found.result == RESULT_DRAW;
+        play_or_restart(sitting.line, NO_MOVE);
+    }
+    cr_assert_gt(draws, 100);
+    free(state);
+    close_sitting(&sitting);
+}
+
 Test(passes, a_batch_of_playouts_has_the_known_shares_of_tic_tac_toe) {
     /* Exact, by summing over the game tree: 737/1260 for x and 121/420 for o. */
     enum { BATCHES = 200, GAMES = BATCHES * LARGEST_BATCH, TOLERANCE = 450 /* four deviations */ };
