@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "runtime/commands/solve_construct.h"
 #include "runtime/commands/strategies.h"
 #include "runtime/game/notation.h"
 #include "runtime/game/state.h"
@@ -19,7 +20,7 @@ typedef struct {
 static const Method methods[] = {
     {"auto", .search = solve_auto},     {"alphabeta", .search = solve_alphabeta},
     {"pns", .search = solve_pns},       {"retrograde", .search = solve_retrograde},
-    {"tables", .search = solve_tables},
+    {"tables", .search = solve_tables}, {"construct", .run = solve_by_construction},
 };
 
 static const char *const value_names[] = {
@@ -72,6 +73,8 @@ static void put_value(Command *command, const Solution *solution) {
         put_bounds(command, solution);
     else if (!solution->move_count)
         text_add(text, " (the game is over)\n");
+    else if (solution->doubt)
+        text_format(text, " (not proved: %s)\n", solution->doubt);
     else if (solution->is_proved)
         text_add(text, " (proved)\n");
     else
@@ -215,6 +218,6 @@ const Verb verb_solve = {
     .needs = NEEDS_POSITION,
     .pace = PACE_VARIED,
     .options = OPTION_LIST(OPTION_METHOD, OPTION_ALL, OPTION_SHORTEST, OPTION_CERTIFICATE, OPTION_TREE,
-                           OPTION_LIMIT),
+                           OPTION_LIMIT, OPTION_SVG),
     .run = run,
 };

@@ -4,11 +4,11 @@
 
 #include "runtime/geometry/atlas.h"
 
-typedef struct Rings Rings;         /* distance.h */
-typedef struct Grasp Grasp;         /* stage.h */
-typedef struct Claim Claim;         /* zone.c */
-typedef struct Workspace Workspace; /* sweep.c */
-typedef struct Verdicts Verdicts;   /* skirmish.c */
+typedef struct Rings Rings;             /* distance.h */
+typedef struct Grasp Grasp;             /* stage.h */
+typedef struct MarkedPoint MarkedPoint; /* zone.c */
+typedef struct Workspace Workspace;     /* sweep.c */
+typedef struct Verdicts Verdicts;       /* skirmish.c */
 
 /* What holds as long as the variables that reach reads keep their values. */
 struct Sheet {
@@ -33,7 +33,7 @@ struct Archive {
     bool *takes;    /* by kind, side and victim's kind: such a capture has been seen */
     Grasp **grasps; /* by kind and side */
     Landing landings[LANDING_COUNT];
-    Claim *claims;
+    MarkedPoint *marks_at;
     Workspace *workspace;
     Verdicts *verdicts;
 };

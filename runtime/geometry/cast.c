@@ -81,9 +81,10 @@ ZoneStatus skirmish_status(const Survey *survey, const Zone *zone, uint64_t most
         return ZONE_UNDECIDED;
     }
     const Route route = zone->attack->route;
+    const int mover = zone->time == route.length ? route.piece->side : !route.piece->side;
     skirmish_stage(survey, zone, NULL, stage);
-    const ZoneStatus status = skirmish_fight(
-        atlas, zone, stage, zone->time == route.length ? route.piece->side : !route.piece->side, most_nodes);
+    const ZoneStatus status =
+        skirmish_fight(atlas, zone, stage, (SkirmishTerms){.mover = mover, .most_nodes = most_nodes});
     free(stage);
     return status;
 }

@@ -136,6 +136,21 @@ PointList distance_ring(DistanceMap *map, int32_t radius) {
     return (PointList){map->rings->points + first, (uint32_t)(count_nearer(map->rings, radius + 1) - first)};
 }
 
+Point distance_nearest(DistanceMap *map, const Word *points, int32_t limit) {
+    const uint32_t words = map->atlas->board->words;
+    Point nearest = NOWHERE;
+    for (int32_t radius = 1; nearest == NOWHERE && radius <= limit && set_any(points, words); radius++) {
+        const PointList ring = distance_ring(map, radius);
+        if (ring.count == 0)
+            break;
+        for (uint32_t each = 0; each < ring.count; each++)
+            if (set_has(points, ring.points[each], words) &&
+                (nearest == NOWHERE || ring.points[each] < nearest))
+                nearest = ring.points[each];
+    }
+    return nearest;
+}
+
 static bool enter_captures(DistanceMap *map, Point from) {
     Atlas *atlas = map->atlas;
     Rings *rings = map->rings;

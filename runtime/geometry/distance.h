@@ -57,6 +57,10 @@ int32_t distance_to_end(DistanceMap *map, Point end, Ending ending, int32_t limi
 /* Returns the points whose distance is just `radius`, in no order. */
 PointList distance_ring(DistanceMap *map, int32_t radius);
 
+/* Returns the lowest of the nearest points of a set, the centre aside; or NOWHERE if none is within `limit`.
+ */
+Point distance_nearest(DistanceMap *map, const Word *points, int32_t limit);
+
 /* Returns the rings of a map from a piece, with every point entered that it attacks within `limit` steps,
  * and every distance below that; or NULL if the work has stopped. */
 const Rings *distance_attacks(DistanceMap *map, int32_t limit);

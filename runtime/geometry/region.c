@@ -63,8 +63,9 @@ static bool is_in_region(Prospector *self, Point point) {
         return is_timely(self, point);
     if (!put_on(self, point))
         return false;
-    const ZoneStatus status = skirmish_fight(self->atlas, self->zone, self->trial,
-                                             !self->zone->attack->route.piece->side, self->most_nodes);
+    const SkirmishTerms terms = {.mover = !self->zone->attack->route.piece->side,
+                                 .most_nodes = self->most_nodes};
+    const ZoneStatus status = skirmish_fight(self->atlas, self->zone, self->trial, terms);
     if (status != ZONE_UNDECIDED && status != self->region->wanted)
         return false;
     if (point != self->region->piece->point && !may_stand_on(self, point))

@@ -50,6 +50,7 @@ typedef struct {
     const State *state;
     int32_t index; /* of the stop on which the main piece stands */
     int32_t spare;
+    int32_t passes; /* that the other side may yet make; negative for any number */
     int32_t depth;
 } Stand;
 
@@ -94,7 +95,7 @@ static uint64_t key_of(const Fight *fight, Stand stand) {
     const size_t rest = (size_t)(fight->route.length - stand.index) + 1;
     const uint64_t parts[] = {state_hash(fight->program, stand.state),
                               hash_bytes(fight->path + stand.index, rest * sizeof(Point)),
-                              fight->route.ending};
+                              fight->route.ending, (uint64_t)stand.passes};
     return hash_bytes(parts, sizeof parts) | UINT64_C(1) << 63;
 }
 
@@ -249,7 +250,7 @@ static bool has_way_through(Fight *fight, Stand stand, const Try *tries, size_t 
     const bool is_mid_turn = state_is_mid_turn(fight->program, stand.state);
     for (const Try *try = tries; try < tries + count && try->rank != IRRELEVANT; try++) {
         const Stand after = {next, stand.index + try->advances,
-                             stand.spare - (!try->advances && !is_mid_turn), stand.depth + 1};
+                             stand.spare - (!try->advances && !is_mid_turn), stand.passes, stand.depth + 1};
         if (after.index == fight->route.length && fight->route.ending == ENDING_ATTACK)
             return true;
         if (make_move(fight, stand.state, try->move, next) && gets_through(fight, after))
@@ -273,12 +274,13 @@ static bool survives(Fight *fight, Stand stand, const Try *tries, size_t count, 
 static bool answers_all(Fight *fight, Stand stand, const Try *tries, size_t count, State *next) {
     if (stand.index == fight->route.length)
         return survives(fight, stand, tries, count, next);
-    const Stand after = {next, stand.index, stand.spare, stand.depth + 1};
+    const bool may_pass = !state_is_mid_turn(fight->program, stand.state);
+    Stand after = {next, stand.index, stand.spare, stand.passes, stand.depth + 1};
     for (const Try *try = tries; try < tries + count && try->rank != IRRELEVANT; try++)
         if (!make_move(fight, stand.state, try->move, next) || !gets_through(fight, after))
             return false;
-    return state_is_mid_turn(fight->program, stand.state) ||
-           (make_move(fight, stand.state, NO_MOVE, next) && gets_through(fight, after));
+    after.passes -= stand.passes > 0;
+    return !may_pass || (make_move(fight, stand.state, NO_MOVE, next) && gets_through(fight, after));
 }
 
 static bool search(Fight *fight, Stand stand) {
@@ -314,6 +316,10 @@ static bool gets_through(Fight *fight, Stand stand) {
          !has_piece(fight, stand.state, fight->side, fight->path[stand.index])) ||
         (route.ending == ENDING_ATTACK && !has_piece(fight, stand.state, !fight->side, route.end)))
         return false;
+    /* It is too late if the other side need only pass from here on. */
+    if (stand.passes >= 0 && stand.index < route.length &&
+        stand.passes < route.length - stand.index - (state_mover(fight->program, stand.state) == fight->side))
+        return false;
     fight->is_cut_short |= stand.depth > DEEPEST_SKIRMISH;
     if (fight->is_cut_short)
         return false;
@@ -329,8 +335,7 @@ static bool gets_through(Fight *fight, Stand stand) {
     return succeeds;
 }
 
-ZoneStatus skirmish_fight(Atlas *atlas, const Zone *zone, const State *stage, int mover,
-                          uint64_t most_nodes) {
+ZoneStatus skirmish_fight(Atlas *atlas, const Zone *zone, const State *stage, SkirmishTerms terms) {
     const Program *program = atlas->referee->program;
     if (!atlas->archive->verdicts)
         atlas->archive->verdicts = archive_allocate(atlas, 1, sizeof(Verdicts));
@@ -344,11 +349,13 @@ ZoneStatus skirmish_fight(Atlas *atlas, const Zone *zone, const State *stage, in
                    verdicts,       .is_cut_short = true};
     bool succeeds = false;
     if (atlas_spend(atlas, 0) && make_room(atlas, verdicts)) {
-        fight.last_node = verdicts->nodes + most_nodes;
+        fight.last_node = verdicts->nodes + terms.most_nodes;
         fight.is_cut_short = false;
         state_copy(program, start, stage);
-        referee_give_turn(atlas->referee, start, mover);
-        succeeds = gets_through(&fight, (Stand){.state = start, .spare = INT32_MAX});
+        referee_give_turn(atlas->referee, start, terms.mover);
+        succeeds = gets_through(
+            &fight,
+            (Stand){.state = start, .spare = INT32_MAX, .passes = terms.is_race ? terms.most_passes : -1});
         stage_forgive(atlas->referee);
     }
     move_list_free(&fight.moves);

@@ -10,9 +10,16 @@
  * may be NULL. Pieces without which the game would be over are left too. */
 void skirmish_stage(const Survey *survey, const Zone *zone, const Piece *guest, State *stage);
 
-/* Returns the zone's status on such a stage, with `mover` to move, in a game of alternate turns. It is
+typedef struct {
+    int mover;
+    uint64_t most_nodes;
+    bool is_race;        /* the other side gains by each pass, as when it has a run of its own, */
+    int32_t most_passes; /* so the main piece must arrive before it has made more than these */
+} SkirmishTerms;
+
+/* Returns the zone's status on such a stage, in a game of alternate turns. It is
  * undecided if that takes more than `most_nodes` positions. What is learned is kept in the archive. */
-ZoneStatus skirmish_fight(Atlas *atlas, const Zone *zone, const State *stage, int mover, uint64_t most_nodes);
+ZoneStatus skirmish_fight(Atlas *atlas, const Zone *zone, const State *stage, SkirmishTerms terms);
 
 /* Returns the status of the zone's path in the atlas's position, with the side to move that its times assume.
  * In concurrent turns it is the zone's own. */

@@ -4,7 +4,7 @@
 #include "runtime/geometry/sweep.h"
 
 /* The marks on one point: the largest, and the largest of any other piece. */
-struct Claim {
+struct MarkedPoint {
     const Piece *piece;
     int32_t time, other_time;
 };
@@ -14,8 +14,8 @@ typedef struct {
     Atlas *atlas;
     Zone *zone;
     const Piece *main;
-    const Round **rounds; /* each piece's last */
-    Claim *claims;        /* by slot; they hold on the points in `marked` */
+    const Round **rounds;  /* each piece's last */
+    MarkedPoint *marks_at; /* by slot; they hold on the points in `marked` */
     Word *marked, *patches, *contested;
     Point *points; /* the members of `marked` */
     size_t point_count;
@@ -23,16 +23,17 @@ typedef struct {
 } Builder;
 
 static void add_mark(Builder *builder, Mark mark) {
-    Claim *claim = &builder->claims[mark.point];
+    MarkedPoint *known = &builder->marks_at[mark.point];
     if (!set_has(builder->marked, mark.point, builder->atlas->board->words)) {
         set_add(builder->marked, mark.point);
         set_add(builder->patches, mark.point / PATCH_SIZE);
         builder->point_count++;
-        *claim = (Claim){mark.piece, mark.time, 0};
-    } else if (mark.time > claim->time) {
-        *claim = (Claim){mark.piece, mark.time, mark.piece == claim->piece ? claim->other_time : claim->time};
-    } else if (mark.piece != claim->piece && mark.time > claim->other_time) {
-        claim->other_time = mark.time;
+        *known = (MarkedPoint){mark.piece, mark.time, 0};
+    } else if (mark.time > known->time) {
+        *known = (MarkedPoint){mark.piece, mark.time,
+                               mark.piece == known->piece ? known->other_time : known->time};
+    } else if (mark.piece != known->piece && mark.time > known->other_time) {
+        known->other_time = mark.time;
     }
     if (mark.time > builder->largest_time)
         builder->largest_time = mark.time;
@@ -68,8 +69,8 @@ static Round find_ends(Builder *builder, const Piece *piece, int32_t level) {
         const int32_t length = rings->attacks[point];
         if (!length || point == piece->point || (is_protector && length > 1))
             continue;
-        const Claim *claim = &builder->claims[point];
-        const int32_t time = claim->piece == piece ? claim->other_time : claim->time;
+        const MarkedPoint *known = &builder->marks_at[point];
+        const int32_t time = known->piece == piece ? known->other_time : known->time;
         if (length > time)
             continue;
         End *ends =
@@ -121,11 +122,12 @@ static void add_level(Builder *builder, int32_t level) {
         add_mark(builder, zone->marks[index]);
 }
 
-/* Returns the next waypoint with the fewest contested stops from there on, which `claims` holds as a time. */
+/* Returns the next waypoint with the fewest contested stops from there on, which `marks_at` holds as a time.
+ */
 static const Waypoint *safest_after(const Builder *builder, const Waypoint *waypoint) {
     const Waypoint *safest = waypoint->next[0];
     for (size_t each = 1; each < waypoint->next_count; each++)
-        if (builder->claims[waypoint->next[each]->point].time < builder->claims[safest->point].time)
+        if (builder->marks_at[waypoint->next[each]->point].time < builder->marks_at[safest->point].time)
             safest = waypoint->next[each];
     return safest;
 }
@@ -135,9 +137,9 @@ static void choose_path(const Builder *builder, Point *path) {
     for (int32_t index = bundle->length; index > 0; index--) {
         const Layer *layer = &bundle->layers[index];
         for (const Waypoint *stop = layer->waypoints; stop < layer->waypoints + layer->count; stop++)
-            builder->claims[stop->point].time =
+            builder->marks_at[stop->point].time =
                 set_has(builder->contested, stop->point, builder->atlas->board->words) +
-                (stop->next_count ? builder->claims[safest_after(builder, stop)->point].time : 0);
+                (stop->next_count ? builder->marks_at[safest_after(builder, stop)->point].time : 0);
     }
     const Waypoint *waypoint = bundle->layers[0].waypoints;
     for (int32_t index = 1; index <= bundle->length; index++) {
@@ -209,14 +211,14 @@ bool zone_has_lead(const Atlas *atlas, const Piece *piece) {
 static bool open_builder(Builder *builder) {
     Atlas *atlas = builder->atlas;
     Arena *arena = &builder->zone->arena;
-    if (!atlas->archive->claims)
-        atlas->archive->claims = archive_allocate(atlas, atlas->board->slots, sizeof(Claim));
-    builder->claims = atlas->archive->claims;
+    if (!atlas->archive->marks_at)
+        atlas->archive->marks_at = archive_allocate(atlas, atlas->board->slots, sizeof(MarkedPoint));
+    builder->marks_at = atlas->archive->marks_at;
     builder->rounds = atlas_allocate(atlas, arena, atlas->piece_count, sizeof(const Round *));
     builder->marked = atlas_allocate(atlas, arena, atlas->board->words, sizeof(Word));
     builder->contested = atlas_allocate(atlas, arena, atlas->board->words, sizeof(Word));
     builder->patches = atlas_allocate(atlas, arena, patch_words(atlas->board), sizeof(Word));
-    return builder->claims && builder->rounds && builder->marked && builder->contested && builder->patches;
+    return builder->marks_at && builder->rounds && builder->marked && builder->contested && builder->patches;
 }
 
 Zone zone_outline(const Survey *survey, const Attack *attack, int64_t rank, bool has_lead) {

@@ -59,6 +59,7 @@ typedef struct {
     bool cannot_win, cannot_lose;
     uint32_t open_turns; /* neither side can force a win in so many turns */
 
+    const char *doubt;    /* why a value is not proved, as static text; or NULL */
     const char *method;   /* which of several gave the answer, as static text; or NULL */
     uint64_t states;      /* found between turns, by a method that lists them */
     uint64_t local_nodes; /* of the budget's nodes, those made in local searches */
