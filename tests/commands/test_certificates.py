@@ -149,6 +149,11 @@ class Certificates(CommandTest):
         self.refusal("solve", "connect_four", "--nodes", 100, "--certificate", path, status=3)
         self.assertFalse(path.exists())
 
+    def test_the_game_is_not_overwritten(self):
+        game = self.write("corridor.abg", CORRIDOR)
+        self.assertIn("overwrite", self.refusal("solve", game, "--certificate", game, status=2))
+        self.assertEqual(game.read_text(), CORRIDOR)
+
     def test_a_check_that_runs_out_says_nothing_of_the_claim(self):
         self.certify("tic_tac_toe")
         self.assertIsNone(self.answer("verify", "tic_tac_toe", "--certificate", self.path, "--nodes", 50, status=3)["holds"])

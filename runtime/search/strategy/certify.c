@@ -191,14 +191,12 @@ bool certify_solution(Certificate *certificate, Line *line, const SolveRequest *
                       const Solution *solution, Budget *budget, Finding findings[SIDE_COUNT], Error *error) {
     Commission commission = {.needs_shortest = request->needs_shortest, .has_margins = solution->has_margin};
     if (solution->is_complete && !(solution->has_margin && solution->margin)) {
+        const GraphRequest whole = {.detail = GRAPH_WITH_MOVES, .threads = request->threads};
         Graph graph;
         commission.oracle = (Oracle){ask_graph, &graph};
-        const bool is_made =
-            graph_explore(&graph, line,
-                          (GraphRequest){.detail = GRAPH_WITH_MOVES, .threads = request->threads}, budget,
-                          error) &&
-            (graph_analyse(&graph) || budget_error(budget, error)) &&
-            certify_sides(certificate, line, solution, commission, budget, findings, error);
+        const bool is_made = graph_explore(&graph, line, whole, budget, error) &&
+                             (graph_analyse(&graph) || budget_error(budget, error)) &&
+                             certify_sides(certificate, line, solution, commission, budget, findings, error);
         graph_free(&graph);
         return is_made;
     }
