@@ -104,7 +104,9 @@ Form *form_intern(Forms *forms, Operator op, int64_t payload, Form *const *parts
     _Static_assert(sizeof(Form *) == sizeof(Word), "parts are their own key");
     Form *form = find(forms, op, payload, parts, count);
     if (!form->depth) {
-        form->parts = count ? arena_copy(&forms->arena, parts, count, sizeof(Form *)) : NULL;
+        form->parts = ARENA_ARRAY(&forms->arena, Form *, count);
+        for (uint32_t i = 0; i < count; i++)
+            form->parts[i] = parts[i];
         form->count = count;
         describe(forms, form);
     }

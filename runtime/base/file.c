@@ -74,3 +74,10 @@ bool file_write(const char *path, const void *bytes, size_t length, Error *error
     free(target);
     return !cause || error_set(error, ERROR_SYSTEM, "cannot write %s: %s", path, strerror(cause));
 }
+
+bool file_is_same(const char *left, const char *right) {
+    struct stat first;
+    struct stat second;
+    return left && right && stat(left, &first) == 0 && stat(right, &second) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}

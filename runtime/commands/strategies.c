@@ -1,8 +1,8 @@
 #include "runtime/commands/strategies.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
 
+#include "runtime/base/file.h"
 #include "runtime/search/strategy/format.h"
 #include "runtime/search/strategy/variations.h"
 
@@ -13,17 +13,10 @@ bool strategies_are_wanted(const Command *command) {
            option_is_given(&command->options, OPTION_TREE);
 }
 
-static bool is_same_file(const char *left, const char *right) {
-    struct stat first;
-    struct stat second;
-    return left && right && stat(left, &first) == 0 && stat(right, &second) == 0 &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 bool strategies_check_options(const Command *command, Error *error) {
     const char *path = option_text(&command->options, OPTION_CERTIFICATE);
-    if (is_same_file(path, command->path) ||
-        is_same_file(path, option_text(&command->options, OPTION_RECORD)))
+    if (file_is_same(path, command->path) ||
+        file_is_same(path, option_text(&command->options, OPTION_RECORD)))
         return error_set(error, ERROR_USAGE, "the certificate would overwrite %s; give it another name",
                          path);
     if (option_is_given(&command->options, OPTION_EACH) && strategies_are_wanted(command))

@@ -91,8 +91,10 @@ static void pivot(const Tableau *tableau, size_t row, size_t column) {
 }
 
 static Tableau tableau_of(Matrix matrix, double *room) {
-    const Tableau tableau = {matrix.rows, matrix.columns, room + matrix.rows + matrix.columns, room,
-                             room + matrix.rows};
+    Tableau tableau = {.rows = matrix.rows, .columns = matrix.columns};
+    tableau.row_labels = room;
+    tableau.column_labels = tableau.row_labels + matrix.rows;
+    tableau.cells = tableau.column_labels + matrix.columns;
     for (size_t row = 0; row < matrix.rows; row++) {
         for (size_t column = 0; column < matrix.columns; column++)
             *cell(&tableau, row, column) = matrix.entries[row * matrix.columns + column] + LIFT;

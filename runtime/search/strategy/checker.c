@@ -39,8 +39,10 @@ static bool push(Checker *checker, Frame frame) {
             return false;
         checker->capacity += more;
         Frame *frames = realloc(checker->frames, checker->capacity * sizeof *frames);
-        if (!frames)
-            return budget_halt(checker->budget, STOP_MEMORY);
+        if (!frames) {
+            budget_halt(checker->budget, STOP_MEMORY);
+            return false;
+        }
         checker->frames = frames;
     }
     checker->frames[checker->depth++] = frame;
