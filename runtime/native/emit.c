@@ -112,19 +112,22 @@ Value emit_variable_with(const Emitter *emitter, Value initial) {
     return variable;
 }
 
+Value emit_constant_bytes(const Emitter *emitter, const char *name, const void *bytes, size_t size) {
+    Value contents = LLVMConstStringInContext(emitter->context, bytes, (unsigned)size, true);
+    Value global = LLVMAddGlobal(emitter->module, LLVMTypeOf(contents), name);
+    LLVMSetInitializer(global, contents);
+    LLVMSetGlobalConstant(global, true);
+    LLVMSetLinkage(global, LLVMPrivateLinkage);
+    LLVMSetAlignment(global, 4 * sizeof(Word));
+    return LLVMConstBitCast(global, emitter->pointer);
+}
+
 Value emit_constant_words(const Emitter *emitter, const Word *words, size_t count, size_t padding,
                           Arena *arena) {
     Word *padded = ARENA_ARRAY(arena, Word, count + padding);
     if (count)
         memcpy(padded, words, count * sizeof(Word));
-    const unsigned size = (unsigned)((count + padding) * sizeof(Word));
-    Value bytes = LLVMConstStringInContext(emitter->context, (const char *)padded, size, true);
-    Value global = LLVMAddGlobal(emitter->module, LLVMTypeOf(bytes), "constant");
-    LLVMSetInitializer(global, bytes);
-    LLVMSetGlobalConstant(global, true);
-    LLVMSetLinkage(global, LLVMPrivateLinkage);
-    LLVMSetAlignment(global, 4 * sizeof(Word));
-    return LLVMConstBitCast(global, emitter->pointer);
+    return emit_constant_bytes(emitter, "constant", padded, (count + padding) * sizeof(Word));
 }
 
 static void add_attribute(const Emitter *emitter, Value function, LLVMAttributeIndex index, const char *name,

@@ -68,6 +68,9 @@ void emit_clear(const Emitter *emitter, Value target, uint64_t bytes);
 Value emit_variable(const Emitter *emitter, LLVMTypeRef type);
 Value emit_variable_with(const Emitter *emitter, Value initial);
 
+/* Returns the address of a new global with these bytes. */
+Value emit_constant_bytes(const Emitter *emitter, const char *name, const void *bytes, size_t size);
+
 /* Returns the address of constant words, which are followed by `padding` zero words. */
 Value emit_constant_words(const Emitter *emitter, const Word *words, size_t count, size_t padding,
                           Arena *arena);

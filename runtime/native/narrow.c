@@ -80,11 +80,36 @@ static Value move_words(const Emitter *emitter, Value set, int64_t distance) {
     return cut_lanes(emitter, set, -distance, lane_count(emitter));
 }
 
-static void shift(const Emitter *emitter, Value result, Value set, int64_t distance) {
+/* For one register and less than a word. The words are rotated, and the one that came round is
+ * shifted out whole, which saves clearing it. */
+static Value shift_by_rotating(const Emitter *emitter, Value set, int64_t distance) {
+    const bool is_up = distance > 0;
+    const int64_t bits = is_up ? distance : -distance;
+    Value distances[REGISTER_LANES];
+    for (int lane = 0; lane < REGISTER_LANES; lane++)
+        distances[lane] =
+            emit_number(emitter, lane == (is_up ? 0 : REGISTER_LANES - 1) ? WORD_BITS : WORD_BITS - bits);
+    Value arguments[] = {take_lanes(emitter, set, set, is_up ? REGISTER_LANES - 1 : 1, REGISTER_LANES),
+                         LLVMConstVector(distances, REGISTER_LANES)};
+    Value carried = emit_intrinsic(emitter, is_up ? "llvm.x86.avx2.psrlv.q.256" : "llvm.x86.avx2.psllv.q.256",
+                                   NULL, arguments, 2);
+    Value kept = emit_binary(emitter, is_up ? LLVMShl : LLVMLShr, set,
+                             word_spread(emitter, emit_number(emitter, bits), REGISTER_LANES));
+    return emit_binary(emitter, LLVMOr, kept, carried);
+}
+
+static Value shifted(const Emitter *emitter, Value set, int64_t distance) {
+    if (emitter->has_lane_shifts && lane_count(emitter) == REGISTER_LANES && distance > -WORD_BITS &&
+        distance < WORD_BITS)
+        return shift_by_rotating(emitter, set, distance);
     const int64_t words = meaning_of_arithmetic(OP_DIVIDE, distance, WORD_BITS, 0);
     Value high = move_words(emitter, set, words);
     Value low = move_words(emitter, set, words + 1);
-    Value moved = word_funnel(emitter, high, low, (uint32_t)(distance - words * WORD_BITS));
+    return word_funnel(emitter, high, low, (uint32_t)(distance - words * WORD_BITS));
+}
+
+static void shift(const Emitter *emitter, Value result, Value set, int64_t distance) {
+    Value moved = shifted(emitter, set, distance);
     emit_store(emitter, result, distance > 0 ? clear_spare_lanes(emitter, moved) : moved);
 }
 
@@ -156,6 +181,11 @@ static Value first(const Emitter *emitter, Value set) {
 
 /* Finds the word by arithmetic alone, since a branch on a random index is mispredicted. */
 static Value nth(const Emitter *emitter, Value set, Value index) {
+    if (emitter->words == 1 && emitter->has_fast_deposit) {
+        Value member = word_pick(emitter, set, index);
+        return emit_select(emitter, emit_is_set(emitter, member), word_first(emitter, member),
+                           emit_number(emitter, NOWHERE));
+    }
     Value passed = emit_number(emitter, 0);
     Value rest = index;
     Value total = emit_number(emitter, 0);

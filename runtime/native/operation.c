@@ -82,15 +82,17 @@ static void shift(const Routine *routine, const Instruction *instruction, Value 
         routine->unit->sets->shift(routine->emitter, result, set, distance);
 }
 
+/* A move for which there is no room goes to a spare word, so that a group's loop has no branch in it. */
 static void list_move(const Routine *routine, Value move) {
     const Emitter *emitter = routine->emitter;
     Value counter = routine_place(routine, PLACE_MOVE_COUNT);
     Value count = emit_load(emitter, emitter->word, counter);
     Value capacity = emit_load(emitter, emitter->word, MACHINE_MEMBER(routine, move_capacity));
     Value moves = emit_load(emitter, emitter->pointer, MACHINE_MEMBER(routine, moves));
-    Label end = emit_if(emitter, emit_compare(emitter, LLVMIntSLT, count, capacity));
-    emit_store(emitter, emit_element(emitter, moves, count, sizeof(Move)), move);
-    emit_end_if(emitter, end);
+    Value place = emit_select(emitter, emit_compare(emitter, LLVMIntSLT, count, capacity),
+                              emit_element(emitter, moves, count, sizeof(Move)),
+                              emit_offset(emitter, routine->spare, 0));
+    emit_store(emitter, place, move);
     emit_store(emitter, counter, emit_with(emitter, LLVMAdd, count, 1));
 }
 
@@ -117,31 +119,43 @@ static Value listed_move(const Routine *routine, Value place) {
     return emit_load(emitter, emitter->word, move);
 }
 
-static Value word_of(const Routine *routine, Value set, Value index) {
-    const Emitter *emitter = routine->emitter;
-    if (emitter->words > MAX_NARROW_WORDS)
-        return emit_load(emitter, emitter->word, emit_element(emitter, set, index, sizeof(Word)));
-    return emitter->words == 1 ? set : LLVMBuildExtractElement(emitter->builder, set, index, "");
-}
+/* What `extract` has found in the words so far: the bits, and the number of places passed. Both are
+ * variables. */
+typedef struct {
+    Value bits, passed;
+} Extraction;
 
-static Value extract(const Routine *routine, Value set, Value places) {
-    const Emitter *emitter = routine->emitter;
-    if (emitter->words == 1)
-        return word_extract(emitter, set, places);
-    Value bits = emit_variable_with(emitter, emit_number(emitter, 0));
-    Value passed = emit_variable_with(emitter, emit_number(emitter, 0));
-    const CountedLoop loop =
-        emit_loop(emitter, emit_number(emitter, 0), emit_number(emitter, emitter->words - 1));
-    Value mask = word_of(routine, places, loop.index);
-    Value before = emit_load(emitter, emitter->word, passed);
-    Value part =
-        emit_binary(emitter, LLVMShl, word_extract(emitter, word_of(routine, set, loop.index), mask), before);
+static void extract_word(const Emitter *emitter, Extraction found, Value word, Value places) {
+    Value before = emit_load(emitter, emitter->word, found.passed);
+    Value part = emit_binary(emitter, LLVMShl, word_extract(emitter, word, places), before);
     Value kept = emit_select(emitter, emit_compare_with(emitter, LLVMIntULT, before, WORD_BITS), part,
                              emit_number(emitter, 0));
-    emit_store(emitter, bits, emit_binary(emitter, LLVMOr, emit_load(emitter, emitter->word, bits), kept));
-    emit_store(emitter, passed, emit_binary(emitter, LLVMAdd, before, word_count(emitter, mask)));
-    emit_end_loop(emitter, &loop);
-    return emit_load(emitter, emitter->word, bits);
+    emit_store(emitter, found.bits,
+               emit_binary(emitter, LLVMOr, emit_load(emitter, emitter->word, found.bits), kept));
+    emit_store(emitter, found.passed, emit_binary(emitter, LLVMAdd, before, word_count(emitter, places)));
+}
+
+static Value extract(const Emitter *emitter, Value set, Value places) {
+    if (emitter->words == 1)
+        return word_extract(emitter, set, places);
+    Value zero = emit_number(emitter, 0);
+    const Extraction found = {emit_variable_with(emitter, zero), emit_variable_with(emitter, zero)};
+    if (emitter->words <= MAX_NARROW_WORDS) {
+        for (uint32_t index = 0; index < emitter->words; index++) {
+            Value lane = emit_number(emitter, index);
+            Value mask = LLVMBuildExtractElement(emitter->builder, places, lane, "");
+            if (mask != zero)
+                extract_word(emitter, found, LLVMBuildExtractElement(emitter->builder, set, lane, ""), mask);
+        }
+    } else {
+        const CountedLoop loop = emit_loop(emitter, zero, emit_number(emitter, emitter->words - 1));
+        Value word = emit_load(emitter, emitter->word, emit_element(emitter, set, loop.index, sizeof(Word)));
+        Value mask =
+            emit_load(emitter, emitter->word, emit_element(emitter, places, loop.index, sizeof(Word)));
+        extract_word(emitter, found, word, mask);
+        emit_end_loop(emitter, &loop);
+    }
+    return emit_load(emitter, emitter->word, found.bits);
 }
 
 static void pick(const Routine *routine, Value result, Value set, Value index) {
@@ -177,7 +191,7 @@ static Value integer_result(const Routine *routine, const Instruction *instructi
     case OP_HAS: return sets->has(emitter, a, b);
     case OP_FIRST: return sets->first(emitter, a);
     case OP_NTH: return sets->nth(emitter, a, b);
-    case OP_EXTRACT: return extract(routine, a, b);
+    case OP_EXTRACT: return extract(emitter, a, b);
     case OP_LISTED: return listed_move(routine, a);
     case OP_DRAW: return chance_draw(routine, a);
     case OP_LOAD: return load_integer(routine, instruction, b);

@@ -157,6 +157,7 @@ Routine routine_begin(Unit *unit, Value function, const Summary *summary, bool k
                        .caches = ARENA_ARRAY(unit->arena, Value, plan->place_count),
                        .stale = arena_copy(unit->arena, summary->changes, plan->place_words, sizeof(Word))};
     emit_begin(unit->emitter, function);
+    routine.spare = emit_variable(unit->emitter, unit->emitter->word);
     if (keeps_state && set_next(summary->writes, PLACE_FIRST_FIELD, plan->place_words) != NOWHERE) {
         Value copy = emit_offset(unit->emitter, reserve(&routine, unit->program->state_size), 0);
         emit_copy(unit->emitter, copy, routine.state, unit->program->state_size);
@@ -209,11 +210,10 @@ static bool fits_bytes(const Table *table) {
 }
 
 static Value constant_bytes(const Unit *unit, const Table *table) {
-    const size_t words = table->length / sizeof(Word) + 1;
-    Word *packed = ARENA_ARRAY(unit->arena, Word, words);
+    uint8_t *bytes = ARENA_ARRAY(unit->arena, uint8_t, (size_t)table->length + 1);
     for (uint32_t i = 0; i < table->length; i++)
-        ((uint8_t *)packed)[i] = (uint8_t)table->entries[i];
-    return emit_constant_words(unit->emitter, packed, words, 0, unit->arena);
+        bytes[i] = (uint8_t)table->entries[i];
+    return emit_constant_bytes(unit->emitter, "constant", bytes, (size_t)table->length + 1);
 }
 
 /* Small numbers are kept as bytes, which spares the processor's cache. */

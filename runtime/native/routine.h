@@ -23,6 +23,7 @@ typedef struct {
     Unit *unit;
     const Emitter *emitter;
     Value machine, state, scratch;
+    Value spare;   /* a word that is never read */
     Value *caches; /* one a place; NULL for one that is used where it lives */
     Word *stale;   /* the places whose homes need writing on return */
     uint64_t scratch_used, scratch_peak;

@@ -47,17 +47,52 @@ Value word_first(const Emitter *emitter, Value word) {
     return emit_intrinsic(emitter, "llvm.cttz", emitter->word, arguments, 2);
 }
 
-/* A binary search by counting, without branches: the index is usually random. */
-static Value nth_by_halving(const Emitter *emitter, Value word, Value index) {
-    Value position = emit_number(emitter, 0);
-    for (int half = WORD_BITS / 2; half; half /= 2) {
-        Value rest = emit_binary(emitter, LLVMLShr, word, position);
-        Value below = word_count(emitter, emit_with(emitter, LLVMAnd, rest, (INT64_C(1) << half) - 1));
-        Value is_above = emit_compare(emitter, LLVMIntUGE, index, below);
-        index = emit_select(emitter, is_above, emit_binary(emitter, LLVMSub, index, below), index);
-        position = emit_select(emitter, is_above, emit_with(emitter, LLVMOr, position, half), position);
-    }
-    return position;
+enum { BYTE_BITS = 8, BYTE_VALUES = 256 };
+
+static const int64_t EACH_BYTE = 0x0101010101010101;
+
+/* Returns a table with, for each rank and byte, the position of the byte's bit of that rank. */
+static Value byte_positions(const Emitter *emitter) {
+    static const char NAME[] = "byte_positions";
+    Value table = LLVMGetNamedGlobal(emitter->module, NAME);
+    if (table)
+        return table;
+    char positions[BYTE_BITS][BYTE_VALUES] = {{0}};
+    for (int byte = 0; byte < BYTE_VALUES; byte++)
+        for (int position = 0, rank = 0; position < BYTE_BITS; position++)
+            if (byte >> position & 1)
+                positions[rank++][byte] = (char)position;
+    return emit_constant_bytes(emitter, NAME, positions, sizeof positions);
+}
+
+static Value shifted_and_masked(const Emitter *emitter, Value word, int64_t distance, int64_t mask) {
+    return emit_with(emitter, LLVMAnd, emit_with(emitter, LLVMLShr, word, distance), mask);
+}
+
+/* Returns in each byte the number of bits set in it and in those below it. */
+static Value running_counts(const Emitter *emitter, Value word) {
+    Value pairs = emit_binary(emitter, LLVMSub, word, shifted_and_masked(emitter, word, 1, 0x55 * EACH_BYTE));
+    Value fours = emit_binary(emitter, LLVMAdd, emit_with(emitter, LLVMAnd, pairs, 0x33 * EACH_BYTE),
+                              shifted_and_masked(emitter, pairs, 2, 0x33 * EACH_BYTE));
+    Value bytes = emit_binary(emitter, LLVMAdd, fours, emit_with(emitter, LLVMLShr, fours, 4));
+    return emit_with(emitter, LLVMMul, emit_with(emitter, LLVMAnd, bytes, 0x0f * EACH_BYTE), EACH_BYTE);
+}
+
+/* Compares the index with all eight running counts at once, without branches: it is usually random. */
+static Value nth_by_bytes(const Emitter *emitter, Value word, Value index) {
+    Value counts = running_counts(emitter, word);
+    Value indexes =
+        emit_with(emitter, LLVMOr, emit_with(emitter, LLVMMul, index, EACH_BYTE), ~(0x7f * EACH_BYTE));
+    Value passed = shifted_and_masked(emitter, emit_binary(emitter, LLVMSub, indexes, counts), 7, EACH_BYTE);
+    Value start = shifted_and_masked(emitter, emit_with(emitter, LLVMMul, passed, EACH_BYTE), 53,
+                                     WORD_BITS - BYTE_BITS);
+    Value below = emit_binary(emitter, LLVMLShr, emit_with(emitter, LLVMShl, counts, BYTE_BITS), start);
+    Value rank = emit_with(emitter, LLVMAnd, emit_binary(emitter, LLVMSub, index, below), BYTE_BITS - 1);
+    Value byte = emit_with(emitter, LLVMAnd, emit_binary(emitter, LLVMLShr, word, start), BYTE_VALUES - 1);
+    Value row = emit_element(emitter, byte_positions(emitter), rank, BYTE_VALUES);
+    Value position =
+        emit_load(emitter, LLVMInt8TypeInContext(emitter->context), emit_element(emitter, row, byte, 1));
+    return emit_binary(emitter, LLVMAdd, start, emit_widen(emitter, position));
 }
 
 static Value bit_at(const Emitter *emitter, Value bit, Value position) {
@@ -66,7 +101,7 @@ static Value bit_at(const Emitter *emitter, Value bit, Value position) {
 
 Value word_nth(const Emitter *emitter, Value word, Value index) {
     if (!emitter->has_fast_deposit)
-        return nth_by_halving(emitter, word, index);
+        return nth_by_bytes(emitter, word, index);
     Value arguments[] = {bit_at(emitter, emit_number(emitter, 1), index), word};
     return word_first(emitter, emit_intrinsic(emitter, "llvm.x86.bmi.pdep.64", NULL, arguments, 2));
 }
@@ -74,7 +109,7 @@ Value word_nth(const Emitter *emitter, Value word, Value index) {
 Value word_pick(const Emitter *emitter, Value word, Value index) {
     if (!emitter->has_fast_deposit) {
         Value exists = emit_compare(emitter, LLVMIntULT, index, word_count(emitter, word));
-        return bit_at(emitter, emit_widen(emitter, exists), nth_by_halving(emitter, word, index));
+        return bit_at(emitter, emit_widen(emitter, exists), nth_by_bytes(emitter, word, index));
     }
     Value fits = emit_widen(emitter, emit_compare_with(emitter, LLVMIntULT, index, WORD_BITS));
     Value arguments[] = {bit_at(emitter, fits, index), word};

@@ -56,6 +56,18 @@ class BuiltTest(CommandTest):
         self.assertEqual(self.nodes(program), 4**3)
         self.assertEqual(self.nodes(program, "--engine", "interp"), 4**3)
 
+    def test_code_for_any_processor_is_right_on_this_one(self):
+        """Where this processor is older than the one asked for, the game's interpreter serves."""
+        program = self.folder / "game"
+        for cpu in ("portable", "x86-64-v3", "x86-64-v4") if os.uname().machine == "x86_64" else ("portable",):
+            answer = self.answer("build", "tic_tac_toe", "--cpu", cpu, "-o", program)
+            self.assertEqual(answer["cpu"], cpu if HAS_LLVM else None)
+            self.assertEqual(self.nodes(program), 9 * 8 * 7)
+            demanded = run(program, "bench", "--nodes", 1000, "--engine", "jit")
+            if HAS_LLVM and demanded.returncode:
+                self.assertIn(f"built for {cpu}, and this processor is older", demanded.stderr)
+        self.assertIn("x86-64-v2", self.refusal("build", "tic_tac_toe", "--cpu", "fast", "-o", program, status=2))
+
     def test_a_compiled_file_builds_for_the_interpreter(self):
         image, program = self.folder / "game.abgc", self.folder / "game"
         self.output("compile", "tic_tac_toe", "-o", image)

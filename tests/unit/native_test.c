@@ -231,7 +231,8 @@ static State *awkward_state(Pair *pair) {
 ParameterizedTestParameters(native, each_opcode_means_what_it_does_on_the_interpreter) {
     static Shape shapes[] = {{1, LEVEL_X86_64_V4},  {2, LEVEL_X86_64_V4}, {6, LEVEL_X86_64_V4},
                              {16, LEVEL_X86_64_V4}, {17, LEVEL_PORTABLE}, {40, LEVEL_X86_64_V4},
-                             {1, LEVEL_PORTABLE},   {3, LEVEL_PORTABLE}};
+                             {1, LEVEL_PORTABLE},   {3, LEVEL_PORTABLE},  {3, LEVEL_X86_64_V4},
+                             {4, LEVEL_X86_64_V4},  {9, LEVEL_X86_64_V2}};
     return cr_make_param_array(Shape, shapes, LENGTH_OF(shapes));
 }
 
