@@ -92,7 +92,11 @@ static bool read_parts(const AgentKind *kind, char *rest, Setting *settings, Age
 }
 
 static bool apply_common_settings(AgentSetup *setup, Error *error) {
-    double seconds = 0, nodes = 0, megabytes = 0, threads = setup->threads, seed = -1;
+    double seconds = 0;
+    double nodes = 0;
+    double megabytes = 0;
+    double threads = setup->threads;
+    double seed = -1;
     if (!agent_read_setting(setup, "time", 1e-6, 1e9, &seconds, error) ||
         !agent_read_setting(setup, "nodes", 1, 1e18, &nodes, error) ||
         !agent_read_setting(setup, "memory", 1, 1e9, &megabytes, error) ||

@@ -14,8 +14,9 @@ enum { REMEMBERED_LINES = 1000, MOST_LISTED = 400 };
 #define FUNCTIONS(EACH)                                                                                      \
     EACH(el_init)                                                                                            \
     EACH(el_end)                                                                                             \
-    EACH(el_set) EACH(el_gets) EACH(el_line) EACH(el_insertstr) EACH(el_source) EACH(history_init)           \
-        EACH(history_end) EACH(history)
+    EACH(el_set)                                                                                             \
+    EACH(el_gets) EACH(el_line) EACH(el_insertstr) EACH(el_source) EACH(history_init) EACH(history_end)      \
+        EACH(history)
 
 struct Editor {
 #define DECLARE(name) __typeof__(name) *(name);

@@ -85,7 +85,8 @@ static bool hear_user(Session *session) {
     const Command *command = session->command;
     if (!session->is_shown)
         session_show(session);
-    Text label = {0}, typed = {0};
+    Text label = {0};
+    Text typed = {0};
     text_format(&label, "%s> ", session_is_over(session) ? "" : command->program->sides[mover_of(command)]);
     const bool is_read =
         prompt_read(session->prompt, text_string(&label), command->budget.interrupted, &typed);

@@ -160,7 +160,8 @@ static void write_rule_name(const Program *program, uint32_t index, Text *text) 
 }
 
 static void report_rules(const Portrait *portrait, Command *command, json_t *json) {
-    json_t *rules = json_array(), *unused = json_array();
+    json_t *rules = json_array();
+    json_t *unused = json_array();
     Text name = {0};
     for (uint32_t i = 0; i < portrait->program->rule_count; i++) {
         const RuleUse *use = &portrait->rules[i];

@@ -62,7 +62,8 @@ static bool read_plainly(const volatile sig_atomic_t *interrupted, Text *bytes) 
 }
 
 static void trim(Text *line) {
-    size_t end = line->length, start = 0;
+    size_t end = line->length;
+    size_t start = 0;
     while (end && isspace((unsigned char)line->bytes[end - 1]))
         end--;
     while (start < end && isspace((unsigned char)line->bytes[start]))

@@ -40,7 +40,8 @@ static size_t mark_last_turn(const Session *session, const State *state, Label l
         const Rule *rule = &command->program->rules[move_rule(move)];
         for (uint32_t i = 0; i < rule->parameter_count && count < MOST_MARKS; i++) {
             const int64_t point = move_argument(move, &rule->parameters[i]);
-            int kind = 0, side = 0;
+            int kind = 0;
+            int side = 0;
             if (rule->parameters[i].domain.type == DOMAIN_POINT && point != NOWHERE &&
                 state_piece_at(command->program, state, (Point)point, &kind, &side))
                 labels[count++] = (Label){.point = (Point)point, .label = "'", .tint = TINT_MAIN};

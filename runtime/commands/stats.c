@@ -73,7 +73,8 @@ static bool add_value(Range *range, const char *value, Error *error) {
 static bool read_range(const char *text, Arena *arena, Range *range, Error *error) {
     size_t length = strcspn(text, "=");
     const char *rest = text + length + (text[length] == '=');
-    long long low = 0, high = 0;
+    long long low = 0;
+    long long high = 0;
     const bool is_span = strstr(rest, "..") != NULL;
     if (!length || !*rest || (is_span && !read_bounds(rest, &low, &high)))
         return error_set(
@@ -131,7 +132,7 @@ static bool check_variation(const Command *command, const Range *range, Error *e
 
 static bool survey_range(Command *command, const char *text, Error *error) {
     Arena arena = {0};
-    Range range = {0};
+    Range range = {.name = ""};
     bool is_done = read_range(text, &arena, &range, error) && check_variation(command, &range, error);
     if (is_done) {
         json_t *rows = json_array();

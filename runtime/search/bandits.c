@@ -73,7 +73,8 @@ static void begin_turn(const Walk *walk, uint64_t knowledge[SIDE_COUNT]) {
 }
 
 static Arm *slot_of(const Bandits *bandits, uint64_t key) {
-    Arm *first = &bandits->arms[key & (bandits->arm_count - 2)], *second = first + 1;
+    Arm *first = &bandits->arms[key & (bandits->arm_count - 2)];
+    Arm *second = first + 1;
     return first->key == key || (second->key != key && first->visits <= second->visits) ? first : second;
 }
 
@@ -174,7 +175,8 @@ static uint64_t knowledge_of_mover(Walk *walk, const Line *line) {
 /* A side that always made its favourite move could be outguessed. */
 static Move draw_move(Bandits *bandits, uint64_t knowledge) {
     const MoveList *moves = &bandits->moves;
-    uint64_t most = 0, total = 0;
+    uint64_t most = 0;
+    uint64_t total = 0;
     for (size_t i = 0; i < moves->count; i++) {
         const uint64_t visits = arm_of(bandits, knowledge, moves->moves[i]).visits;
         most = visits > most ? visits : most;

@@ -169,7 +169,8 @@ static size_t rank_moves(Lookahead *search, size_t ply, Move first) {
 
 /* Returns the best-ranked move from `index` on, which takes that place. */
 static Move take_next(Level *level, size_t index) {
-    Move *moves = level->moves.moves, *ranks = level->ranks.moves;
+    Move *moves = level->moves.moves;
+    Move *ranks = level->ranks.moves;
     size_t best = index;
     for (size_t i = index + 1; i < level->moves.count; i++)
         if (ranks[i] > ranks[best])

@@ -24,12 +24,12 @@ typedef struct Lookahead Lookahead;
 Lookahead *lookahead_new(const Program *program, uint64_t positions, size_t memory);
 
 /* Releases it. NULL is allowed. */
-void lookahead_free(Lookahead *lookahead);
+void lookahead_free(Lookahead *search);
 
 /* Looks `depth` turns ahead, and on through captures. `first`, unless it is NO_MOVE, is tried first, and
  * the referee's random numbers order equal moves. If the line's moves from number `visible` on hold steps
  * that the side to move may not see, it takes the worst case over all such steps. Fails on a fault. */
-bool lookahead_search(Lookahead *lookahead, Line *line, size_t visible, int depth, Move first, Budget *budget,
+bool lookahead_search(Lookahead *search, Line *line, size_t visible, int depth, Move first, Budget *budget,
                       Forecast *forecast, Error *error);
 
 #endif

@@ -179,7 +179,9 @@ bool match_run(const Match *match, Budget *budget, Error *error) {
 Interval match_interval(double points, uint64_t count) {
     if (!count)
         return (Interval){0, 1};
-    const double games = (double)count, share = points / games, pull = DEVIATIONS * DEVIATIONS / games;
+    const double games = (double)count;
+    const double share = points / games;
+    const double pull = DEVIATIONS * DEVIATIONS / games;
     const double centre = (share + pull / 2) / (1 + pull);
     const double radius = sqrt(pull * share * (1 - share) + pull * pull / 4) / (1 + pull);
     return (Interval){points > 0 ? centre - radius : 0, points < games ? centre + radius : 1};

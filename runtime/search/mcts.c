@@ -31,7 +31,8 @@ static void close_agent(void *self) {
 }
 
 static bool plant(MonteCarlo *agent, const AgentSetup *setup, Error *error) {
-    double exploration = -1, echoes = 1;
+    double exploration = -1;
+    double echoes = 1;
     if (!agent_read_setting(setup, "exploration", 0, 100, &exploration, error) ||
         !agent_read_setting(setup, "rave", 0, 1, &echoes, error))
         return false;

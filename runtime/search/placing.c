@@ -49,7 +49,9 @@ Placing placing_find(Walk *walk) {
     Word *sets = placing.point ? calloc(2 * room, sizeof *sets) : NULL;
     if (!sets)
         return (Placing){0};
-    uint64_t played = 0, placed = 0, choices = 0;
+    uint64_t played = 0;
+    uint64_t placed = 0;
+    uint64_t choices = 0;
     for (; played < SAMPLE_MOVES && !referee_has_fault(walk->referee); played++) {
         const Move move = referee_random_move(walk->referee, walk->state);
         if (move == NO_MOVE)

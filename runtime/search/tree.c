@@ -197,7 +197,8 @@ static uint32_t select_child(Tree *tree, const TreeNode *node, bool *prefers_dra
 /* Walks down to a leaf or a proved node, and returns the length of the trail. */
 static size_t descend(Tree *tree, Budget *budget) {
     size_t length = 0;
-    uint32_t index = 0, wait = 0;
+    uint32_t index = 0;
+    uint32_t wait = 0;
     tree->drawn_length = 0;
     for (;;) {
         tree->trail[length++] = index;
@@ -275,7 +276,8 @@ void tree_grow(Tree *tree, Budget *budget) {
 
 /* Wins come first, the quickest before the others, and losses last, the slowest before the others. */
 static bool is_better(const TreeNode *node, const TreeNode *other) {
-    const int rank = is_won(node) - is_lost(node), other_rank = is_won(other) - is_lost(other);
+    const int rank = is_won(node) - is_lost(node);
+    const int other_rank = is_won(other) - is_lost(other);
     if (rank != other_rank)
         return rank > other_rank;
     if (rank && node->distance != other->distance)
@@ -284,7 +286,8 @@ static bool is_better(const TreeNode *node, const TreeNode *other) {
 }
 
 const TreeNode *tree_best(const TreeNode *children, size_t count) {
-    const TreeNode *best = NULL, *drawn = NULL;
+    const TreeNode *best = NULL;
+    const TreeNode *drawn = NULL;
     for (const TreeNode *child = children; child < children + count; child++) {
         const TreeNode **rival = child->verdict == VERDICT_DRAW ? &drawn : &best;
         if (!*rival || is_better(child, *rival))
