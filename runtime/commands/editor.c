@@ -15,8 +15,8 @@ enum { REMEMBERED_LINES = 1000, MOST_LISTED = 400 };
     EACH(el_init)                                                                                            \
     EACH(el_end)                                                                                             \
     EACH(el_set)                                                                                             \
-    EACH(el_gets) EACH(el_line) EACH(el_insertstr) EACH(el_source) EACH(history_init) EACH(history_end)      \
-        EACH(history)
+    EACH(el_wset) EACH(el_gets) EACH(el_line) EACH(el_insertstr) EACH(el_source) EACH(history_init)          \
+        EACH(history_end) EACH(history)
 
 struct Editor {
 #define DECLARE(name) __typeof__(name) *(name);
@@ -88,7 +88,7 @@ static size_t shared_length(const Text *matches) {
     return length;
 }
 
-static unsigned char complete(EditLine *session, int key) {
+static unsigned char complete(EditLine *session, wint_t key) {
     (void)key;
     const Editor *editor = editor_of(session);
     const LineInfo *line = editor->el_line(session);
@@ -131,7 +131,8 @@ static bool begin_session(Editor *editor) {
     editor->el_set(session, EL_EDITOR, "emacs");
     editor->el_set(session, EL_SIGNAL, 1);
     editor->el_set(session, EL_HIST, editor->history, editor->lines);
-    editor->el_set(session, EL_ADDFN, "complete", "complete a move or a command", complete);
+    /* The narrow form of this call leaks copies of the strings. */
+    editor->el_wset(session, EL_ADDFN, L"complete", L"complete a move or a command", complete);
     editor->el_set(session, EL_BIND, "^I", "complete", NULL);
     editor->el_source(session, NULL);
     return true;
