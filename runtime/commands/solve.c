@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "runtime/commands/solve_construct.h"
+#include "runtime/commands/solve_lg.h"
 #include "runtime/commands/strategies.h"
 #include "runtime/game/notation.h"
 #include "runtime/game/state.h"
@@ -21,6 +22,7 @@ static const Method methods[] = {
     {"auto", .search = solve_auto},     {"alphabeta", .search = solve_alphabeta},
     {"pns", .search = solve_pns},       {"retrograde", .search = solve_retrograde},
     {"tables", .search = solve_tables}, {"construct", .run = solve_by_construction},
+    {"lg", .run = solve_by_lg},
 };
 
 static const char *const value_names[] = {
@@ -154,6 +156,7 @@ static void put_tally(Command *command, const char *key, const char *title, cons
 
 /* With one line a position, these go into the JSON only. */
 static void put_details(Command *command, const Solution *solution, bool has_every_move) {
+    const uint64_t nodes = command->budget.nodes - solution->local_nodes;
     Text details = {0};
     if (has_every_move)
         put_every_move(command, solution, &details);
@@ -165,12 +168,14 @@ static void put_details(Command *command, const Solution *solution, bool has_eve
     if (!option_is_given(&command->options, OPTION_EACH))
         text_add(&command->text, text_string(&details));
     command_put(command, "states", json_integer((json_int_t)solution->states));
-    command_put(command, "nodes", json_integer((json_int_t)command->budget.nodes));
+    command_put(command, "nodes", json_integer((json_int_t)nodes));
     command_put(command, "local_nodes", json_integer((json_int_t)solution->local_nodes));
     text_cut(&details, 0);
     if (solution->states)
         text_format(&details, "%" PRIu64 " states and ", solution->states);
-    text_format(&details, "%" PRIu64 " nodes", command->budget.nodes);
+    text_format(&details, "%" PRIu64 " nodes", nodes);
+    if (solution->local_nodes)
+        text_format(&details, " and %" PRIu64 " local nodes", solution->local_nodes);
     command_put_effort(command, text_string(&details));
     command->text.failed |= details.failed;
     text_free(&details);
@@ -192,6 +197,8 @@ static bool run(Command *command, Error *error) {
         .threads = (uint32_t)option_number(options, OPTION_THREADS, 0),
     };
     const Method *method = chosen_method(options);
+    if (option_is_given(options, OPTION_PROVE) && method->run != solve_by_lg)
+        return error_set(error, ERROR_USAGE, "--prove goes with --method lg, whose value is an estimate");
     if (!strategies_check_options(command, error))
         return false;
     if (command->program->turn_order == TURNS_TOGETHER &&
@@ -218,6 +225,6 @@ const Verb verb_solve = {
     .needs = NEEDS_POSITION,
     .pace = PACE_VARIED,
     .options = OPTION_LIST(OPTION_METHOD, OPTION_ALL, OPTION_SHORTEST, OPTION_CERTIFICATE, OPTION_TREE,
-                           OPTION_LIMIT, OPTION_SVG),
+                           OPTION_LIMIT, OPTION_SVG, OPTION_PROVE),
     .run = run,
 };

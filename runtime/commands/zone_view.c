@@ -299,12 +299,19 @@ bool zone_view_show(const ZoneView *view, json_t *zones, Error *error) {
     Text heading = {0};
     write_heading(view, &heading);
     text_format(&command->text, "\nzone %" PRId64 ": %s", view->number, text_string(&heading));
+    json_t *quality = json_object();
+    if (view->rater)
+        rater_show_zone(view->rater, view->zone, quality);
     const bool needs_picture =
         !wants_json(view) || (view->number == 1 && option_is_given(&command->options, OPTION_SVG));
     const bool is_drawn = !needs_picture || draw(view, strands, text_string(&heading), error);
     command->has_lost_memory |= heading.failed;
     text_free(&heading);
-    if (is_drawn)
-        command_append(command, zones, json_of_zone(view, strands));
+    if (is_drawn) {
+        json_t *zone = json_of_zone(view, strands);
+        command->has_lost_memory |= json_object_update(zone, quality) != 0;
+        command_append(command, zones, zone);
+    }
+    json_decref(quality);
     return is_drawn;
 }

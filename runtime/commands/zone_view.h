@@ -3,6 +3,7 @@
 #define ABG_COMMANDS_ZONE_VIEW_H
 
 #include "runtime/commands/sketch.h"
+#include "runtime/commands/zone_quality.h"
 #include "runtime/geometry/translation.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     const Region *region;           /* drawn in place of the negations; may be NULL */
     const Translation *translation; /* shown in place of the zone's trajectories; may be NULL */
     const State *state;             /* to draw */
+    Rater *rater;                   /* adds the zone's quality; may be NULL */
 } ZoneView;
 
 /* Adds the zone to the command's text, or appends it to `zones`. Fails if the picture cannot be saved. */

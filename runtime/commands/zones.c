@@ -11,6 +11,7 @@ enum {
     ZONES_IN_TEXT = 8,
     ZONES_IN_JSON = 200,
     MOST_SEPARATE_ZONES = 1000000, /* with more main trajectories, each bundle has one zone */
+    MOST_SORTED_ZONES = 100000,    /* more are not put in order of quality */
     MOST_SERVED_ZONES = 200,       /* the best so many bundles get auxiliary zones */
     SKIRMISH_NODES = 200000,       /* shared among the zones that are shown */
     LEAST_SKIRMISH_NODES = 200,
@@ -28,6 +29,7 @@ typedef struct {
     size_t first_move;  /* the line's moves from here on are those of --along */
     Survey survey;      /* the attack zones */
     Survey helpers;     /* those that serve them */
+    Rater rater;
     bool is_by_bundle;
     json_t *zones;
     int64_t shown, to_show;
@@ -115,6 +117,7 @@ static bool show_zone(Report *report, Zone *zone, Error *error) {
         translation = translate(report, zone);
         view.translation = &translation;
     } else {
+        view.rater = &report->rater;
         view.status = skirmish_status(&report->survey, zone,
                                       LEAST_SKIRMISH_NODES + SKIRMISH_NODES / (uint64_t)report->to_show);
     }
@@ -153,6 +156,31 @@ static bool show_zones(Report *report, const Survey *survey, int64_t limit, Tota
     return true;
 }
 
+/* Shows the attack zones by falling quality, and among equals in the survey's order. */
+static bool show_best_zones(Report *report, int64_t limit, Error *error) {
+    const Survey *survey = &report->survey;
+    int32_t longest = 0;
+    for (size_t index = 0; index < survey->attack_count; index++)
+        longest =
+            survey->attacks[index].route.length > longest ? survey->attacks[index].route.length : longest;
+    Point *path = atlas_allocate(&report->atlas, &report->atlas.arena, (size_t)longest + 1, sizeof *path);
+    bool is_done = atlas_check(&report->atlas, error);
+    for (int quality = QUALITY_VULNERABLE; quality >= 0; quality = quality ? quality / 2 : -1) {
+        for (const Attack *attack = survey->attacks; attack < survey->attacks + survey->attack_count;
+             attack++) {
+            const int64_t count = is_wanted(report, attack) ? attack->bundle.count.exact : 0;
+            for (int64_t rank = 0; is_done && rank < count && report->shown < limit; rank++) {
+                if ((int)rater_rank(&report->rater, attack, rank, path) != quality)
+                    continue;
+                Zone zone = outline(report, attack, rank);
+                is_done = show_zone(report, &zone, error);
+                zone_free(&zone);
+            }
+        }
+    }
+    return is_done;
+}
+
 static void put_totals(const Report *report, const Totals *totals) {
     Command *command = report->command;
     command_put(command, "negations", json_of_tally(totals->negations));
@@ -178,8 +206,12 @@ static bool show_all(Report *report, PathTally attacks, PathTally helpers, Error
     limit = option_number(report->options, OPTION_LIMIT, limit);
     report->to_show = least_of(limit, tally_add(attacks, helpers).exact);
     Totals totals = {0};
-    if (!show_zones(report, &report->survey, limit - least_of(limit / 4, helpers.exact),
-                    report->is_by_bundle ? &totals : NULL, error) ||
+    const int64_t room = limit - least_of(limit / 4, helpers.exact);
+    const bool is_sorted =
+        report->rater.situational && !report->is_by_bundle && attacks.exact <= MOST_SORTED_ZONES;
+    if (!(is_sorted
+              ? show_best_zones(report, room, error)
+              : show_zones(report, &report->survey, room, report->is_by_bundle ? &totals : NULL, error)) ||
         !show_zones(report, &report->helpers, limit, NULL, error))
         return false;
     if (report->shown > 0)
@@ -253,15 +285,19 @@ static bool answer(Report *report, const State *state, Error *error) {
     report->is_by_bundle = option_is_given(report->options, OPTION_BUNDLES) ||
                            count_zones(report, &report->survey).exact > MOST_SEPARATE_ZONES;
     find_helpers(report);
+    if (!option_is_given(report->options, OPTION_ALONG))
+        rater_open(&report->rater, command, &report->survey);
     if (!atlas_check(&report->atlas, error))
         return false;
     const PathTally attacks = count_zones(report, &report->survey);
     const PathTally helpers = count_zones(report, &report->helpers);
     put_summary(report, attacks, helpers);
+    rater_show_values(&report->rater);
     report->zones = json_array();
     const bool is_done = show_all(report, attacks, helpers, error);
     command_put(command, "zones", report->zones);
-    command_put(command, "local_nodes", json_integer((json_int_t)skirmish_nodes(&report->atlas)));
+    command_put(command, "local_nodes",
+                json_integer((json_int_t)(skirmish_nodes(&report->atlas) + report->rater.chart.trials)));
     command_put(command, "seconds", json_real(budget_seconds(&command->budget)));
     return is_done;
 }
@@ -274,6 +310,7 @@ static bool run(Command *command, Error *error) {
         return error_out_of_memory(error);
     state_copy(command->program, state, line_state(command->line));
     const bool is_done = answer(&report, state, error);
+    rater_close(&report.rater);
     atlas_close(&report.atlas);
     free(state);
     return is_done;
@@ -284,6 +321,6 @@ const Verb verb_zones = {
     .summary = "draw each attack with all that can interfere in time",
     .needs = NEEDS_POSITION,
     .options = OPTION_LIST(OPTION_HORIZON, OPTION_MAIN, OPTION_KIND, OPTION_BUNDLES, OPTION_ALONG,
-                           OPTION_REGION, OPTION_LIMIT, OPTION_SVG),
+                           OPTION_REGION, OPTION_QUALITY, OPTION_LIMIT, OPTION_SVG),
     .run = run,
 };

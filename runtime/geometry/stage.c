@@ -10,9 +10,10 @@ enum { LEAST_RANGE = 2, GREATEST_RANGE = 16, PLACES_TO_TRY = 8 };
 PieceStep piece_step(const Program *program, Move move) {
     const Rule *rule = &program->rules[move_rule(move)];
     if (rule->kind == NO_INDEX)
-        return (PieceStep){NO_INDEX, NOWHERE, NOWHERE, false};
+        return (PieceStep){NO_INDEX, NOWHERE, NOWHERE, false, NO_INDEX};
+    const int becomes = rule->parameter_count > 2 ? (int)move_argument(move, &rule->parameters[2]) : NO_INDEX;
     return (PieceStep){rule->kind, (Point)move_argument(move, &rule->parameters[0]),
-                       (Point)move_argument(move, &rule->parameters[1]), rule->is_strike};
+                       (Point)move_argument(move, &rule->parameters[1]), rule->is_strike, becomes};
 }
 
 void stage_remove(const Program *program, State *state, const Piece *piece) {

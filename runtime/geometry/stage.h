@@ -9,6 +9,7 @@ typedef struct {
     int kind;
     Point from, to;
     bool is_strike;
+    int becomes; /* the kind that it changes to, or NO_INDEX */
 } PieceStep;
 
 /* A displacement on a lattice. Zero also serves on a graph. */

@@ -56,7 +56,7 @@ class Examples(CommandTest):
             paths = (zone["trajectories"][0]["path"] for zone in zones)
             return [f"{path[0]} {path[-1]}" for path in paths]
 
-        self.assertEqual(ends(), ["36 38", "85 81"] + 3 * ["16 36"] + 4 * ["88 85"])
+        self.assertEqual(ends(), ["36 38", "85 81"] + 2 * ["16 36"] + 4 * ["88 85"] + ["16 36"])
         self.assertEqual(ends("--horizon", 2), ["36 38"] + 3 * ["16 36"])
         self.assertEqual(ends("--horizon", 1), [])
         self.assertEqual(ends("--limit", 1), ["36 38"])
@@ -69,8 +69,10 @@ class Examples(CommandTest):
     def test_picture(self):
         self.assertEqual(self.output("zones", "air_combat_2d", "--main", "36", "--turn", "black", "--kind", "attack"), """\
 1 attack zone within a horizon of 4, with black to move
+situational values: bomber 36 3.25, fighter 16 2
 
 zone 1: the white bomber on 36 heads for 38, with 3 negations; status intercept
+quality 8: open, and its target is vulnerable
 8 .  .  *3 .  .  .  .  F
 7 .  +2 *2 .  .  .  .  .
 6 f  +1 B  .  .  .  .  .
