@@ -3,6 +3,12 @@
 #include <stdlib.h>
 
 #include "runtime/geometry/reasons.h"
+#include "runtime/geometry/squad.h"
+
+typedef struct {
+    Tree tree;
+    Squad *squad;
+} Player;
 
 static void write_reason(const Tree *tree, const Estimate *estimate, Text *text) {
     static const char *const estimates[] = {
@@ -26,26 +32,36 @@ static bool choose_in_tree(Tree *tree, Choice *choice, Error *error) {
 }
 
 static bool choose(void *self, Line *line, Budget *budget, Choice *choice, Error *error) {
-    Tree *tree = self;
-    const bool is_chosen = grammar_suits(line_referee(line)->program, error) &&
-                           tree_open(tree, line, budget, error) && choose_in_tree(tree, choice, error);
+    Player *player = self;
+    Tree *tree = &player->tree;
+    const Program *program = line_referee(line)->program;
+    if (squad_suits(program, line_state(line)))
+        return squad_choose(player->squad, line, budget, choice, error);
+    const bool is_chosen = grammar_suits(program, error) && tree_open(tree, line, budget, error) &&
+                           choose_in_tree(tree, choice, error);
     /* Geometry that was worked out short of memory, or after a fault, may have gaps. */
     if (!is_chosen || budget->stop == STOP_MEMORY)
         tree->root = NULL;
     return is_chosen;
 }
 
-static void *open_agent(const AgentSetup *setup, Error *error) {
-    (void)setup;
-    Tree *tree = calloc(1, sizeof *tree);
-    if (!tree)
-        error_out_of_memory(error);
-    return tree;
+static void close_agent(void *self) {
+    Player *player = self;
+    tree_close(&player->tree);
+    squad_free(player->squad);
+    free(player);
 }
 
-static void close_agent(void *self) {
-    tree_close(self);
-    free(self);
+static void *open_agent(const AgentSetup *setup, Error *error) {
+    (void)setup;
+    Player *player = calloc(1, sizeof *player);
+    if (player)
+        player->squad = squad_new();
+    if (player && player->squad)
+        return player;
+    free(player);
+    error_out_of_memory(error);
+    return NULL;
 }
 
 const AgentKind agent_lg = {.name = "lg", .open = open_agent, .close = close_agent, .choose = choose};
