@@ -48,6 +48,11 @@ static void try_plan(Job *job, Construction *plan) {
     for (size_t index = 0; !job->best && index < plan->kept_count && index < MOST_REPLAYED_MOVES; index++) {
         const Candidate *candidate = &plan->candidates[index];
         job->replay = replay_move(job, plan, candidate->move);
+        /* That neither side gets through, with passes allowed, says too little without a proof. */
+        const bool is_blind = plan->kind == PLAN_PLAY_OUT && candidate->standing == VALUE_DRAW &&
+                              candidate->arrival == UNREACHABLE;
+        if (job->replay.verdict == REPLAY_OPEN && is_blind)
+            return;
         if (job->replay.verdict != REPLAY_REFUTED) {
             job->chosen = plan;
             job->best = candidate;
@@ -72,6 +77,12 @@ static void choose_plan(Job *job) {
             job->chosen = plan;
         try_plan(job, plan);
     }
+    if (job->best || !job->chosen || job->chosen->prospect.standing != VALUE_LOSS ||
+        job->chosen->candidate_count == 0)
+        return;
+    job->replay = replay_move(job, job->chosen, NO_MOVE);
+    job->best = job->replay.verdict == REPLAY_LOSES ? job->chosen->candidates : NULL;
+    job->solution->cannot_lose |= job->replay.cannot_lose;
 }
 
 static bool add_to_line(Solution *solution, Move move) {
@@ -87,7 +98,7 @@ static bool follow_approach(Job *job, State *state) {
     Candidate step = *job->best;
     state_copy(referee->program, state, job->atlas.state);
     while (add_to_line(job->solution, step.move)) {
-        if (step.reply == NO_MOVE)
+        if (step.reply == NO_MOVE || !step.is_kept)
             return true;
         if (!add_to_line(job->solution, step.reply))
             return false;
@@ -141,21 +152,24 @@ static void judge(Job *job, State *state) {
         solution->doubt = NO_PROOF;
         return;
     }
-    solution->value = job->replay.verdict == REPLAY_WINS ? VALUE_WIN : VALUE_DRAW;
+    static const Value VALUES[] = {
+        [REPLAY_DRAWS] = VALUE_DRAW, [REPLAY_WINS] = VALUE_WIN, [REPLAY_LOSES] = VALUE_LOSS};
+    solution->value = VALUES[job->replay.verdict];
     solution->is_proved = repetition == REPETITION_FREE || repetition == REPETITION_DRAWS;
 }
 
-/* Only the move that was replayed has a value. */
+/* Only the move that was replayed has a value, unless all lose. */
 static bool rate_moves(const Job *job) {
     Solution *solution = job->solution;
     const Construction *plan = job->chosen;
+    const Value others = solution->value == VALUE_LOSS && !solution->doubt ? VALUE_LOSS : VALUE_UNKNOWN;
     solution->moves = calloc(plan->candidate_count, sizeof *solution->moves);
     if (!solution->moves)
         return false;
     solution->moves[solution->move_count++] = (RatedMove){.move = job->best->move, .value = solution->value};
     for (const Candidate *each = plan->candidates; each < plan->candidates + plan->candidate_count; each++)
         if (each != job->best)
-            solution->moves[solution->move_count++] = (RatedMove){.move = each->move, .value = VALUE_UNKNOWN};
+            solution->moves[solution->move_count++] = (RatedMove){.move = each->move, .value = others};
     return true;
 }
 
@@ -163,7 +177,8 @@ static void put_replay(Job *job) {
     static const char *const VERDICTS[] = {[REPLAY_OPEN] = "open",
                                            [REPLAY_REFUTED] = "refuted",
                                            [REPLAY_DRAWS] = "draws",
-                                           [REPLAY_WINS] = "wins"};
+                                           [REPLAY_WINS] = "wins",
+                                           [REPLAY_LOSES] = "loses"};
     const Replay *replay = &job->replay;
     command_put(job->command, "replay",
                 json_pack("{s:s, s:b, s:b, s:I, s:I}", "verdict", VERDICTS[replay->verdict], "leaves_plan",
@@ -179,6 +194,8 @@ static void put_replay(Job *job) {
     if (replay->verdict == REPLAY_OPEN)
         text_add(&job->notes, replay->cannot_lose ? "it cannot lose, and the rest is open\n"
                                                   : "not finished, and not refuted\n");
+    else if (replay->verdict == REPLAY_LOSES)
+        text_add(&job->notes, "every move loses\n");
     else
         text_add(&job->notes,
                  replay->verdict == REPLAY_WINS ? "it wins\n" : "it cannot lose, and no strategy wins\n");
@@ -190,7 +207,9 @@ static const char *why_no_plan(const Job *job) {
         return "there are too many pieces for the zones to be fought one by one";
     if (prospect->front_count == 0)
         return "no piece is on its way to a point that it heads for";
-    return job->replay.states ? "the replay refutes what the zones suggest" : "no move gains on the zones";
+    if (job->replay.verdict == REPLAY_REFUTED)
+        return "the replay refutes what the zones suggest";
+    return "no move gains on the zones, which cannot see that a side may be hurt by having to move";
 }
 
 static bool answer(Job *job, Error *error) {

@@ -17,7 +17,7 @@ typedef enum { BOUND_BY_NOTHING, BOUND_BY_APPROACH, BOUND_BY_FIRST_MOVE } Bindin
 
 typedef struct {
     uint32_t last_link; /* one more than its index, or 0 */
-    bool is_lost, is_stacked, is_expanded;
+    bool is_lost, is_expanded;
 } Vertex;
 
 /* A vertex that has a move to the one whose link this is. */
@@ -64,9 +64,8 @@ static bool append_number(Replayer *self, Block *block, size_t *count, StateNumb
 }
 
 static void push(Replayer *self, StateNumber number) {
-    Vertex *vertex = vertex_at(self, number);
-    if (!vertex->is_stacked && !vertex->is_expanded)
-        vertex->is_stacked = append_number(self, &self->stack, &self->stack_count, number);
+    if (!vertex_at(self, number)->is_expanded)
+        append_number(self, &self->stack, &self->stack_count, number);
 }
 
 static Key key_of(const Replayer *self, const State *state, Binding binding) {
@@ -103,25 +102,45 @@ static const Word *aims_of(const Replayer *self, int kind, int side) {
     return self->aims + (size_t)(kind * SIDE_COUNT + side) * self->atlas.board->words;
 }
 
-/* Captures come first, then the steps of pieces that head somewhere, and then those that close in on one. */
-static int32_t score_move(Replayer *self, int side, Move move) {
+static int32_t attack_length(Atlas *atlas, const Piece *piece, Point end) {
+    DistanceMap map = distance_map_to(atlas, piece, end, ENDING_ATTACK);
+    const int32_t length = distance_of(&map, piece->point, FAR);
+    return length < FAR ? length : FAR;
+}
+
+/* Returns the run of a piece that heads somewhere, or one without a piece. */
+static Route run_of(Replayer *self, const Piece *piece) {
+    DistanceMap map = distance_map_from(&self->atlas, piece);
+    const Word *aims = aims_of(self, piece->kind, piece->side);
+    const Point end = set_has(aims, piece->point, self->atlas.board->words)
+                          ? piece->point
+                          : distance_nearest(&map, aims, FAR);
+    return end == NOWHERE ? (Route){0} : (Route){piece, end, ENDING_ARRIVAL, distance_of(&map, end, FAR)};
+}
+
+/* Returns whether an enemy attacks the point, and no friend but `piece` does. */
+static bool is_exposed(Replayer *self, const Piece *piece, Point point) {
     Atlas *atlas = &self->atlas;
-    const uint32_t words = atlas->board->words;
-    const PieceStep step = piece_step(self->program, move);
-    if (step.kind == NO_INDEX)
-        return 0;
-    if (atlas_piece_at(atlas, step.to))
+    bool is_attacked[SIDE_COUNT] = {false};
+    for (const Piece *other = atlas->pieces; other < atlas->pieces + atlas->piece_count; other++)
+        if (other->point != piece->point)
+            is_attacked[other->side] |= atlas_captures(atlas, other, other->point, point);
+    return is_attacked[!piece->side] && !is_attacked[piece->side];
+}
+
+/* Captures come first, then the safe steps of a run, and then the steps that near the most runs. */
+static int32_t score_move(Replayer *self, const Route *runs, size_t run_count, Piece piece, Point to) {
+    Atlas *atlas = &self->atlas;
+    if (atlas_piece_at(atlas, to))
         return CAPTURE_SCORE;
-    if (set_any(aims_of(self, step.kind, side), words))
-        return RUN_SCORE;
+    const Piece moved = {piece.kind, piece.side, to};
     int32_t score = 0;
-    for (const Piece *piece = atlas->pieces; piece < atlas->pieces + atlas->piece_count; piece++) {
-        if (!set_any(aims_of(self, piece->kind, piece->side), words))
-            continue;
-        DistanceMap map =
-            distance_map_to(atlas, &(Piece){step.kind, side, step.to}, piece->point, ENDING_ATTACK);
-        const int32_t distance = distance_of(&map, step.to, FAR);
-        score -= (piece->side == side ? 1 : 2) * (distance < FAR ? distance : FAR);
+    for (const Route *run = runs; run < runs + run_count; run++) {
+        if (run->piece->point == piece.point)
+            return is_exposed(self, &piece, to) ? -RUN_SCORE : RUN_SCORE;
+        const int32_t gain =
+            attack_length(atlas, &piece, run->piece->point) - attack_length(atlas, &moved, run->piece->point);
+        score += 2 * gain + attack_length(atlas, &piece, run->end) - attack_length(atlas, &moved, run->end);
     }
     return score;
 }
@@ -139,9 +158,20 @@ static void order_moves(Replayer *self) {
         return;
     ScoredMove *scored = self->scored.bytes;
     atlas_move_to(&self->atlas, self->state);
-    for (size_t index = 0; index < self->moves.count; index++)
+    Route runs[MOST_FRONTS];
+    size_t run_count = 0;
+    for (size_t index = 0; index < self->atlas.piece_count && run_count < MOST_FRONTS; index++) {
+        runs[run_count] = run_of(self, &self->atlas.pieces[index]);
+        run_count += runs[run_count].piece != NULL;
+    }
+    const int mover = state_mover(self->program, self->state);
+    for (size_t index = 0; index < self->moves.count; index++) {
+        const PieceStep step = piece_step(self->program, self->moves.moves[index]);
+        const Piece piece = {step.kind, mover, step.from};
         scored[index] =
-            (ScoredMove){self->moves.moves[index], score_move(self, self->keeper, self->moves.moves[index])};
+            (ScoredMove){self->moves.moves[index],
+                         step.kind == NO_INDEX ? 0 : score_move(self, runs, run_count, piece, step.to)};
+    }
     qsort(scored, self->moves.count, sizeof *scored, compare_scored);
     for (size_t index = 0; index < self->moves.count; index++)
         self->moves.moves[index] = scored[index].move;
@@ -174,7 +204,7 @@ static Binding list_moves(Replayer *self, Binding binding) {
     }
     if (binding == BOUND_BY_APPROACH && mover == self->construction->prospect.side)
         binding = keep_constructed(self);
-    if (binding == BOUND_BY_NOTHING && mover == self->keeper)
+    if (binding == BOUND_BY_NOTHING)
         order_moves(self);
     return binding;
 }
@@ -199,8 +229,9 @@ static bool choose_move(Replayer *self, StateNumber number, Binding binding) {
     return false;
 }
 
+/* The most dangerous move goes on the stack last, and so is followed first. */
 static bool withstand_all(Replayer *self, StateNumber number, Binding binding) {
-    for (size_t index = 0; index < self->moves.count; index++) {
+    for (size_t index = self->moves.count; index-- > 0;) {
         const Outcome outcome = make_move(self, self->moves.moves[index]);
         if (outcome.result == RESULT_ONGOING ? !depend(self, number, binding) : is_loss(self, outcome))
             return false;
@@ -265,8 +296,7 @@ static Keeping settle(Replayer *self) {
         if (self->stack_count == 0)
             return KEEPING_HOLDS;
         const StateNumber number = ((const StateNumber *)self->stack.bytes)[--self->stack_count];
-        vertex_at(self, number)->is_stacked = false;
-        if (is_needed(self, number))
+        if (!vertex_at(self, number)->is_expanded && is_needed(self, number))
             expand(self, number);
     }
     return atlas_spend(&self->atlas, 0) ? KEEPING_FAILS : KEEPING_OPEN;
@@ -288,6 +318,13 @@ static Keeping try_keeping(Replayer *self, int keeper, Binding binding, Replay *
 /* A draw needs both sides to hold, and a win needs the other side to fail against the strategy. */
 static ReplayVerdict judge(Replayer *self, Replay *replay) {
     const int side = self->construction->prospect.side;
+    if (self->first_move == NO_MOVE) {
+        const Keeping defence = try_keeping(self, side, BOUND_BY_NOTHING, replay);
+        replay->cannot_lose = defence == KEEPING_HOLDS;
+        if (defence == KEEPING_OPEN)
+            return REPLAY_OPEN;
+        return defence == KEEPING_HOLDS ? REPLAY_REFUTED : REPLAY_LOSES;
+    }
     if (self->construction->aim == VALUE_WIN) {
         const Keeping defence = try_keeping(self, !side, BOUND_BY_FIRST_MOVE, replay);
         if (defence != KEEPING_HOLDS)
@@ -332,7 +369,7 @@ Replay replay_construction(Construction *construction, Move move, uint64_t most_
     Replay replay = {0};
     const uint64_t before = self.budget->nodes;
     atlas_follow(&self.atlas, root, root->state);
-    self.is_strict = construction->kind == PLAN_APPROACH;
+    self.is_strict = construction->kind == PLAN_APPROACH && move != NO_MOVE;
     if (open_replayer(&self))
         replay.verdict = judge(&self, &replay);
     if (replay.verdict == REPLAY_REFUTED && self.is_strict) {

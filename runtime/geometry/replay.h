@@ -11,6 +11,7 @@ typedef enum {
     REPLAY_REFUTED, /* the move loses, or the position is won and the strategy does not win it */
     REPLAY_DRAWS,   /* it does not lose, and no strategy wins */
     REPLAY_WINS,
+    REPLAY_LOSES, /* every move does */
 } ReplayVerdict;
 
 typedef struct {
@@ -22,7 +23,8 @@ typedef struct {
 } Replay;
 
 /* Replays the strategy that begins with one of the construction's moves, on at most `most_states` states for
- * each of the two sides' parts. A failure shows in atlas_check(). */
+ * each of the two sides' parts. With NO_MOVE it is the other side's zones that are replayed against all
+ * moves, and they either win or are refuted. A failure shows in atlas_check(). */
 Replay replay_construction(Construction *construction, Move move, uint64_t most_states);
 
 #endif
