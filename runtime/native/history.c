@@ -4,7 +4,7 @@
 
 #include "runtime/ir/machine.h"
 
-enum { MOST_KEY_WORDS = 40 };
+enum { MOST_KEY_WORDS = 48, LARGEST_STATE = 4096 };
 
 typedef struct {
     Value words[MOST_KEY_WORDS];
@@ -16,7 +16,15 @@ typedef struct {
     emit_load(emitter, (emitter)->type, emit_offset(emitter, ledger, offsetof(Ledger, member)))
 
 static bool is_direct(const Routine *routine) {
-    return routine->unit->program->state_size <= MOST_KEY_WORDS * sizeof(Word) &&
+    const Program *program = routine->unit->program;
+    uint64_t words = 0; /* at most */
+    for (const Field *field = program->fields; field < program->fields + program->field_count; field++) {
+        const uint64_t bytes = field->offset % sizeof(Word) + (uint64_t)field->size * field->length;
+        words += field->is_compared ? (bytes + sizeof(Word) - 1) / sizeof(Word) : 0;
+    }
+    const bool is_small = program->state_size <= MOST_KEY_WORDS * sizeof(Word) ||
+                          (words <= MOST_KEY_WORDS && program->state_size <= LARGEST_STATE);
+    return is_small &&
            LLVMByteOrder(LLVMGetModuleDataLayout(routine->emitter->module)) == LLVMLittleEndian;
 }
 
