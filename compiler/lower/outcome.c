@@ -201,11 +201,16 @@ static Int write_outcome(Lowering *lowering, const void *subject) {
     const bool is_for_playout = *(const bool *)subject;
     return_if(code, is_mid_turn(lowering), constant(code, VERDICT_ONGOING));
 
+    /* Trying a move in a finished game may fault, so the targets come first unless being stuck outranks one.
+     */
+    const Int outcome = target_outcome(lowering, STUCK_NO);
+    if (!lowering->stuck_outranks)
+        return_if(code, less(code, constant(code, VERDICT_ONGOING), outcome), outcome);
+
     begin_if(code, negation(code, is_for_playout ? can_draw_move(lowering) : has_opening_move(lowering)));
     emit_return(code, target_outcome(lowering, STUCK_YES));
     end_block(code);
 
-    const Int outcome = target_outcome(lowering, STUCK_NO);
     return_if(code,
               either(code, equals_number(code, argument(0), 0),
                      less(code, constant(code, VERDICT_ONGOING), outcome)),
