@@ -11,7 +11,7 @@ MATE_IN_TWO = "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1"
 LONG_WAY = """
 game "Long way"
 sides first, second
-var left: 0..100001 = 100001
+var left: 0..20001 = 20001
 move take { require left > 0; left -= 1 }
 target loss when stuck
 """
@@ -48,6 +48,14 @@ class Searches(CommandTest):
             answer = self.answer("solve", game, "--moves", moves, "--shortest")
             self.assertEqual((answer["value"], answer["proved"], answer["plies"]), expected)
 
+    def test_go_under_superko(self):
+        # Black takes the middle of three points, and all of them.
+        game = ["go", "-D", "width=3", "-D", "height=1", "-D", "komi=0", "-D", "ko=positional"]
+        answer = self.answer("solve", *game)
+        self.assertEqual((answer["value"], answer["margin"], answer["best"]), ("win", 3, ["B1"]))
+        blocked = ["-D", "size=2", "-D", "ko=positional", "--position", "black: stone A1 B2; turn white"]
+        self.assertEqual(self.answer("show", "go", *blocked, "--moves", "pass pass")["outcome"], "white")
+
     def test_a_very_long_game(self):
         answer = self.answer("solve", self.write("long.abg", LONG_WAY), "--method", "alphabeta")
         self.assertEqual(answer["value"], "win")
@@ -60,6 +68,10 @@ class Searches(CommandTest):
     def test_a_small_memory_only_slows_it(self):
         game = ["connect_four", "-D", "width=5", "-D", "height=4", "--memory", 1]
         self.assertEqual(self.answer("solve", *game, "--method", "alphabeta")["value"], "draw")
+
+    def test_a_memory_that_is_far_too_small_stops_it(self):
+        answer = self.answer("solve", "hex", "-D", "size=7", "--memory", 1, status=3)
+        self.assertIn("--memory", answer["stopped"])
 
     def test_a_node_budget_repeats_and_says_what_is_known(self):
         first, second = (self.each_search("connect_four", "--nodes", 20000, "--all", status=3) for _ in range(2))

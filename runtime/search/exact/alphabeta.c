@@ -9,7 +9,8 @@
 /* With so few turns left, making every move to order them costs more than it saves. */
 enum { MOST_TURNS_UNSURVEYED = 2 };
 
-enum { HINT_PRIORITY = 1 << 22, KILLER_PRIORITY = 1 << 20 };
+/* Patterns judge a move better than a shallower search did, so beside them its hint counts for little. */
+enum { HINT_PRIORITY = 1 << 22, KILLER_PRIORITY = 1 << 20, SLIGHT_PRIORITY = 60 };
 
 typedef struct {
     Prover *prover;
@@ -66,29 +67,12 @@ static bool ends_at_once(Prover *prover, Candidate *candidate) {
     return is_over;
 }
 
-static void swap(Candidate *left, Candidate *right) {
-    const Candidate kept = *left;
-    *left = *right;
-    *right = kept;
-}
-
-static Candidate *find_tagged(const Prover *prover, size_t from, size_t end, uint32_t tag) {
-    Candidate *candidates = prover_candidates(prover);
-    for (size_t i = from; tag && i < end; i++)
-        if (move_tag(candidates[i].move) == tag)
-            return &candidates[i];
-    return NULL;
-}
-
 /* Makes every open move, to find one that decides the position without a search and to order the rest. */
 static void survey(Pass *pass) {
     Prover *prover = pass->prover;
     Frame *frame = prover_top(prover);
     Candidate *candidates = prover_candidates(prover);
-    Candidate *finisher =
-        find_tagged(prover, frame->next, frame->end, prover->ordering.finishers[frame->mover]);
-    if (finisher)
-        swap(finisher, &candidates[frame->next]);
+    prover_put_finisher_first(prover);
     for (size_t i = frame->next; i < frame->end && !frame->is_decided && !prover_is_stopped(prover); i++)
         if (!ends_at_once(prover, &candidates[i]))
             prover_note(prover, &candidates[i]);
@@ -97,9 +81,9 @@ static void survey(Pass *pass) {
     if (frame_is_done(frame))
         return;
     prover_rank(prover);
-    Candidate *hinted = find_tagged(prover, frame->next, frame->end, prover_hint(prover));
+    Candidate *hinted = prover_find(prover, prover_hint(prover));
     if (hinted)
-        hinted->priority += prover->ordering.patterns && hinted->cost ? 60 : HINT_PRIORITY;
+        hinted->priority += prover->ordering.patterns && hinted->cost ? SLIGHT_PRIORITY : HINT_PRIORITY;
     for (size_t i = frame->next; i < frame->end && !frame->is_decided; i++)
         recall(pass, &candidates[i]);
 }
@@ -122,7 +106,7 @@ static void prepare(Pass *pass) {
     Prover *prover = pass->prover;
     Frame *frame = prover_top(prover);
     frame->leans_before = pass->leans;
-    if (frame->turns > 1 && frame->turns <= (uint32_t)MOST_TURNS_UNSURVEYED && !prover->ordering.patterns)
+    if (frame->turns > 1 && frame->turns <= MOST_TURNS_UNSURVEYED && !prover->ordering.patterns)
         guess(prover, frame);
     else
         survey(pass);
@@ -144,7 +128,7 @@ static void try_next_move(Pass *pass) {
     Prover *prover = pass->prover;
     const Frame *frame = prover_top(prover);
     Candidate *candidate = &prover_candidates(prover)[frame->next];
-    swap(candidate, most_promising(prover, frame));
+    candidates_swap(candidate, most_promising(prover, frame));
     if (ends_at_once(prover, candidate) || prover_is_stopped(prover) || recall(pass, candidate))
         return;
     if (prover_push(prover, candidate))

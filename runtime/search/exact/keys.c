@@ -9,7 +9,7 @@ enum { FEW_PIECES = 8, POINTS_A_PIECE = 3 };
 void keys_open(Keys *keys, const Program *program, bool may_fold) {
     const uint32_t share = set_count(program->board.points, program->board.words) / POINTS_A_PIECE;
     *keys = (Keys){.program = program, .most_pieces = share > FEW_PIECES ? share : FEW_PIECES};
-    if (!may_fold || !1)
+    if (!may_fold)
         return;
     keys->symmetries = symmetries_new(program, SIDES_KEPT);
     keys->images = state_new(program, 2);

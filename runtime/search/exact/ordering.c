@@ -2,7 +2,12 @@
 
 #include "runtime/game/state.h"
 
-enum { GREATEST_HISTORY = 1 << 13, HISTORY_MEMORY = 16 };
+enum {
+    GREATEST_HISTORY = 1 << 13,
+    HISTORY_MEMORY = 16, /* each result moves it by this part of the way */
+    HISTORY_DIVISOR = 32,
+    MOBILITY_WEIGHT = 4,
+};
 
 void ordering_study(Ordering *ordering) {
     if (!ordering->has_studied)
@@ -17,28 +22,15 @@ static int32_t magnitude(uint64_t count) {
     return 256 * (whole - 1) + (int32_t)(number << 8 >> whole);
 }
 
-/* Returns how many moves the side would have if it could move again. That position may break the rules,
- * which then says nothing about the game. */
-static uint64_t count_moves_again(Referee *referee, State *state, int side) {
-    const Field *mover = &referee->program->fields[referee->program->mover_field];
-    state_put_integer(state, mover, 0, side);
-    const uint64_t count = referee_count_moves(referee, state);
-    state_put_integer(state, mover, 0, !side);
-    referee->machine.fault = FAULT_NONE;
-    return count;
-}
-
 /* A move that leaves few replies is forcing, and is also the cheapest to look into. */
-static int32_t weigh_mobility(Referee *referee, State *after, int side) {
+static int32_t weigh_mobility(Referee *referee, const State *after, int side) {
     if (state_mover(referee->program, after) == side)
         return 0;
-    const int32_t replies = magnitude(referee_count_moves(referee, after));
-    if (referee_has_fault(referee) || !1)
-        return -4 * replies;
-    return 1 * magnitude(count_moves_again(referee, after, side)) - 4 * replies;
+    return -MOBILITY_WEIGHT * magnitude(referee_count_moves(referee, after));
 }
 
-void ordering_note(Ordering *ordering, const State *before, State *after, int side, Candidate *candidate) {
+void ordering_note(Ordering *ordering, const State *before, const State *after, int side,
+                   Candidate *candidate) {
     if (ordering->patterns)
         candidate->point = patterns_point(ordering->patterns, before, after, side);
     else
@@ -55,6 +47,7 @@ static void weigh_points(Ordering *ordering, size_t depth, const State *state, i
     for (size_t i = 0; weights && i < count; i++) {
         const int32_t weight = candidates[i].point == NOWHERE ? 0 : weights[candidates[i].point];
         candidates[i].priority += weight;
+        candidates[i].weight = weight;
         /* Every other move will be answered by the other side's making this one. */
         if (weight >= PATTERN_URGENT)
             ordering->finishers[!side] = move_tag(candidates[i].move);
@@ -63,10 +56,9 @@ static void weigh_points(Ordering *ordering, size_t depth, const State *state, i
 
 void ordering_rank(Ordering *ordering, size_t depth, const State *state, int side, Candidate *candidates,
                    size_t count) {
-    const int32_t share = ordering->patterns ? 32 : 32;
     for (size_t i = 0; i < count; i++)
         candidates[i].priority +=
-            ordering_history(ordering, side, move_tag(candidates[i].move)) * share / 1024;
+            ordering_history(ordering, side, move_tag(candidates[i].move)) / HISTORY_DIVISOR;
     if (ordering->patterns)
         weigh_points(ordering, depth, state, side, candidates, count);
 }

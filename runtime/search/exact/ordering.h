@@ -19,10 +19,17 @@ typedef struct {
     WideHash key;            /* of the position after it, if `has_key` */
     ProofNumbers numbers;    /* of that position, but for the side that makes the move */
     Point point;             /* where it adds a piece, in a game with patterns */
+    int32_t weight;          /* and what they make of that point */
     Orientation orientation; /* that gave the key */
     uint8_t cost;            /* 1 if it ends the turn, and otherwise 0 */
     bool has_key;
 } Candidate;
+
+static inline void candidates_swap(Candidate *left, Candidate *right) {
+    const Candidate kept = *left;
+    *left = *right;
+    *right = kept;
+}
 
 /* Start with `{.referee = referee, .budget = budget}`. */
 typedef struct {
@@ -48,8 +55,9 @@ static inline int32_t ordering_history(const Ordering *ordering, int side, uint3
 /* Learns the game's patterns, the first time that it is called. */
 void ordering_study(Ordering *ordering);
 
-/* Notes what a move by `side` has done. `after` is left as it was. */
-void ordering_note(Ordering *ordering, const State *before, State *after, int side, Candidate *candidate);
+/* Notes what a move by `side` has done. */
+void ordering_note(Ordering *ordering, const State *before, const State *after, int side,
+                   Candidate *candidate);
 
 /* Finishes the priorities of noted moves, in a position `depth` down a line on which each was ranked. */
 void ordering_rank(Ordering *ordering, size_t depth, const State *state, int side, Candidate *candidates,

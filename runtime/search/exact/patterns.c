@@ -198,6 +198,10 @@ static ALWAYS_INLINE void sift(Patterns *patterns, Level *level, const State *st
 
 enum { FAR = 4 };
 
+/* What it is worth to add to a pattern and to spoil one, by the number of points that it lacks. */
+static const int32_t advancing[FAR + 1] = {0, 0, 700, 200, 30};
+static const int32_t spoiling[FAR + 1] = {0, PATTERN_URGENT, 50, 30, 15};
+
 /* Returns the number of members, or FAR if there are more. */
 static ALWAYS_INLINE uint32_t few_members(const Word *set, uint32_t words) {
     uint32_t count = 0;
@@ -236,9 +240,6 @@ static ALWAYS_INLINE void credit(Patterns *patterns, const Level *level, int sid
 
 static ALWAYS_INLINE void weigh(Patterns *patterns, Level *level, const State *state, int side,
                                 const Word *wanted, uint32_t words) {
-    /* By the number of points that a pattern lacks. */
-    const int32_t advancing[FAR + 1] = {0, 0, 700, 200, 30};
-    const int32_t spoiling[FAR + 1] = {0, PATTERN_URGENT, 50, 30, 15};
     sift(patterns, level, state, words);
     for (uint32_t i = 0; i < words; i++)
         for (Word rest = wanted[i]; rest; rest &= rest - 1)

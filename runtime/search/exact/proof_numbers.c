@@ -7,6 +7,10 @@
 /* Numbers stop at GREATEST, and only a settled position has more. */
 enum { GREATEST = 1 << 30, SETTLED = GREATEST + 1 };
 
+/* A move that touches no pattern takes so many times its replies to prove, and one of this weight half that.
+ */
+enum { IDLE_FACTOR = 4, HALVING_WEIGHT = 100 };
+
 /* Numbers belong to one bound on the turns, so they have their own records. */
 static WideHash numbers_key(WideHash key, uint32_t turns) {
     const uint64_t salt = random_from_seed(turns);
@@ -44,30 +48,56 @@ static bool recall(Prover *prover, Candidate *candidate) {
     return false;
 }
 
-/* Sets the numbers of a move just made: it takes as much proving as it leaves replies. */
-static void estimate(Prover *prover, Candidate *candidate) {
-    const uint64_t count = prover_count_moves(prover);
+/* A move that looks lost is put off until no other is left, and meanwhile counts for nothing. */
+static const ProofNumbers put_off = {GREATEST, 0};
+
+/* A move takes as much proving as it leaves replies. */
+static ProofNumbers numbers_by_replies(const Candidate *candidate, uint64_t count) {
     const uint32_t replies = count < 1 ? 1 : count < UINT16_MAX ? (uint32_t)count : UINT16_MAX;
-    candidate->numbers = candidate->cost ? (ProofNumbers){replies, 1} : (ProofNumbers){1, replies};
+    return candidate->cost ? (ProofNumbers){replies, 1} : (ProofNumbers){1, replies};
+}
+
+/* Where there are patterns, a move that advances them takes less, and a threat must be stopped. */
+static void number_by_patterns(Prover *prover, const Frame *frame) {
+    Candidate *candidates = prover_candidates(prover);
+    prover_rank(prover);
+    bool is_forced = false;
+    for (size_t i = frame->next; i < frame->end; i++)
+        is_forced |= candidates[i].weight >= PATTERN_URGENT;
+    for (size_t i = frame->next; i < frame->end; i++) {
+        const int32_t weight = candidates[i].weight % PATTERN_URGENT;
+        const uint64_t replies =
+            (frame->end - frame->first) * IDLE_FACTOR * HALVING_WEIGHT / (uint64_t)(HALVING_WEIGHT + weight);
+        const bool is_lost = is_forced && candidates[i].weight < PATTERN_URGENT;
+        candidates[i].numbers = is_lost ? put_off : numbers_by_replies(&candidates[i], replies);
+    }
+}
+
+static void note(Prover *prover, Candidate *candidate) {
     if (prover->ordering.patterns)
         prover_note(prover, candidate);
+    else
+        candidate->numbers = numbers_by_replies(candidate, prover_count_moves(prover));
 }
 
 static void expand(Prover *prover, ProofNumbers limits) {
     Frame *frame = prover_top(prover);
     Candidate *candidates = prover_candidates(prover);
     frame->limits = limits;
+    prover_put_finisher_first(prover);
     for (size_t i = frame->first; i < frame->end && !frame->is_decided && !prover_is_stopped(prover); i++) {
         Fact fact;
         if (prover_make(prover, &candidates[i], &fact))
             prover_absorb(prover, &candidates[i], (Finding){.fact = fact});
         else if (!referee_has_fault(prover->referee))
-            estimate(prover, &candidates[i]);
+            note(prover, &candidates[i]);
     }
     if (prover_is_stopped(prover))
         return;
     if (prover->ordering.patterns && !frame_is_done(frame))
-        prover_rank(prover);
+        number_by_patterns(prover, frame);
+    if (prover_is_stopped(prover))
+        return;
     for (size_t i = frame->next; i < frame->end && !frame->is_decided; i++)
         recall(prover, &candidates[i]);
     if (!frame_is_done(frame))
@@ -99,21 +129,23 @@ static Choice choose(const Prover *prover, const Frame *frame) {
         choice.easiest = is_easier ? candidate : choice.easiest;
         total += candidate->numbers.disproof;
     }
+    if (!total) {
+        choice.easiest->numbers = (ProofNumbers){1, 1};
+        total = 1;
+    }
     choice.numbers = (ProofNumbers){choice.easiest->numbers.proof, capped(total, GREATEST)};
     return choice;
 }
 
-/* The move is followed a little past the next easiest, so that two do not keep taking turns. */
+/* The move is followed well past the next easiest, so that two do not keep taking turns. */
 static void follow(Prover *prover, Choice choice) {
     const Frame *frame = prover_top(prover);
     Candidate *candidate = &prover_candidates(prover)[frame->next];
-    const Candidate easiest = *choice.easiest;
-    *choice.easiest = *candidate;
-    *candidate = easiest;
+    candidates_swap(candidate, choice.easiest);
     const uint64_t slack = frame->limits.disproof - choice.numbers.disproof;
     const ProofNumbers limits = {
-        capped((uint64_t)choice.runner_up + choice.runner_up * (uint64_t)4 / 16 + 1, frame->limits.proof),
-        frame->limits.disproof == SETTLED ? SETTLED : capped(slack + easiest.numbers.disproof, SETTLED)};
+        capped((uint64_t)choice.runner_up + choice.runner_up / 2 + 1, frame->limits.proof),
+        frame->limits.disproof == SETTLED ? SETTLED : capped(slack + candidate->numbers.disproof, SETTLED)};
     Fact fact;
     prover_make(prover, candidate, &fact);
     if (prover_is_stopped(prover) || recall(prover, candidate))

@@ -179,6 +179,22 @@ void prover_end(Prover *prover) {
         prover->depth = 0;
 }
 
+Candidate *prover_find(const Prover *prover, uint32_t tag) {
+    const Frame *frame = prover_top(prover);
+    Candidate *candidates = prover_candidates(prover);
+    for (size_t i = frame->next; tag && i < frame->end; i++)
+        if (move_tag(candidates[i].move) == tag)
+            return &candidates[i];
+    return NULL;
+}
+
+void prover_put_finisher_first(Prover *prover) {
+    const Frame *frame = prover_top(prover);
+    Candidate *finisher = prover_find(prover, prover->ordering.finishers[frame->mover]);
+    if (finisher)
+        candidates_swap(finisher, &prover_candidates(prover)[frame->next]);
+}
+
 /* The new state stays in the history until the next move is made from this frame or one below it. */
 static Outcome play_with_history(Prover *prover, const Frame *frame, State *state, Move move) {
     History *history = prover->referee->machine.history;
@@ -282,11 +298,8 @@ void prover_absorb(Prover *prover, Candidate *candidate, Finding finding) {
     }
     frame->finding.leans |= finding.leans;
     Candidate *first_open = &prover_candidates(prover)[frame->next++];
-    if (first_open != candidate) {
-        const Candidate failed = *candidate;
-        *candidate = *first_open;
-        *first_open = failed;
-    }
+    if (first_open != candidate)
+        candidates_swap(first_open, candidate);
 }
 
 /* A hint serves a state whatever the line to it, but not its images: their moves have other tags. */
@@ -305,9 +318,9 @@ void prover_record(Prover *prover) {
     const Frame *frame = prover_top(prover);
     const uint64_t work = prover->budget->nodes - frame->nodes_before;
     const bool was_searched = work > frame->next - frame->first + 1;
-    if (frame->is_decided && (was_searched || (1 && frame->turns <= 2 && frame->turns > 1)))
+    if (frame->is_decided && (was_searched || frame->turns == 2))
         learn_from(prover, frame);
-    if (frame->finding.leans || (work <= (uint64_t)1 && prover->depth > 1))
+    if (frame->finding.leans || (work <= 1 && prover->depth > 1))
         return;
     Transposition *record = transpositions_claim(&prover->table, frame->key, work);
     const Fact fact = frame->finding.fact;

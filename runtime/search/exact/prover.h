@@ -129,6 +129,12 @@ bool prover_begin(Prover *prover, Attempt attempt);
 /* Ends the search, and leaves the line's history as it was. */
 void prover_end(Prover *prover);
 
+/* Returns the top frame's open candidate with this tag, or NULL. */
+Candidate *prover_find(const Prover *prover, uint32_t tag);
+
+/* Puts first the move that last ended a game in the mover's favour, if the top frame has it. */
+void prover_put_finisher_first(Prover *prover);
+
 /* Makes a move of the top frame, and sets its cost. If the game or the turns then end, it returns true
  * with the fact; otherwise it sets the key. */
 bool prover_make(Prover *prover, Candidate *candidate, Fact *fact);

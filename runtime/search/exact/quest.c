@@ -11,7 +11,15 @@ typedef enum {
     PLAN_COUNT
 } Plan;
 
-enum { FIRST_SPELL = 1000 };
+enum {
+    FIRST_SPELL = 1000, /* of nodes */
+    /* The depth at which deepening is charged double, where play ends by itself and where states recur. */
+    DOUBLING_DEPTH = 3,
+    DOUBLING_DEPTH_IN_CYCLES = 8,
+    LONG_SHOT_PRICE = 32,
+    NUMBERS_PRICE_IN_CYCLES = 8,
+    SPELLS_FOR_FIRST_GOAL = 16, /* to each for the second */
+};
 
 typedef struct {
     Prover *prover;
@@ -65,18 +73,25 @@ static Quest *shallowest(const Campaign *campaign) {
     return least;
 }
 
+static bool has_long_lines(const Prover *prover) {
+    return prover->has_cycles || program_looks_back(prover->program);
+}
+
 /* Returns what a node of the plan is charged, or 0 if the plan is not to be used. Deepening pays less and
  * less as it goes down, and a plunge gets lost where states recur. */
 static double price(const Campaign *campaign, Plan plan) {
     const bool has_alphabeta = campaign->searches & USE_ALPHABETA;
-    const bool has_cycles = campaign->prover->has_cycles || program_looks_back(campaign->prover->program);
-    const bool is_won = campaign->quests->fact.won_in != FOREVER;
-    const double depth = shallowest(campaign)->fact.safe_for / (double)(has_cycles ? 8 : 3);
-    switch (plan) {
-    case PLAN_DEEPEN: return has_alphabeta || is_won ? 1 + depth * depth : 0;
-    case PLAN_PLUNGE: return has_cycles ? 16 : has_alphabeta;
-    default: return campaign->searches == USE_BOTH ? (has_cycles ? 8 : 16) : !has_alphabeta;
+    const bool is_long = has_long_lines(campaign->prover);
+    if (plan == PLAN_DEEPEN) {
+        const double depth = (double)shallowest(campaign)->fact.safe_for /
+                             (is_long ? DOUBLING_DEPTH_IN_CYCLES : DOUBLING_DEPTH);
+        return has_alphabeta || campaign->quests->fact.won_in != FOREVER ? 1 + depth * depth : 0;
     }
+    if (plan == PLAN_PLUNGE)
+        return is_long ? LONG_SHOT_PRICE : has_alphabeta;
+    if (campaign->searches != USE_BOTH)
+        return !has_alphabeta;
+    return is_long ? NUMBERS_PRICE_IN_CYCLES : LONG_SHOT_PRICE;
 }
 
 static Plan cheapest_plan(const Campaign *campaign) {
@@ -110,12 +125,9 @@ static void work(Campaign *campaign, Plan plan, uint64_t allowance) {
         attempt(prover, search, quest, next_depth(prover, quest), allowance);
         return;
     }
-    /* Where the first goal may be beyond disproof, the second must not wait for it. */
-    const bool takes_turns = prover->has_cycles || campaign->spells[plan] % 8 == 0;
-    Quest *quest =
-        &campaign
-             ->quests[takes_turns ? campaign->spells[plan] / (prover->has_cycles ? 1 : 8) % campaign->count
-                                  : 0];
+    /* The first goal may be beyond disproof, so the second must not wait for it. */
+    const uint64_t period = has_long_lines(prover) ? 2 : SPELLS_FOR_FIRST_GOAL;
+    Quest *quest = &campaign->quests[(campaign->spells[plan] + 1) % period ? 0 : campaign->count - 1];
     attempt(prover, search, quest, below_best(quest), allowance);
 }
 

@@ -154,6 +154,8 @@ bool solver_rate(Solver *solver, SolverQuestion question, RatedMove *answer) {
     const int mover = state_mover(prover->program, line_state(prover->line));
     const Outcome outcome = prover_outcome(prover);
     *answer = (RatedMove){.move = NO_MOVE, .value = VALUE_UNKNOWN};
+    prover->table.forgotten = 0;
+    prover->budget->activity = "searching";
     if (referee_has_fault(prover->referee))
         return false;
     if (outcome.result != RESULT_ONGOING) {

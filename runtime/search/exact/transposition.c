@@ -4,7 +4,8 @@ enum {
     BUCKET_BYTES = BUCKET_RECORDS * sizeof(Transposition),
     FIRST_BUCKETS = 256,
     QUICK_GROWTH_BUCKETS = 1 << 17, /* a smaller table grows fourfold, and a larger one doubles */
-    BUCKETS_BETWEEN_CHECKS = 1 << 14,
+    RECORDS_BETWEEN_CHECKS = 1 << 14,
+    MOST_OVERWRITINGS = 100,
 };
 
 /* The block has a bucket to spare, so that each can begin a cache line. */
@@ -40,7 +41,7 @@ static bool copy_records(Transpositions *larger, const Transpositions *table) {
         const Transposition *record = &table->records[i];
         if (record->work)
             *least_worked(transpositions_bucket(larger, (WideHash){.high = record->place})) = *record;
-        if ((i + 1) % BUCKETS_BETWEEN_CHECKS == 0 && !budget_check(table->budget))
+        if ((i + 1) % RECORDS_BETWEEN_CHECKS == 0 && !budget_check(table->budget))
             return false;
     }
     return true;
@@ -70,7 +71,10 @@ Transposition *transpositions_claim(Transpositions *table, WideHash key, uint64_
         if (is_crowded && table->most_bytes && table->budget->stop == STOP_NONE)
             grow(table);
         record = least_worked(transpositions_bucket(table, key));
-        table->used += !record->work;
+        if (!record->work)
+            table->used++;
+        else if (++table->forgotten > table->bucket_count * BUCKET_RECORDS * MOST_OVERWRITINGS)
+            budget_halt(table->budget, STOP_MEMORY);
         *record = (Transposition){.check = key.low, .place = (uint32_t)key.high, .fact = NO_FACT, .work = 1};
     }
     record->work = work < UINT32_MAX - record->work ? record->work + (uint32_t)work : UINT32_MAX;

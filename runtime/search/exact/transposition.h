@@ -41,6 +41,7 @@ typedef struct {
     Transposition *records;
     size_t bucket_count, used;
     size_t most_bytes;
+    uint64_t forgotten; /* records that gave way to others; the caller may clear it */
 } Transpositions;
 
 /* Makes an empty table, which will take at most half of the budget's free memory. Returns false if there
@@ -62,7 +63,8 @@ static inline Transposition *transpositions_find(const Transpositions *table, Wi
 }
 
 /* Returns the key's record with `work` more nodes to its credit. A new one holds NO_FACT, and may take
- * the place of the neighbour that took the least work. */
+ * the place of the neighbour that took the least work. A table that has been overwritten many times
+ * over is too small for its task, and stops the budget. */
 Transposition *transpositions_claim(Transpositions *table, WideHash key, uint64_t work);
 
 /* Releases its memory. */
