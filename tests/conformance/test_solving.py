@@ -1,4 +1,4 @@
-"""Games that take too long to solve for `make test`, against shared/theory/lg-problems.md and shared/data/counts.md."""
+"""Games that take too long to solve for `make test`, against shared/theory/lg-problems.md."""
 
 import unittest
 from json import loads
@@ -7,9 +7,6 @@ from corpus import QUICK
 from harness import CommandTest, abg
 
 PATIENCE = 3600
-
-# By rows and then columns, from 2: who wins whoever starts (V, H), or whether the first or the second to move does.
-DOMINEERING = ["11HV1", "11HHH", "VV1V1"]
 
 
 class Solving(CommandTest):
@@ -40,23 +37,3 @@ class FourAircraftInSpace(Solving):
 
     def test_the_deepest_perft(self):
         self.assertEqual(self.answer("perft", "air_combat_3d", "--depth", 8, "--hash")["nodes"], 3800573848)
-
-
-class SmallBoards(Solving):
-    def test_domineering(self):
-        sides = {"V": ["win", "loss"], "H": ["loss", "win"], "1": ["win", "win"]}
-        for rows, results in enumerate(DOMINEERING[:2] if QUICK else DOMINEERING, 2):
-            for columns, result in enumerate(results, 2):
-                game = ["domineering", "-D", f"width={columns}", "-D", f"height={rows}"]
-                with self.subTest(game):
-                    values = [self.solve(*game, "--turn", side)["value"] for side in ["vertical", "horizontal"]]
-                    self.assertEqual(values, sides[result])
-
-    @unittest.skipIf(QUICK, "too slow for --quick")
-    def test_lines_and_connections(self):
-        self.assertEqual(self.solve("connect_four", "-D", "width=5", "-D", "height=4")["value"], "draw")
-        mnk = self.solve("mnk", "-D", "width=4", "-D", "height=4", "-D", "k=4")
-        self.assertEqual(mnk["value"], "draw")
-        self.assertEqual([*mnk["finished"]["wins"].values(), mnk["finished"]["draws"]], [401096, 252940, 5356])
-        hexagons = self.solve("hex", "-D", "size=4", "-D", "swap=false", "--all")
-        self.assertCountEqual(hexagons["best"], ["d1", "c2", "b3", "a4"])

@@ -1,0 +1,75 @@
+"""solve on Pons's Connect Four positions, on mates, and on the small boards of shared/data/counts.md."""
+
+import unittest
+from json import loads
+
+from corpus import DATA, QUICK
+from exact_answers import as_file, chess_mates, connect_four
+from harness import CommandTest, abg
+
+PATIENCE = 3600
+
+# By rows and then columns, from 2: who wins whoever starts (V, H), or whether the first or the second to move does.
+DOMINEERING = ["11HV1", "11HHH", "VV1V1", "HVH2H", "1V1V1"]
+
+
+class Exact(CommandTest):
+    def solve(self, game, *arguments, **params):
+        settings = [word for name, value in params.items() for word in ("-D", f"{name}={value}")]
+        done = abg("solve", game, *settings, *arguments, "--json", timeout=PATIENCE)
+        self.assertEqual(done.returncode, 0, f"{game} {params} {arguments}\n{done.stderr}")
+        return [loads(line) for line in done.stdout.splitlines()] if "--each" in arguments else loads(done.stdout)
+
+    def check(self, game, problems, *arguments):
+        problems = problems[::20] if QUICK else problems
+        answers = self.solve(game, "--shortest", "--each", self.write("positions", as_file(problems)), *arguments)
+        wrong = [problem for problem, answer in zip(problems, answers, strict=True) if not problem.is_answered_by(answer)]
+        self.assertEqual(wrong, [])
+
+
+class Positions(Exact):
+    def test_connect_four(self):
+        for name in ["L3_R1", "L2_R1", "L1_R1", "L2_R2"]:
+            with self.subTest(name):
+                self.check("connect_four", connect_four(DATA, name))
+
+    def test_mates(self):
+        for moves in [2, 3, 4] if QUICK else [2, 3, 4, 5]:
+            with self.subTest(moves):
+                self.check("chess", chess_mates(DATA, moves))
+
+    def test_proof_numbers_alone(self):
+        self.check("connect_four", connect_four(DATA, "L3_R1") + connect_four(DATA, "L2_R1"), "--method", "pns")
+        self.check("chess", chess_mates(DATA, 2) + chess_mates(DATA, 3), "--method", "pns")
+
+
+class SmallBoards(Exact):
+    def test_domineering(self):
+        sides = {"V": ["win", "loss"], "H": ["loss", "win"], "1": ["win", "win"], "2": ["loss", "loss"]}
+        for rows, results in enumerate(DOMINEERING[:3] if QUICK else DOMINEERING, 2):
+            for columns, result in enumerate(results, 2):
+                with self.subTest(rows=rows, columns=columns):
+                    answers = [self.solve("domineering", "--turn", side, width=columns, height=rows) for side in ["vertical", "horizontal"]]
+                    self.assertEqual([answer["value"] for answer in answers], sides[result])
+
+    def test_connect_four(self):
+        for width, height in [(4, 4), (5, 4), (6, 4), (4, 5), (5, 5), *([] if QUICK else [(6, 5)])]:
+            with self.subTest(width=width, height=height):
+                answer = self.solve("connect_four", "--shortest", width=width, height=height)
+                self.assertEqual((answer["value"], answer["plies"]), ("loss", 24) if (width, height) == (6, 4) else ("draw", None))
+
+    def test_mnk(self):
+        for (width, height, k), value in {(3, 3, 3): "draw", (4, 3, 3): "win", (4, 4, 4): "draw"}.items():
+            with self.subTest(width=width, height=height, k=k):
+                self.assertEqual(self.solve("mnk", width=width, height=height, k=k)["value"], value)
+
+    def test_the_winning_openings_of_hex(self):
+        for size, best in {2: "b1 a2", 3: "c1 a2 b2 c2 a3", 4: "d1 c2 b3 a4"}.items():
+            for method in ["auto", "alphabeta", "pns"]:
+                with self.subTest(size=size, method=method):
+                    self.assertCountEqual(self.solve("hex", "--all", "--method", method, size=size)["best"], best.split())
+
+    @unittest.skipIf(QUICK, "too slow for --quick")
+    def test_the_final_positions_of_four_in_a_row(self):
+        finished = self.solve("mnk", "--method", "retrograde", width=4, height=4, k=4)["finished"]
+        self.assertEqual([*finished["wins"].values(), finished["draws"]], [401096, 252940, 5356])
