@@ -34,7 +34,7 @@ void endgame_free(Endgame *endgame);
 
 /* Returns whether the state is within reach: its tables are at hand, or can be built within the budget's
  * memory and `most_nodes`. If so `cost` is filled in. If not, an ERROR_INPUT says why. A state with many
- * pieces is refused at once; otherwise the estimate takes under a hundredth of the work that it finds. */
+ * pieces is refused at once; otherwise the estimate samples up to 2,048 entries of each table. */
 bool endgame_estimate(Endgame *endgame, const State *state, uint64_t most_nodes, EndgameCost *cost,
                       Error *error);
 

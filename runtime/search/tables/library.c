@@ -29,7 +29,7 @@ static bool register_add(Register *known, const Key *material, void *pointer, Bu
     if (!block_fit(&known->pointers, (number + 1) * sizeof pointer, budget))
         return false;
     ((void **)known->pointers.bytes)[number] = pointer;
-    return store_add(&known->materials, material, budget) != NO_STATE;
+    return store_add(&known->materials, material, budget) == number;
 }
 
 static void register_free(Register *known, Budget *budget) {
