@@ -26,14 +26,10 @@ static bool open_graph(Graph *graph, Line *line, GraphRequest request, Budget *b
     const uint32_t shard_count = choose_shard_count(request, budget);
     if (!request.threads || request.threads > shard_count)
         request.threads = shard_count;
-    *graph = (Graph){
-        .line = line,
-        .budget = budget,
-        .request = request,
-        .shards = calloc_apart(shard_count, sizeof(Shard)),
-        .packer = packer_new(program),
-        .scratch = state_new(program, 3),
-    };
+    *graph = (Graph){.line = line, .budget = budget, .request = request};
+    graph->shards = calloc_apart(shard_count, sizeof(Shard));
+    graph->packer = packer_new(program);
+    graph->scratch = state_new(program, 3);
     if (!graph->shards || !graph->packer || !graph->scratch)
         return false;
     graph->shard_count = shard_count;

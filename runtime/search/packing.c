@@ -58,7 +58,10 @@ static void add_parts(Packer *packer, bool are_sets) {
 }
 
 static void plan_brief_keys(Packer *packer) {
-    uint64_t first = UINT32_MAX, end = 0, set_bytes = 0, bits = 2;
+    uint64_t first = UINT32_MAX;
+    uint64_t end = 0;
+    uint64_t set_bytes = 0;
+    uint64_t bits = 2;
     for (size_t i = 0; i < packer->part_count; i++) {
         const Part *part = &packer->parts[i];
         const uint64_t bytes = (uint64_t)part->size * part->length;

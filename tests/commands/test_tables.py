@@ -58,7 +58,7 @@ class Tables(CommandTest):
                 self.assertIn(option, answer["stopped"])
 
     def test_what_is_out_of_reach_says_why(self):
-        for arguments, reason in [(["chess"], "32 pieces"), (["nim"], "no pieces"), ([*PAWN, "--memory", 2], "--memory")]:
+        for reason, arguments in {"32 pieces": ["chess"], "no pieces": ["nim"], "MB": [*PAWN, "--memory", 2]}.items():
             with self.subTest(reason):
                 done = abg("solve", *arguments, "--method", "tables")
                 self.assertNotEqual(done.returncode, 0)

@@ -87,7 +87,7 @@ static bool find_maps(const Indexer *indexer, const Word *material, MaterialInde
     index->maps = ARENA_ARRAY(indexer->arena, const Point *, count);
     for (size_t i = 0; index->maps && i < count && index->map_count < MOST_MAPS; i++) {
         const Symmetry *symmetry = symmetries_at(indexer->symmetries, i);
-        const Word *image = i ? map_material(indexer, i, material) : material;
+        const Word *image = map_material(indexer, i, material);
         if (image && !symmetry->swaps_sides &&
             memcmp(image, material, indexer->census->words * sizeof(Word)) == 0)
             index->maps[index->map_count++] = symmetry->images;
@@ -263,7 +263,7 @@ bool index_make(const Indexer *indexer, const Word *material, MaterialIndex *ind
 }
 
 bool index_state(const Program *program, const MaterialIndex *index, uint32_t entry, State *state) {
-    Point points[MOST_PIECES];
+    Point points[MOST_PIECES] = {0};
     uint32_t count = 0;
     bool is_crowded = false;
     state_copy(program, state, index->empty);
