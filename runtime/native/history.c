@@ -24,8 +24,7 @@ static bool is_direct(const Routine *routine) {
     }
     const bool is_small = program->state_size <= MOST_KEY_WORDS * sizeof(Word) ||
                           (words <= MOST_KEY_WORDS && program->state_size <= LARGEST_STATE);
-    return is_small &&
-           LLVMByteOrder(LLVMGetModuleDataLayout(routine->emitter->module)) == LLVMLittleEndian;
+    return is_small && LLVMByteOrder(LLVMGetModuleDataLayout(routine->emitter->module)) == LLVMLittleEndian;
 }
 
 /* Returns the bytes that the field has in the state's word at `offset`, in their places; or NULL. */

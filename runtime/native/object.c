@@ -17,11 +17,11 @@
 #define COMBINE "instcombine"
 #endif
 
-/* The code arrives inlined and folded, so the rest of LLVM's O2 would only double the time taken. */
+/* The code arrives inlined and folded, so the rest of LLVM's O2 would only double the time taken.
+ * Hoisting from loops is left to the code generator, which knows how few registers there are. */
 static const char FIRST_PASSES[] = "globaldce,function(sroa,early-cse<memssa>,simplifycfg)";
-static const char LAST_PASSES[] =
-    "function(" COMBINE ",reassociate,loop-mssa(licm),jump-threading,correlated-propagation,"
-    "early-cse<memssa>,adce,simplifycfg," COMBINE ")";
+static const char LAST_PASSES[] = "function(" COMBINE ",reassociate,jump-threading,correlated-propagation,"
+                                  "early-cse<memssa>,adce,simplifycfg," COMBINE ")";
 
 /* Puts LLVM's message in `error`, and releases it. Returns false. */
 static bool fail(char *message, Error *error) {
