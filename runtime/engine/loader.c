@@ -32,9 +32,9 @@ static bool advise(Error *error) {
 static bool find_plugin(Text *path, Error *error) {
     if (!loader_path(NATIVE_PLUGIN_FILE, path, error))
         return false;
-    if (access(path->bytes, F_OK) == 0)
+    if (access(text_string(path), F_OK) == 0)
         return true;
-    error_set(error, ERROR_INPUT, "native code needs LLVM, and there is no %s", path->bytes);
+    error_set(error, ERROR_INPUT, "native code needs LLVM, and there is no %s", text_string(path));
     return advise(error);
 }
 
@@ -54,7 +54,7 @@ static const NativePlugin *load(const char *path, Error *error) {
 
 const NativePlugin *loader_plugin(Error *error) {
     Text path = {0};
-    const NativePlugin *plugin = find_plugin(&path, error) ? load(path.bytes, error) : NULL;
+    const NativePlugin *plugin = find_plugin(&path, error) ? load(text_string(&path), error) : NULL;
     text_free(&path);
     return plugin;
 }
@@ -62,7 +62,8 @@ const NativePlugin *loader_plugin(Error *error) {
 bool loader_identify_plugin(CacheKey *key, Error *error) {
     Text path = {0};
     Text contents = {0};
-    const bool is_read = find_plugin(&path, error) && file_read(path.bytes, SIZE_MAX, &contents, error);
+    const bool is_read =
+        find_plugin(&path, error) && file_read(text_string(&path), SIZE_MAX, &contents, error);
     if (is_read)
         cache_key_add(key, contents.bytes, contents.length);
     text_free(&contents);
