@@ -70,7 +70,7 @@ class Searches(CommandTest):
         self.assertEqual(self.answer("solve", *game, "--method", "alphabeta")["value"], "draw")
 
     def test_a_memory_that_is_far_too_small_stops_it(self):
-        answer = self.answer("solve", "hex", "-D", "size=7", "--memory", 1, status=3)
+        answer = self.answer("solve", "connect_four", "--memory", 1, status=3)
         self.assertIn("--memory", answer["stopped"])
 
     def test_a_node_budget_repeats_and_says_what_is_known(self):

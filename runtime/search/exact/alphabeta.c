@@ -43,6 +43,9 @@ static bool must_be_followed(const Prover *prover, const Candidate *candidate) {
 /* Absorbs a move that has been made if its answer is known or assumed, and returns whether it is. */
 static bool recall(Pass *pass, Candidate *candidate) {
     Prover *prover = pass->prover;
+    /* Refuting it is quicker than waiting for memory; but a line so long as the board may be a cycle. */
+    if (candidate->looks_lost && candidate->cost && prover->depth < prover->program->board.slots)
+        return false;
     const Transposition *record = transpositions_find(&prover->table, candidate->key);
     Finding finding = {.fact = prover_fact(prover, record)};
     if (must_be_followed(prover, candidate))
@@ -81,6 +84,7 @@ static void survey(Pass *pass) {
     if (frame_is_done(frame))
         return;
     prover_rank(prover);
+    prover_prefetch(prover);
     Candidate *hinted = prover_find(prover, prover_hint(prover));
     if (hinted)
         hinted->priority += prover->ordering.patterns && hinted->cost ? SLIGHT_PRIORITY : HINT_PRIORITY;

@@ -44,14 +44,19 @@ static void weigh_points(Ordering *ordering, size_t depth, const State *state, i
         if (candidates[i].point != NOWHERE)
             set_add(wanted, candidates[i].point);
     const int32_t *weights = patterns_weigh(ordering->patterns, depth, state, side, wanted);
+    bool is_forced = false;
     for (size_t i = 0; weights && i < count; i++) {
         const int32_t weight = candidates[i].point == NOWHERE ? 0 : weights[candidates[i].point];
         candidates[i].priority += weight;
         candidates[i].weight = weight;
         /* Every other move will be answered by the other side's making this one. */
-        if (weight >= PATTERN_URGENT)
+        if (weight == PATTERN_URGENT) {
             ordering->finishers[!side] = move_tag(candidates[i].move);
+            is_forced = true;
+        }
     }
+    for (size_t i = 0; is_forced && i < count; i++)
+        candidates[i].looks_lost = candidates[i].weight != PATTERN_URGENT;
 }
 
 void ordering_rank(Ordering *ordering, size_t depth, const State *state, int side, Candidate *candidates,

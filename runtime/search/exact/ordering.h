@@ -23,6 +23,7 @@ typedef struct {
     Orientation orientation; /* that gave the key */
     uint8_t cost;            /* 1 if it ends the turn, and otherwise 0 */
     bool has_key;
+    bool looks_lost; /* it leaves the other side a pattern to finish */
 } Candidate;
 
 static inline void candidates_swap(Candidate *left, Candidate *right) {

@@ -200,38 +200,42 @@ enum { FAR = 4 };
 
 /* What it is worth to add to a pattern and to spoil one, by the number of points that it lacks. */
 static const int32_t advancing[FAR + 1] = {0, 0, 700, 200, 30};
-static const int32_t spoiling[FAR + 1] = {0, PATTERN_URGENT, 50, 30, 15};
+static const int32_t spoiling[FAR + 1] = {0, 0, 50, 30, 15};
 
-/* Returns the number of members, or FAR if there are more. */
-static ALWAYS_INLINE uint32_t few_members(const Word *set, uint32_t words) {
+/* Returns the number of members, or `most` if there are more. */
+static ALWAYS_INLINE uint32_t few_members(const Word *set, uint32_t most, uint32_t words) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < words; i++) {
         Word rest = set[i];
-        for (int taken = 0; taken < FAR; taken++, rest &= rest - 1)
+#pragma GCC unroll 4
+        for (uint32_t taken = 0; taken < most; taken++, rest &= rest - 1)
             count += rest != 0;
     }
-    return count < FAR ? count : FAR;
+    return count < most ? count : most;
 }
 
-/* Credits the wanted points of a side's open patterns. A pattern that lacks a point which would win
- * already adds nothing. */
-static ALWAYS_INLINE void credit(Patterns *patterns, const Level *level, int side, const Word *wanted,
-                                 const int32_t *credits, uint32_t words) {
-    const Word *first = (const Word *)patterns->lacking.bytes + level->bounds[side];
-    const Word *end = (const Word *)patterns->lacking.bytes + level->bounds[side + 1];
-    Word winning[MOST_WORDS];
+/* Sets `winning` to the points that alone would finish one of the side's open patterns. */
+static ALWAYS_INLINE void find_winning(const Patterns *patterns, const Level *level, int side, Word *winning,
+                                       uint32_t words) {
+    const Word *lacking = patterns->lacking.bytes;
     set_clear(winning, words);
-    for (const Word *set = first; set < end; set += words) {
-        const Word mask = few_members(set, words) == 1 ? ~(Word)0 : 0;
+    for (size_t at = level->bounds[side]; at < level->bounds[side + 1]; at += words) {
+        const Word mask = few_members(lacking + at, 2, words) == 1 ? ~(Word)0 : 0;
         for (uint32_t i = 0; i < words; i++)
-            winning[i] |= set[i] & mask;
+            winning[i] |= lacking[at + i] & mask;
     }
-    for (const Word *set = first; set < end; set += words) {
-        const uint32_t count = few_members(set, words);
+}
+
+/* Credits the wanted points of a side's open patterns. One that lacks a winning point adds nothing. */
+static ALWAYS_INLINE void credit(Patterns *patterns, const Level *level, int side, const Word *wanted,
+                                 const Word *winning, const int32_t *credits, uint32_t words) {
+    const Word *lacking = patterns->lacking.bytes;
+    for (size_t at = level->bounds[side]; at < level->bounds[side + 1]; at += words) {
+        const Word *set = lacking + at;
         Word needless = 0;
         for (uint32_t i = 0; i < words; i++)
             needless |= set[i] & winning[i];
-        const int32_t amount = needless && count > 1 ? 0 : credits[count];
+        const int32_t amount = needless ? 0 : credits[few_members(set, FAR, words)];
         for (uint32_t i = 0; i < words; i++)
             for (Word rest = set[i] & wanted[i]; rest; rest &= rest - 1)
                 patterns->weights[i * WORD_BITS + __builtin_ctzll(rest)] += amount;
@@ -240,12 +244,22 @@ static ALWAYS_INLINE void credit(Patterns *patterns, const Level *level, int sid
 
 static ALWAYS_INLINE void weigh(Patterns *patterns, Level *level, const State *state, int side,
                                 const Word *wanted, uint32_t words) {
+    Word winning[MOST_WORDS];
+    Word urgent = 0;
     sift(patterns, level, state, words);
-    for (uint32_t i = 0; i < words; i++)
-        for (Word rest = wanted[i]; rest; rest &= rest - 1)
-            patterns->weights[i * WORD_BITS + __builtin_ctzll(rest)] = 0;
-    credit(patterns, level, side, wanted, advancing, words);
-    credit(patterns, level, !side, wanted, spoiling, words);
+    find_winning(patterns, level, !side, winning, words);
+    for (uint32_t i = 0; i < words; i++) {
+        urgent |= wanted[i] & winning[i];
+        for (Word rest = wanted[i]; rest; rest &= rest - 1) {
+            const int bit = __builtin_ctzll(rest);
+            patterns->weights[i * WORD_BITS + bit] = winning[i] >> bit & 1 ? PATTERN_URGENT : 0;
+        }
+    }
+    if (urgent)
+        return;
+    credit(patterns, level, !side, wanted, winning, spoiling, words);
+    find_winning(patterns, level, side, winning, words);
+    credit(patterns, level, side, wanted, winning, advancing, words);
 }
 
 const int32_t *patterns_weigh(Patterns *patterns, size_t depth, const State *state, int side,

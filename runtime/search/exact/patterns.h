@@ -11,7 +11,7 @@ typedef struct Patterns Patterns;
 
 enum {
     PATTERN_WORDS = 16,       /* a board with wider sets has none */
-    PATTERN_URGENT = 1 << 18, /* the weight of a point on which the other side would win */
+    PATTERN_URGENT = 1 << 18, /* a point on which the other side would win; beside one, others have 0 */
 };
 
 /* Returns the game's patterns, or NULL if none are found or memory is short. */

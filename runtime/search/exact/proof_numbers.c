@@ -61,15 +61,12 @@ static ProofNumbers numbers_by_replies(const Candidate *candidate, uint64_t coun
 static void number_by_patterns(Prover *prover, const Frame *frame) {
     Candidate *candidates = prover_candidates(prover);
     prover_rank(prover);
-    bool is_forced = false;
-    for (size_t i = frame->next; i < frame->end; i++)
-        is_forced |= candidates[i].weight >= PATTERN_URGENT;
     for (size_t i = frame->next; i < frame->end; i++) {
-        const int32_t weight = candidates[i].weight % PATTERN_URGENT;
+        const int32_t weight = candidates[i].weight;
         const uint64_t replies =
             (frame->end - frame->first) * IDLE_FACTOR * HALVING_WEIGHT / (uint64_t)(HALVING_WEIGHT + weight);
-        const bool is_lost = is_forced && candidates[i].weight < PATTERN_URGENT;
-        candidates[i].numbers = is_lost ? put_off : numbers_by_replies(&candidates[i], replies);
+        candidates[i].numbers =
+            candidates[i].looks_lost ? put_off : numbers_by_replies(&candidates[i], replies);
     }
 }
 
@@ -96,8 +93,9 @@ static void expand(Prover *prover, ProofNumbers limits) {
         return;
     if (prover->ordering.patterns && !frame_is_done(frame))
         number_by_patterns(prover, frame);
-    if (prover_is_stopped(prover))
+    if (prover_is_stopped(prover) || frame_is_done(frame))
         return;
+    prover_prefetch(prover);
     for (size_t i = frame->next; i < frame->end && !frame->is_decided; i++)
         recall(prover, &candidates[i]);
     if (!frame_is_done(frame))

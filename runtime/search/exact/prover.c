@@ -132,7 +132,7 @@ static bool list_moves(Prover *prover, Frame *frame) {
     for (size_t i = 0; i < count; i++) {
         candidates[i].move = prover->legal.moves[i];
         candidates[i].priority = 0;
-        candidates[i].has_key = false;
+        candidates[i].has_key = candidates[i].looks_lost = false;
     }
     return (!prover->advice.rank || !count || take_advice(prover, candidates)) && !prover_is_stopped(prover);
 }
@@ -248,9 +248,9 @@ bool prover_make(Prover *prover, Candidate *candidate, Fact *fact) {
         return false;
     candidate->has_key = true;
     candidate->orientation = frame->orientation;
-    candidate->key =
-        key_sum(keys_make(&prover->keys, state, prover->goal, &candidate->orientation), prover->trail);
-    __builtin_prefetch(transpositions_bucket(&prover->table, candidate->key));
+    candidate->key = keys_make(&prover->keys, state, prover->goal, &candidate->orientation);
+    if (program_looks_back(prover->program))
+        candidate->key = key_sum(candidate->key, prover->trail);
     return false;
 }
 
@@ -264,6 +264,14 @@ void prover_rank(Prover *prover) {
     const Frame *frame = prover_top(prover);
     ordering_rank(&prover->ordering, prover->depth, state_of(prover, prover->depth - 1), frame->mover,
                   prover_candidates(prover) + frame->next, frame->end - frame->next);
+}
+
+void prover_prefetch(const Prover *prover) {
+    const Frame *frame = prover_top(prover);
+    const Candidate *candidates = prover_candidates(prover);
+    for (size_t i = frame->next; i < frame->end; i++)
+        if (!candidates[i].looks_lost)
+            __builtin_prefetch(transpositions_bucket(&prover->table, candidates[i].key));
 }
 
 uint64_t prover_count_moves(Prover *prover) {
@@ -324,10 +332,8 @@ void prover_record(Prover *prover) {
         return;
     Transposition *record = transpositions_claim(&prover->table, frame->key, work);
     const Fact fact = frame->finding.fact;
-    if (fact.won_in < record->fact.won_in) {
+    if (fact.won_in < record->fact.won_in)
         record->fact.won_in = fact.won_in;
-        record->pass = 0;
-    }
     if (fact.safe_for > record->fact.safe_for)
         record->fact.safe_for = fact.safe_for;
     if (frame->is_decided && program_looks_back(prover->program))

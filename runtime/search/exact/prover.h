@@ -143,6 +143,9 @@ bool prover_make(Prover *prover, Candidate *candidate, Fact *fact);
 void prover_note(Prover *prover, Candidate *candidate);
 void prover_rank(Prover *prover);
 
+/* Lets the waits overlap for the records of those moves, unless they look lost. */
+void prover_prefetch(const Prover *prover);
+
 /* Returns the number of moves after the one just made. */
 uint64_t prover_count_moves(Prover *prover);
 
@@ -151,7 +154,7 @@ static inline Fact prover_fact(const Prover *prover, const Transposition *record
     if (!record)
         return NO_FACT;
     const bool *closed = prover->closed.bytes;
-    return closed[record->pass] ? (Fact){FOREVER, FOREVER} : record->fact;
+    return closed[record->pass] && record->fact.won_in == FOREVER ? (Fact){FOREVER, FOREVER} : record->fact;
 }
 
 /* Pushes the position after the move just made, with its moves listed. Returns false if it was stopped. */

@@ -67,7 +67,7 @@ static void grow(Transpositions *table) {
 Transposition *transpositions_claim(Transpositions *table, WideHash key, uint64_t work) {
     Transposition *record = transpositions_find(table, key);
     if (!record) {
-        const bool is_crowded = 2 * table->used > table->bucket_count * BUCKET_RECORDS;
+        const bool is_crowded = 3 * table->used > 2 * table->bucket_count * BUCKET_RECORDS;
         if (is_crowded && table->most_bytes && table->budget->stop == STOP_NONE)
             grow(table);
         record = least_worked(transpositions_bucket(table, key));
