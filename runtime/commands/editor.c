@@ -11,12 +11,11 @@
 
 enum { REMEMBERED_LINES = 1000, MOST_LISTED = 400 };
 
+/* clang-format off */
 #define FUNCTIONS(EACH)                                                                                      \
-    EACH(el_init)                                                                                            \
-    EACH(el_end)                                                                                             \
-    EACH(el_set)                                                                                             \
-    EACH(el_wset) EACH(el_gets) EACH(el_line) EACH(el_insertstr) EACH(el_source) EACH(history_init)          \
-        EACH(history_end) EACH(history)
+    EACH(el_init) EACH(el_end) EACH(el_set) EACH(el_wset) EACH(el_gets) EACH(el_line) EACH(el_insertstr)     \
+    EACH(el_source) EACH(history_init) EACH(history_end) EACH(history)
+/* clang-format on */
 
 struct Editor {
 #define DECLARE(name) __typeof__(name) *(name);
