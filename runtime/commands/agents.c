@@ -1,7 +1,7 @@
 #include "runtime/commands/agents.h"
 
 #include "runtime/base/spelling.h"
-#include "runtime/search/material.h"
+#include "runtime/search/agents/material.h"
 
 #define AGENT(name) extern const AgentKind agent_##name;
 #include "runtime/commands/agents.def"

@@ -3,7 +3,7 @@
 #define ABG_COMMANDS_AGENTS_H
 
 #include "runtime/commands/command.h"
-#include "runtime/search/match.h"
+#include "runtime/search/agents/match.h"
 
 /* Returns the setup that the call's budgets ask for. Without --time or --nodes a move takes `seconds`. */
 AgentSetup agents_setup(const Command *command, double seconds);

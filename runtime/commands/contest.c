@@ -1,7 +1,7 @@
 #include "runtime/commands/contest.h"
 
 #include "runtime/commands/start.h"
-#include "runtime/search/walk.h"
+#include "runtime/search/agents/walk.h"
 
 enum { LINE_SHARE = 8 /* a game's states may take one part in this many of the memory */ };
 

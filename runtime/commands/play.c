@@ -7,7 +7,7 @@
 #include "runtime/game/notation.h"
 #include "runtime/game/state.h"
 #include "runtime/game/value.h"
-#include "runtime/search/walk.h"
+#include "runtime/search/agents/walk.h"
 
 static const double USUAL_SECONDS = 1;
 

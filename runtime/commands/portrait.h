@@ -3,7 +3,7 @@
 #define ABG_COMMANDS_PORTRAIT_H
 
 #include "runtime/commands/command.h"
-#include "runtime/search/match.h"
+#include "runtime/search/agents/match.h"
 
 typedef struct {
     uint64_t legal, played; /* positions in which the rule had a move; its moves that were made */

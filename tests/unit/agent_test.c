@@ -4,7 +4,7 @@
 #include "runtime/engine/engine.h"
 #include "runtime/game/state.h"
 #include "runtime/search/agent.h"
-#include "runtime/search/tree.h"
+#include "runtime/search/agents/tree.h"
 #include "tests/unit/examples.h"
 
 TestSuite(agent, .timeout = 120);

@@ -1,6 +1,6 @@
 /* A private copy of a line, from whose end one thread tries out continuations. */
-#ifndef ABG_SEARCH_WALK_H
-#define ABG_SEARCH_WALK_H
+#ifndef ABG_SEARCH_AGENTS_WALK_H
+#define ABG_SEARCH_AGENTS_WALK_H
 
 #include "runtime/base/budget.h"
 #include "runtime/game/line.h"

@@ -1,6 +1,6 @@
 /* The pieces on the board, counted and weighed by their declared values. */
-#ifndef ABG_SEARCH_MATERIAL_H
-#define ABG_SEARCH_MATERIAL_H
+#ifndef ABG_SEARCH_AGENTS_MATERIAL_H
+#define ABG_SEARCH_AGENTS_MATERIAL_H
 
 #include "runtime/ir/program.h"
 

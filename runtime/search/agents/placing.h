@@ -1,9 +1,9 @@
 /* Recognises games in which a move puts down a piece that then stays. There the end of a playout shows
  * who made which move, and each such move can be credited as if it had come first. */
-#ifndef ABG_SEARCH_PLACING_H
-#define ABG_SEARCH_PLACING_H
+#ifndef ABG_SEARCH_AGENTS_PLACING_H
+#define ABG_SEARCH_AGENTS_PLACING_H
 
-#include "runtime/search/walk.h"
+#include "runtime/search/agents/walk.h"
 
 typedef struct {
     uint32_t rule;

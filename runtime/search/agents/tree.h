@@ -1,9 +1,9 @@
 /* One thread's Monte Carlo tree. It has no transpositions, so what it proves holds under the history rules.
  */
-#ifndef ABG_SEARCH_TREE_H
-#define ABG_SEARCH_TREE_H
+#ifndef ABG_SEARCH_AGENTS_TREE_H
+#define ABG_SEARCH_AGENTS_TREE_H
 
-#include "runtime/search/placing.h"
+#include "runtime/search/agents/placing.h"
 
 /* A move and the position after it. Children lie in a row, in the order of the game's moves. */
 typedef struct {

@@ -1,11 +1,11 @@
-#include "runtime/search/bandits.h"
+#include "runtime/search/agents/bandits.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "runtime/game/state.h"
-#include "runtime/search/walk.h"
+#include "runtime/search/agents/walk.h"
 
 enum {
     MOST_ARMS = 1 << 20,

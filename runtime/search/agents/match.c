@@ -1,4 +1,4 @@
-#include "runtime/search/match.h"
+#include "runtime/search/agents/match.h"
 
 #include <math.h>
 

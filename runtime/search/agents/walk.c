@@ -1,4 +1,4 @@
-#include "runtime/search/walk.h"
+#include "runtime/search/agents/walk.h"
 
 #include <stdlib.h>
 

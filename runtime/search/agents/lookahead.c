@@ -1,10 +1,10 @@
-#include "runtime/search/lookahead.h"
+#include "runtime/search/agents/lookahead.h"
 
 #include <stdlib.h>
 
 #include "runtime/game/history.h"
 #include "runtime/game/state.h"
-#include "runtime/search/material.h"
+#include "runtime/search/agents/material.h"
 
 enum {
     QUIET_DEPTH = 8,  /* turns of captures beyond the depth */

@@ -1,4 +1,4 @@
-#include "runtime/search/material.h"
+#include "runtime/search/agents/material.h"
 
 #include "runtime/game/state.h"
 

@@ -1,4 +1,4 @@
-#include "runtime/search/tree.h"
+#include "runtime/search/agents/tree.h"
 
 #include <math.h>
 #include <stdlib.h>

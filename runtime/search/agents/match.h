@@ -1,6 +1,6 @@
 /* Games between two agents. They come in pairs: both start alike, and the agents change sides. */
-#ifndef ABG_SEARCH_MATCH_H
-#define ABG_SEARCH_MATCH_H
+#ifndef ABG_SEARCH_AGENTS_MATCH_H
+#define ABG_SEARCH_AGENTS_MATCH_H
 
 #include "runtime/search/agent.h"
 

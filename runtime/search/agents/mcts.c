@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "runtime/base/threads.h"
-#include "runtime/search/bandits.h"
-#include "runtime/search/tree.h"
+#include "runtime/search/agents/bandits.h"
+#include "runtime/search/agents/tree.h"
 
 enum { LEAST_VISITS_SHOWN = 8 };
 

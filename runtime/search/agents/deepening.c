@@ -4,7 +4,7 @@
 
 #include "runtime/game/state.h"
 #include "runtime/search/agent.h"
-#include "runtime/search/lookahead.h"
+#include "runtime/search/agents/lookahead.h"
 
 /* Roughly how many positions a second are worth a place in the table. */
 static const double POSITIONS_A_SECOND = 2e6;

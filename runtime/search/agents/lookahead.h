@@ -1,6 +1,6 @@
 /* Alpha-beta to a fixed depth, on the file's `evaluate` or else on the values of the pieces. */
-#ifndef ABG_SEARCH_LOOKAHEAD_H
-#define ABG_SEARCH_LOOKAHEAD_H
+#ifndef ABG_SEARCH_AGENTS_LOOKAHEAD_H
+#define ABG_SEARCH_AGENTS_LOOKAHEAD_H
 
 #include "runtime/base/budget.h"
 #include "runtime/game/line.h"

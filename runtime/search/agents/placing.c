@@ -1,4 +1,4 @@
-#include "runtime/search/placing.h"
+#include "runtime/search/agents/placing.h"
 
 #include <stdlib.h>
 

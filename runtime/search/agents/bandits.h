@@ -1,8 +1,8 @@
 /* Monte Carlo search where both sides move at once. A side's counts are filed under what it knows: the
  * position at the start of the turn and its own steps since. So it never answers a step that it cannot see,
  * in the search or at its root. */
-#ifndef ABG_SEARCH_BANDITS_H
-#define ABG_SEARCH_BANDITS_H
+#ifndef ABG_SEARCH_AGENTS_BANDITS_H
+#define ABG_SEARCH_AGENTS_BANDITS_H
 
 #include "runtime/search/agent.h"
 
