@@ -82,6 +82,7 @@ const BoardPlan *check_board(Checker *checker) {
     const Node *node = checker->board_declaration;
     BoardPlan *plan = &checker->plan;
     plan->span = node ? node->span : checker->game.span;
+    plan->game_file = checker->game.span.source;
     if (!node)
         return plan;
 

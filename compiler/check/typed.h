@@ -309,8 +309,9 @@ typedef struct {
 
 typedef struct {
     Span span;
-    Term *shape;         /* of TYPE_BOARD; NULL if the game has no board */
-    const char *letters; /* of `names "..."`, distinct ASCII letters; or NULL */
+    const Source *game_file; /* which may be a variant of the one that declares the board */
+    Term *shape;             /* of TYPE_BOARD; NULL if the game has no board */
+    const char *letters;     /* of `names "..."`, distinct ASCII letters; or NULL */
     bool has_digit_names, is_shared;
     Terms wraps; /* numbers */
 } BoardPlan;

@@ -64,6 +64,7 @@ bool lower_board(const BoardPlan *plan, Passes omitted, Program *program, Arena 
         return true;
     const uint32_t earlier_errors = diagnostics->error_count;
     Lowering *lowering = begin_lowering(program, omitted, arena, diagnostics, error, plan->span);
+    lowering->game_file = plan->game_file;
     Board *board = lower_term(lowering, plan->shape).board;
     if (!board || lowering->is_exhausted)
         return false;

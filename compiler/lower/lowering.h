@@ -174,7 +174,8 @@ typedef struct {
     Arena *arena;
     Diagnostics *diagnostics;
     Error *error;
-    const TypedGame *game; /* NULL while the board is worked out */
+    const TypedGame *game;   /* NULL while the board is worked out */
+    const Source *game_file; /* while the board is made */
     Program *program;
     Builder *code;
     Span span; /* of the game as a whole */

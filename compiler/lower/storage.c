@@ -1,6 +1,6 @@
 #include "compiler/lower/storage.h"
 
-enum { LONGEST_UNROLLED_FIELD = 4 };
+enum { LONGEST_UNROLLED_FIELD = 4, WIDEST_UNTESTED_BOARD = 8 /* in words */ };
 
 static int32_t field_to_read(const Lowering *lowering, int32_t field) {
     const Layout *layout = &lowering->layout;
@@ -87,8 +87,16 @@ Set kind_points(Lowering *lowering, uint32_t kind, int side) {
     if (lowering->program->fields[field].length == 1)
         return single(code, load_element(lowering, field, constant(code, 0)).scalar);
     const Cell points = set_cell(code, no_points(code));
-    for (Elements each = elements_of(lowering, field, KEEPS_STATE); next_element(&each);)
-        unite_into_cell(code, points, single(code, load_element(lowering, field, each.element).scalar));
+    /* On a wide board a test costs far less than the sets that it saves, where units are off the board. */
+    const bool is_wide = lowering->program->board.words > WIDEST_UNTESTED_BOARD;
+    for (Elements each = elements_of(lowering, field, KEEPS_STATE); next_element(&each);) {
+        const Int point = load_element(lowering, field, each.element).scalar;
+        if (is_wide)
+            begin_if(code, less(code, constant(code, NOWHERE), point));
+        unite_into_cell(code, points, single(code, point));
+        if (is_wide)
+            end_block(code);
+    }
     return read_set(code, points);
 }
 

@@ -71,7 +71,7 @@ static bool read_rows_from_file(Lowering *lowering, const Term *source, const ch
     /* A bundled game has no folder on the disk, so another map is found beside a variant of it, or from here.
      */
     if (file->find_bundled)
-        file = lowering->game->span.source;
+        file = lowering->game_file ? lowering->game_file : lowering->game->span.source;
     Text contents = {0};
     Error error;
     const bool is_read = file_read(file->find_bundled ? name : path_beside(lowering, file, name),

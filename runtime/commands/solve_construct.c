@@ -125,12 +125,13 @@ static bool follow_approach(Job *job, State *state) {
     return false;
 }
 
-/* A race that is won as the zones stand is only drawn if the other side can then gain on them. */
+/* A race that is won as the zones stand is only drawn if the other side can then gain on them. One that is
+ * level is settled by what follows it, which the zones do not show. */
 static Value estimate_value(Job *job, State *state) {
     if (job->chosen->kind == PLAN_APPROACH)
         return job->chosen->aim;
     if (job->best->standing != VALUE_WIN)
-        return job->best->standing;
+        return VALUE_UNKNOWN;
     state_copy(job->command->program, state, job->atlas.state);
     referee_apply(job->command->referee, state, job->best->move);
     Construction defence;

@@ -5,7 +5,12 @@
 
 /* Lengths are whole pixels, so that no locale can change how they are written. */
 enum { CELL = 48, HALF = CELL / 2, HEXAGON_RISE = 42, PIECE_RADIUS = 17, LAYERS_ACROSS = 4, LIST_ACROSS = 8 };
-enum { CAPTION_SIZE = 13, CAPTION_PITCH = 18, CAPTION_LETTER = 7 /* about as wide as any */ };
+enum {
+    LABEL_LETTER = 8,
+    CAPTION_SIZE = 13,
+    CAPTION_PITCH = 18,
+    CAPTION_LETTER = 7 /* about as wide as any */
+};
 
 static const char *const TINT_COLOURS[TINT_TOTAL] = {
     [TINT_PLAIN] = "#333333", [TINT_MAIN] = "#1a7f37", [TINT_FRIEND] = "#0b5fc4", [TINT_ENEMY] = "#c8262c"};
@@ -179,8 +184,12 @@ static void draw_contents(Canvas *canvas, Point point, const Label *label) {
         text_format(canvas->text, "<circle cx=\"%ld\" cy=\"%ld\" r=\"%d\" fill=\"%s\" stroke=\"#222222\"/>\n",
                     centre.x, centre.y, PIECE_RADIUS, is_dark ? "#222222" : "#ffffff");
     draw_word(canvas, centre, 20, is_dark ? "#ffffff" : "#222222");
-    if (!label)
+    if (!label || !*label->label)
         return;
+    /* A patch of the cell's colour keeps the arrows off the label. */
+    const long width = (long)encoding_width(label->label) * LABEL_LETTER;
+    text_format(canvas->text, "<path d=\"M%ld %ldh%ldv12h%ldz\" fill=\"%s\"/>\n", centre.x + 13 - width / 2,
+                centre.y - 22, width, -width, cell_colour(canvas, point, label));
     text_add(&canvas->word, label->label);
     draw_word(canvas, (Spot){centre.x + 13, centre.y - 16}, 12, TINT_COLOURS[label->tint]);
 }

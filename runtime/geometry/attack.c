@@ -11,7 +11,9 @@ const char *zone_kind_name(ZoneKind kind) {
 
 Survey survey_new(Atlas *atlas) {
     Survey survey = {.atlas = atlas};
-    survey.maps = atlas_allocate(atlas, &atlas->arena, atlas->piece_count, sizeof *survey.maps);
+    survey.coverage = atlas_allocate(atlas, &atlas->arena, atlas->piece_count, sizeof *survey.coverage);
+    if (survey.coverage)
+        survey.maps = atlas_allocate(atlas, &atlas->arena, atlas->piece_count, sizeof *survey.maps);
     for (size_t index = 0; survey.maps && index < atlas->piece_count; index++)
         survey.maps[index] = distance_map_from(atlas, &atlas->pieces[index]);
     return survey;

@@ -25,11 +25,18 @@ struct Attack {
     const Attack *served; /* NULL for ZONE_ATTACK */
 };
 
+/* What a piece's map said when it was last asked for attacks, kept side by side for all the pieces. */
+typedef struct {
+    int32_t radius;
+    SlotRange attacked;
+} Coverage;
+
 /* All of it lies in the atlas's arena. */
 typedef struct {
     Atlas *atlas;
-    DistanceMap *maps; /* from each of the atlas's pieces */
-    Attack *attacks;   /* the more valuable first, and then the shorter */
+    DistanceMap *maps;  /* from each of the atlas's pieces */
+    Coverage *coverage; /* likewise */
+    Attack *attacks;    /* the more valuable first, and then the shorter */
     size_t attack_count;
     PathTally zone_count;
 } Survey;
@@ -41,6 +48,19 @@ Survey survey_attacks(Atlas *atlas, int32_t horizon, Point origin);
 /* Returns the survey's map from one of the atlas's pieces. */
 static inline DistanceMap *survey_map(const Survey *survey, const Piece *piece) {
     return &survey->maps[piece - survey->atlas->pieces];
+}
+
+/* Returns false if the piece attacks no point of the range within `limit` steps. It is quick, so that pieces
+ * far from a zone cost it next to nothing. */
+static inline bool survey_may_attack(const Survey *survey, const Piece *piece, int32_t limit,
+                                     SlotRange range) {
+    Coverage *coverage = &survey->coverage[piece - survey->atlas->pieces];
+    if (coverage->radius < limit) {
+        const Rings *rings = distance_attacks(survey_map(survey, piece), limit);
+        if (rings)
+            *coverage = (Coverage){rings->attack_radius, rings->attacked};
+    }
+    return coverage->attacked.low < range.high && range.low < coverage->attacked.high;
 }
 
 /* Returns a survey with its maps and no attacks. The maps are NULL if the work has stopped. */

@@ -163,6 +163,7 @@ static bool enter_captures(DistanceMap *map, Point from) {
             continue;
         rings->attacks[victim] = rings->steps[from];
         set_add(rings->patches, victim / PATCH_SIZE);
+        slot_range_add(&rings->attacked, victim);
     }
     return rings->attacks || !victims.count;
 }

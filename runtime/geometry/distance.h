@@ -12,6 +12,19 @@ typedef enum { ENDING_ARRIVAL, ENDING_ATTACK } Ending;
 /* The slots are grouped in patches of this many, so that things far apart are soon told so. */
 enum { PATCH_SIZE = 16 };
 
+/* The slots from `low` up to, but without, `high`. Zero is empty. */
+typedef struct {
+    Point low, high;
+} SlotRange;
+
+/* Widens the range to hold the point. */
+static inline void slot_range_add(SlotRange *range, Point point) {
+    if (range->high == 0 || point < range->low)
+        range->low = point;
+    if (point >= range->high)
+        range->high = point + 1;
+}
+
 /* The points found so far round one centre. They lie in the archive, and grow only on demand. */
 struct Rings {
     int32_t *steps; /* by slot: one more than its distance, or 0 */
@@ -22,6 +35,7 @@ struct Rings {
 
     int32_t *attacks;      /* by slot: the length of the shortest attack on it, or 0 */
     Word *patches;         /* those that hold an attacked point */
+    SlotRange attacked;    /* holds them all */
     size_t attacker_count; /* how many of `points` have had their captures entered */
     int32_t attack_radius; /* all attacks of this length are entered */
 };

@@ -19,6 +19,7 @@ typedef struct {
     Word *marked, *patches, *contested;
     Point *points; /* the members of `marked` */
     size_t point_count;
+    SlotRange range; /* holds them */
     int32_t largest_time;
 } Builder;
 
@@ -27,6 +28,7 @@ static void add_mark(Builder *builder, Mark mark) {
     if (!set_has(builder->marked, mark.point, builder->atlas->board->words)) {
         set_add(builder->marked, mark.point);
         set_add(builder->patches, mark.point / PATCH_SIZE);
+        slot_range_add(&builder->range, mark.point);
         builder->point_count++;
         *known = (MarkedPoint){mark.piece, mark.time, 0};
     } else if (mark.time > known->time) {
@@ -52,15 +54,19 @@ static void mark_main_stops(Builder *builder) {
 
 static bool shares_a_patch(const Builder *builder, const Rings *rings) {
     Word common = 0;
-    for (uint32_t word = 0; word < patch_words(builder->atlas->board); word++)
+    const Point span = PATCH_SIZE * WORD_BITS;
+    for (Point word = builder->range.low / span; word <= (builder->range.high - 1) / span; word++)
         common |= builder->patches[word] & rings->patches[word];
     return common != 0;
 }
 
+static int32_t time_allowed(const Builder *builder, const Piece *piece) {
+    return piece->side == builder->main->side ? 1 : builder->largest_time;
+}
+
 static Round find_ends(Builder *builder, const Piece *piece, int32_t level) {
     const bool is_protector = piece->side == builder->main->side;
-    const Rings *rings =
-        distance_attacks(survey_map(builder->survey, piece), is_protector ? 1 : builder->largest_time);
+    const Rings *rings = distance_attacks(survey_map(builder->survey, piece), time_allowed(builder, piece));
     Round round = {.level = level};
     if (!rings || !shares_a_patch(builder, rings))
         return round;
@@ -105,16 +111,20 @@ static void add_level(Builder *builder, int32_t level) {
     builder->points = atlas_allocate(atlas, &zone->arena, builder->point_count, sizeof *builder->points);
     if (!builder->points)
         return;
-    size_t count = 0;
-    SET_FOR_EACH (point, builder->marked, atlas->board->words)
-        builder->points[count++] = point;
+    for (size_t index = 0; index < builder->point_count; index++)
+        builder->points[index] =
+            set_next(builder->marked, index ? builder->points[index - 1] + 1 : builder->range.low,
+                     atlas->board->words);
 
     const size_t first = zone->mark_count;
     for (const Piece *piece = atlas->pieces; piece < atlas->pieces + atlas->piece_count; piece++)
-        if (piece != builder->main && piece != zone->attack->target && atlas_has_reach(atlas, piece))
+        if (piece != builder->main && piece != zone->attack->target && atlas_has_reach(atlas, piece) &&
+            survey_may_attack(builder->survey, piece, time_allowed(builder, piece), builder->range))
             add_round(builder, piece, level);
 
-    set_clear(builder->marked, atlas->board->words);
+    for (size_t index = 0; index < builder->point_count; index++)
+        set_remove(builder->marked, builder->points[index]);
+    builder->range = (SlotRange){0};
     set_clear(builder->patches, patch_words(atlas->board));
     builder->point_count = 0;
     builder->largest_time = 0;
@@ -153,8 +163,12 @@ static void choose_path(const Builder *builder, Point *path) {
 static bool is_watched(const Builder *builder, int side, int32_t stops) {
     const Atlas *atlas = builder->atlas;
     const Zone *zone = builder->zone;
+    SlotRange range = {0};
+    for (int32_t index = 0; index <= stops; index++)
+        slot_range_add(&range, zone->path[index]);
     for (const Piece *piece = atlas->pieces; piece < atlas->pieces + atlas->piece_count; piece++) {
-        if (piece->side != side || piece == builder->main)
+        if (piece->side != side || piece == builder->main ||
+            !survey_may_attack(builder->survey, piece, stops ? zone_stop_time(zone, stops) : 1, range))
             continue;
         DistanceMap *map = survey_map(builder->survey, piece);
         for (int32_t index = 0; index <= stops; index++)

@@ -96,6 +96,148 @@ quality 8: open, and its target is vulnerable
         self.assertIn("neither side has a piece on 44", self.refusal("zones", "air_combat_2d", "--main", "44"))
 
 
+KNIGHT_AND_PAWN = "4K3/1N6/5k2/7p/8/4p3/8/8 w"
+
+
+class Translations(CommandTest):
+    def zone(self, moves):
+        return self.answer("zones", "chess", "--position", KNIGHT_AND_PAWN, "--main", "h5", "--along", moves)["zones"][0]
+
+    def test_a_knight_chases_a_pawn(self):
+        knight = "d6-e4-f2-h1 d6-e4-g3-h1 d6-f5-g3-h1"
+        for moves, levels in {
+            "b7-d6": ({5: "h5-h4-h3-h2-h1"}, {5: knight}, {3: "e3-f2 f6-f5"}),
+            "b7-d6 h5-h4": ({4: "h4-h3-h2-h1"}, {4: knight}, {2: "e3-f2 f6-f5"}),
+            "b7-d6 h5-h4 d6-f5": ({4: "h4-h3-h2-h1"}, {4: "f5-g3-h1"}),
+            "b7-d6 h5-h4 d6-f5 h4-h3": ({3: "h3-h2-h1"}, {3: "f5-g3-h1"}),
+        }.items():
+            with self.subTest(moves):
+                self.assertEqual(rows(self.zone(moves)), expected(*levels))
+
+    def test_the_pawn_moves_first(self):
+        zone = self.answer("zones", "chess", "--position", KNIGHT_AND_PAWN, "--turn", "black", "--main", "h5",
+                           "--along", "h5-h4")["zones"][0]
+        knight = "b7-c5-d3-f2-h1 b7-c5-e4-f2-h1 b7-c5-e4-g3-h1 b7-d6-e4-f2-h1 b7-d6-e4-g3-h1 b7-d6-f5-g3-h1"
+        self.assertEqual(rows(zone), expected({4: "h4-h3-h2-h1"}, {4: knight}, {1: "e3-f2 f6-f5"}))
+        self.assertCountEqual(("-".join(each["path"]) for each in zone["frozen"]), ["e8-d7-d6", "e8-e7-d6", "f6-e7"])
+
+    def test_a_step_of_the_interceptor_thaws_those_who_hinder_it(self):
+        def state_of_king(moves):
+            zone = self.answer("zones", "chess", "--position", "8/1N5k/8/7p/8/8/8/K7 b",
+                               "--main", "h5", "--along", moves)["zones"][0]
+            return [key for key in ("trajectories", "frozen") for each in zone[key] if each["path"] == ["h7", "g6", "f5"]]
+
+        self.assertEqual(state_of_king("h5-h4"), ["frozen"])
+        self.assertEqual(state_of_king("h5-h4 b7-d6"), ["trajectories"])
+
+    def test_a_zone_goes_with_its_main_trajectory(self):
+        zone = self.answer("zones", "air_combat_2d", "--main", "36", "--along", "88-77 16-26 77-66 26-36")["zones"][0]
+        self.assertEqual(zone["trajectories"], [])
+
+    def test_a_concurrent_turn_is_one_move(self):
+        zone = self.answer("zones", "air_combat_concurrent", "--main", "63", "--along", "11-22 63-62 83-72 12-13")["zones"][0]
+        self.assertEqual(rows(zone), expected({1: "62-61"}, {1: "72-61"}))
+
+
+class Regions(CommandTest):
+    def region(self, main, piece, *options):
+        return self.answer("zones", "air_combat_2d", "--main", main, "--region", piece, *options)["zones"][0]["region"]
+
+    def test_the_regions_at_the_start(self):
+        self.assertCountEqual(self.region("36", "88")["points"], "28 35 37 38 45 46 47 48 55 56 57 58".split())
+        self.assertCountEqual(self.region("85", "88")["points"],
+                              {f"{x}{y}" for x in range(3, 9) for y in range(1, 7)} - {"85"})
+
+    def test_gateways(self):
+        for moves, bomber, protect, intercept in [
+            ("", "85", "3: 55 56 57 58", "2: 66 76 86"),
+            ("88-78 16-26", "85", "3: 46 47", "2: 56 66 76 86"),
+            ("88-87 85-84", "84", "3: 55 56 57 58", "2: 65 75 85"),
+            ("88-77 16-26", "85", "3: 46 47", "1: 66 76 86"),
+            ("88-77 85-84", "84", "2: 55 56 57 58", "2: 55 65 75 85"),
+        ]:
+            with self.subTest(moves):
+                regions = [self.region(main, moves[3:5] or "88", "--moves", moves) for main in ("36", bomber)]
+                self.assertEqual([f"{each['distance']}: {' '.join(sorted(each['gateways']))}" for each in regions],
+                                 [protect, intercept])
+
+    def test_the_rule_of_the_square(self):
+        zone = self.answer("zones", "chess", "--position", "k7/8/8/8/7P/8/8/K7 b", "--main", "h4", "--region", "a8")["zones"][0]
+        # The king is to move, so one step outside the square is enough. It may not stand where the pawn attacks.
+        self.assertCountEqual(zone["region"]["points"], {x + y for x in "cdefgh" for y in "345678"} - {"h4", "g5"})
+
+
+class Kinds(CommandTest):
+    def mains(self, kind, position, *options):
+        zones = self.answer("zones", "chess", "--position", position, "--kind", kind, *options)["zones"]
+        self.assertEqual({zone["kind"] for zone in zones}, {kind})
+        return {(zone["trajectories"][0]["path"][0], zone["trajectories"][0]["path"][-1], zone["focus"]) for zone in zones}
+
+    def test_retreat(self):
+        self.assertEqual(self.mains("retreat", "n3R3/8/8/8/8/8/7k/K7 w", "--horizon", 1),
+                         {("a8", "b6", "a8"), ("a8", "c7", "a8")})
+
+    def test_block_on_a_point_slid_over(self):
+        self.assertEqual(self.mains("block", "r7/8/8/8/8/1N6/P6K/5k2 w", "--horizon", 1),
+                         {("b3", "a5", "a5")})
+
+    def test_unblock(self):
+        self.assertEqual(self.mains("unblock", "N7/P7/8/8/8/8/7k/K7 w", "--horizon", 1),
+                         {("a8", "b6", "a8"), ("a8", "c7", "a8")})
+
+    def test_domination(self):
+        zones = self.answer("zones", "air_combat_2d", "--kind", "domination")["zones"]
+        # The black fighter is in time for 38 alone; the white one is least late for 84.
+        self.assertEqual({(zone["trajectories"][0]["path"][-1], zone["focus"], zone["serves"][0]) for zone in zones},
+                         {("47", "38", "36"), ("48", "38", "36"), ("75", "84", "85")})
+
+    def test_gateways_are_relocations(self):
+        zones = self.answer("zones", "air_combat_2d", "--kind", "block", "--region", "88")["zones"]
+        self.assertLessEqual(set("55 56 57 58 66 76 86".split()), {zone["focus"] for zone in zones})
+
+    def test_a_piece_attacks_only_what_it_can_take(self):
+        zones = self.answer("zones", "air_combat_2d", "--kind", "attack", "--horizon", 8, "--bundles")["zones"]
+        self.assertEqual({zone["target"] for zone in zones}, {None, "bomber"})
+
+    def test_a_hop_ends_where_it_lands(self):
+        call = ("zones", "english_draughts", "--position", "black: man a1; white: man b4; turn black", "--main", "a1")
+        mains = [zone["trajectories"][0] for zone in self.answer(*call, "--kind", "attack")["zones"]]
+        self.assertEqual([("-".join(each["path"]), each["end"]) for each in mains],
+                         [("a1-b2-a3-c5", "b4"), ("a1-b2-c3-a5", "b4")])
+        self.assertIn("a1-b2-a3-c5 taking b4", self.output(*call))
+
+
+GUARDS = """
+game "Guards"
+import grid
+board square(9) { shared }
+sides white, black
+turns %s
+piece runner units 1 { moves north; aims at rank(9) }
+piece guard units 1 { moves orthogonal }
+resolve { remove their.runner from my.guard | orthogonal(my.guard) }
+target win when my.runner & rank(9)
+"""
+
+
+class Concurrent(CommandTest):
+    def test_both_sides_move_at_once(self):
+        zone = self.answer("zones", "air_combat_concurrent", "--main", "63")["zones"][0]
+        self.assertEqual((rows(zone), zone["status"]), (expected({2: "63-62-61"}, {2: "83-72-61"}), "intercept"))
+        zone = self.answer("zones", "air_combat_concurrent", "--main", "12", "--horizon", 6)["zones"][0]
+        self.assertEqual((zone["negations"], zone["status"]), (0, "protect"))
+
+    def test_resolve_may_take_from_a_distance(self):
+        # A guard takes from the next point, so it attacks the runner's last stop, e9, in one step less than it walks.
+        for order, turn, last in ("together", "white", "b9"), ("alternate together", "white", "b9"), ("alternate together", "black", "a9"):
+            game = self.write("guards.abg", GUARDS % order)
+            for guard, status in (last, "intercept"), ("a8" if last == "a9" else "a9", "protect"):
+                with self.subTest(order=order, turn=turn, guard=guard):
+                    position = f"white: runner e7; black: guard {guard}; turn {turn}"
+                    zone = self.answer("zones", game, "--position", position, "--main", "e7")["zones"][0]
+                    self.assertEqual(zone["status"], status)
+
+
 LEAPERS = """
 game "Leapers"
 import grid
@@ -150,16 +292,85 @@ def plain_zone(pieces, mover, main):
     return sorted((level, "-".join(path), time) for path, (level, time) in zone.items())
 
 
+def plain_translation(zone, start, end):
+    """`zone` lists a level and a path, frozen or not. Returns the same after a move, and the rows that are not frozen."""
+    images = [(level, path[1:] if path[0] == start else path) for level, path in zone
+              if path[0] != end and (path[0] != start or (path[1] == end and len(path) > 2))]
+    if not images or images[0][0] != 0 or start == images[0][1][-1]:
+        return [], []
+    main = images[0][1]
+    live = [(0, "-".join(main), len(main))]
+    marks = {(main[0], point, index + 1) for index, point in enumerate(main)}
+    for level in range(1, images[-1][0] + 1):
+        times = {path: max((time for owner, point, time in marks if point == path[-1] and owner != path[0]), default=0)
+                 for each, path in images if each == level}
+        times = {path: time for path, time in times.items() if len(path) - 1 <= time}
+        live += [(level, "-".join(path), time) for path, time in times.items()]
+        marks = {(path[0], point, time - len(path) + 2) for path, time in times.items() for point in path[1:-1]}
+    return images, sorted(live)
+
+
+def random_position(generator):
+    pieces = {point: (("white", "black")[index % 2], generator.choice(sorted(LEAPS)))
+              for index, point in enumerate(generator.sample(POINTS, 6))}
+    mover = generator.choice(["white", "black"])
+    return pieces, mover, "".join(f"{side}: {kind} {point}; " for point, (side, kind) in pieces.items()) + f"turn {mover}"
+
+
+def other(side):
+    return "white" if side == "black" else "black"
+
+
 class RandomPositions(CommandTest):
+    def test_translation_agrees_with_the_procedure_and_with_fresh_zones(self):
+        game = self.write("leapers.abg", LEAPERS)
+        generator = random.Random(3)
+        compared = 0
+        for _ in range(12):
+            pieces, mover, position = random_position(generator)
+            call = ("zones", game, "--position", position, "--limit", 1000, "--kind", "attack")
+            mains = [tuple(zone["trajectories"][0]["path"]) for zone in self.answer(*call)["zones"]]
+            zones = [[(level, tuple(path.split("-"))) for level, path, _ in plain_zone(pieces, other(pieces[main[0]][0]), main)]
+                     for main in mains]
+            moves = []
+            for _ in range(2):
+                start, end = generator.choice([
+                    path[:2] for zone in zones for _, path in zone if pieces[path[0]][0] == mover and path[1] not in pieces
+                    and path[1] in steps(pieces[path[0]][1], path[0], False)])
+                pieces[end] = pieces.pop(start)
+                mover = other(mover)
+                moves.append(f"{start}-{end}")
+                zones, lives = zip(*(plain_translation(zone, start, end) for zone in zones))
+            translated = [rows(zone) for zone in self.answer(*call, "--along", " ".join(moves))["zones"]]
+            with self.subTest(position=position, moves=moves):
+                self.assertCountEqual(translated, lives)
+                for live in filter(None, translated):
+                    main = tuple(live[0][1].split("-"))
+                    fresh = {path: time for level, path, time in plain_zone(pieces, other(pieces[main[0]][0]), main) if level == 1}
+                    # A first negation is still one in a fresh zone, unless it ends on the main piece or contains another.
+                    for _, path, time in (row for row in live if row[0] == 1 and not row[1].endswith(main[0])):
+                        self.assertTrue(fresh.get(path) == time or any(path.startswith(each + "-") for each in fresh), path)
+                        compared += 1
+        self.assertGreater(compared, 100)
+
+    def test_an_outline_counts_what_a_full_zone_lists(self):
+        game = self.write("leapers.abg", LEAPERS)
+        generator = random.Random(4)
+        compared = 0
+        for _ in range(6):
+            pieces, mover, position = random_position(generator)
+            for zone in self.answer("zones", game, "--position", position, "--bundles")["zones"]:
+                if zone["mains"] == 1:
+                    self.assertEqual(zone["negations"], len(plain_zone(pieces, mover, tuple(zone["trajectories"][0]["path"]))) - 1)
+                    compared += 1
+        self.assertGreater(compared, 10)
+
     def test_zones_follow_the_procedure(self):
         game = self.write("leapers.abg", LEAPERS)
         generator = random.Random(2)
         deepest = 0
         for _ in range(10):
-            pieces = {point: (("white", "black")[index % 2], generator.choice(sorted(LEAPS)))
-                      for index, point in enumerate(generator.sample(POINTS, 6))}
-            mover = generator.choice(["white", "black"])
-            position = "".join(f"{side}: {kind} {point}; " for point, (side, kind) in pieces.items()) + f"turn {mover}"
+            pieces, mover, position = random_position(generator)
             zones = self.answer("zones", game, "--position", position, "--limit", 1000, "--kind", "attack")["zones"]
             mains = [tuple(zone["trajectories"][0]["path"]) for zone in zones]
             with self.subTest(position):
