@@ -121,9 +121,9 @@ class Translations(CommandTest):
         self.assertEqual(rows(zone), expected({4: "h4-h3-h2-h1"}, {4: knight}, {1: "e3-f2 f6-f5"}))
         self.assertCountEqual(("-".join(each["path"]) for each in zone["frozen"]), ["e8-d7-d6", "e8-e7-d6", "f6-e7"])
 
-    def test_a_step_of_the_interceptor_thaws_those_who_hinder_it(self):
+    def test_a_step_of_the_interceptor_thaws_those_who_follow_it_up(self):
         def state_of_king(moves):
-            zone = self.answer("zones", "chess", "--position", "8/1N5k/8/7p/8/8/8/K7 b",
+            zone = self.answer("zones", "chess", "--position", "8/1N5K/8/7p/8/8/8/k7 b",
                                "--main", "h5", "--along", moves)["zones"][0]
             return [key for key in ("trajectories", "frozen") for each in zone[key] if each["path"] == ["h7", "g6", "f5"]]
 
