@@ -2,7 +2,7 @@
 
 #include "runtime/game/state.h"
 
-enum { PRICELESS_FACTOR = 3, MOST_TRIALS = 4, MOST_PLACES = 512 };
+enum { MOST_TRIALS = 4, MOST_PLACES = 512 };
 
 typedef enum { UNASKED, ANSWERED_NO, ANSWERED_YES } Answer;
 
@@ -46,13 +46,6 @@ bool chart_open(Chart *chart, Atlas *atlas) {
 
 void chart_close(Chart *chart) {
     move_list_free(&chart->moves);
-}
-
-bool kind_is_priceless(const Program *program, int kind) {
-    int64_t others = 0;
-    for (int other = 0; other < (int)program->kind_count; other++)
-        others += other == kind ? 0 : program->kinds[other].value;
-    return others > 0 && program->kinds[kind].value > PRICELESS_FACTOR * others;
 }
 
 /* The steps of one piece from one point, while the points that they pass are being found. */

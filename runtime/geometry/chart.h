@@ -91,7 +91,4 @@ const Goal *chart_goal(Chart *chart, const Piece *piece);
  * could take it back, as with kings in chess. It is found by setting that up. */
 bool chart_is_deterred(Chart *chart, const Piece *captor, const Piece *victim, const Piece *guard);
 
-/* Returns whether a kind is worth more than one of each other kind together, several times over. */
-bool kind_is_priceless(const Program *program, int kind);
-
 #endif

@@ -5,6 +5,7 @@
 enum {
     DEEPEST_FIGHT = 120, /* in moves; the others are depths, which moves use up by their cost */
     COST_STOP = 4,       /* and a share of what is left */
+    COST_WAIT = 12,
     STOP_SHARE = 4,
     DEAREST_FIRST_MOVE = 8,
     HOPEFUL_DEPTH = 8,        /* with this much left, a move may win more than its zones aim at */
@@ -86,9 +87,11 @@ static void settle_for(Probe *probe, int64_t score) {
  * all that its zones aim at is cut. */
 static bool is_promising(Probe *probe, const Branch *branch) {
     const Node *node = probe->node;
+    const bool is_behind = node->score < probe->target;
+    if (probe->tree->is_wide && probe->depth >= COST_WAIT && (branch->is_dormant || branch->is_brought_in))
+        return true;
     if (branch->is_dormant)
         return false;
-    const bool is_behind = node->score < probe->target;
     if (!is_behind && branch->is_defence)
         return probe->depth >= branch->cost || !branch->is_closed;
     if (probe->depth < branch->cost) {

@@ -11,6 +11,8 @@ enum {
     DEEPEST = 200,
     GRAIN = WORTH_SCALE / 4, /* scores that are nearer are not told apart */
     IDLE_ROUNDS = 12,        /* so many deepenings without a new move mean that the zones have none left */
+    SHALLOWEST_WIDENING = 16,
+    SLOW_GROWTH = 16, /* a deepening that adds less than this part of the tree has used up the zones */
     LONGEST_LINE = 200,
     ADVISED_DEPTH = 64,
 };
@@ -85,13 +87,11 @@ static void deepen(Tree *tree, Estimate *estimate, int32_t depth) {
 
 /* A lead of two of the cheapest pieces is taken to win. */
 static Value fight_value(const Tree *tree, int64_t score) {
-    int64_t cheapest = INT32_MAX;
-    for (uint32_t kind = 0; kind < tree->program->kind_count; kind++) {
-        const int64_t value = tree->program->kinds[kind].value;
-        cheapest = value > 0 && value < cheapest ? value : cheapest;
-    }
-    const int64_t lead = 2 * cheapest * WORTH_SCALE;
-    return score >= lead ? VALUE_WIN : score <= -lead ? VALUE_LOSS : VALUE_UNKNOWN;
+    const int64_t lead = 2 * tree->scene.least_worth;
+    return score == 0       ? VALUE_UNKNOWN
+           : score >= lead  ? VALUE_WIN
+           : score <= -lead ? VALUE_LOSS
+                            : VALUE_UNKNOWN;
 }
 
 static void estimate_fight(Tree *tree, Estimate *estimate) {
@@ -109,6 +109,7 @@ static void estimate_fight(Tree *tree, Estimate *estimate) {
         if (tree_is_stopped(tree) || llabs(estimate->score) > SCORE_SURE / 2)
             break;
         idle_rounds = tree->size == size ? idle_rounds + 1 : 0;
+        tree->is_wide |= depth >= SHALLOWEST_WIDENING && tree->size - size <= size / SLOW_GROWTH;
     }
     if (estimate->depth)
         estimate->value = fight_value(tree, estimate->score);

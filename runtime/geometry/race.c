@@ -38,7 +38,7 @@ static Reward best_reward(const Scene *scene, int side) {
 }
 
 bool race_is_on(const Scene *scene) {
-    if (scene->count > MOST_RACERS || scene->program->board.is_shared)
+    if (scene->count > MOST_RACERS || scene->has_placements || scene->program->board.is_shared)
         return false;
     const Reward rewards[SIDE_COUNT] = {best_reward(scene, 0), best_reward(scene, 1)};
     if (rewards[0] == GOAL_NONE || rewards[1] == GOAL_NONE)

@@ -2,10 +2,17 @@
 
 #include "runtime/game/state.h"
 
-enum { MOST_CAPTORS = 24, WINNING_FACTOR = 8 };
+enum { MOST_CAPTORS = 24, WINNING_FACTOR = 8, PRICELESS_FACTOR = 3 };
 
 static void *allocate(const Scene *scene, size_t count, size_t size) {
     return atlas_allocate(scene->chart->atlas, &scene->chart->atlas->arena, count, size);
+}
+
+static bool kind_is_priceless(const Program *program, int kind) {
+    int64_t others = 0;
+    for (int other = 0; other < (int)program->kind_count; other++)
+        others += other == kind ? 0 : program->kinds[other].value;
+    return others > 0 && program->kinds[kind].value > PRICELESS_FACTOR * others;
 }
 
 bool scene_open(Scene *scene, Chart *chart) {
@@ -19,8 +26,15 @@ bool scene_open(Scene *scene, Chart *chart) {
         return false;
     for (uint32_t slot = 0; slot < program->board.slots; slot++)
         scene->occupants[slot] = VACANT;
-    for (uint32_t kind = 0; kind < program->kind_count; kind++)
-        scene->is_priceless[kind] = kind_is_priceless(program, (int)kind);
+    for (int kind = 0; kind < (int)program->kind_count; kind++) {
+        const int64_t worth = scene_kind_worth(scene, kind);
+        scene->is_priceless[kind] = kind_is_priceless(program, kind);
+        if (worth > 0 && (worth < scene->least_worth || !scene->least_worth))
+            scene->least_worth = worth;
+    }
+    for (const Rule *rule = program->rules; rule < program->rules + program->rule_count; rule++)
+        for (uint32_t index = 0; rule->kind == NO_INDEX && index < rule->parameter_count; index++)
+            scene->has_placements |= rule->parameters[index].domain.type == DOMAIN_POINT;
     return true;
 }
 
@@ -102,7 +116,7 @@ int64_t scene_goal_gain(const Scene *scene, const Piece *runner) {
     const int64_t worth = scene_kind_worth(scene, runner->kind);
     if (goal->reward == GOAL_PROMOTES)
         return scene_kind_worth(scene, goal->becomes) - worth;
-    return goal->reward == GOAL_OTHER ? worth : WINNING_FACTOR * worth;
+    return (goal->reward == GOAL_OTHER ? 1 : WINNING_FACTOR) * scene->least_worth;
 }
 
 bool scene_is_dominated(const Scene *scene, int side, Point point) {

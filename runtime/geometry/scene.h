@@ -17,8 +17,10 @@ typedef struct {
     Piece *pieces;   /* those of the two sides; one that is lifted stands NOWHERE */
     int64_t *worths; /* by piece: its kind's value, unless the caller changes it */
     size_t count, capacity;
-    int32_t *occupants; /* by slot: the index of a piece, VACANT or NEUTRAL */
-    bool *is_priceless; /* by kind */
+    int32_t *occupants;  /* by slot: the index of a piece, VACANT or NEUTRAL */
+    int64_t least_worth; /* of a kind that has any */
+    bool has_placements; /* a rule that is no piece's chooses a point, as in a drop */
+    bool *is_priceless;  /* by kind: it is worth several times one of each other kind together */
     Word *occupied, *scratch;
 } Scene;
 
@@ -51,7 +53,8 @@ static inline int64_t scene_kind_worth(const Scene *scene, int kind) {
     return scene->program->kinds[kind].value * WORTH_SCALE;
 }
 
-/* Returns what reaching its goal adds to a piece's worth. A goal that wins counts as several such pieces. */
+/* Returns what reaching its goal adds to a piece's worth. A goal that wins counts as several of the cheapest
+ * pieces. */
 int64_t scene_goal_gain(const Scene *scene, const Piece *runner);
 
 /* Returns whether a piece like this could move or capture between two points, with the others where they are.

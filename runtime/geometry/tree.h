@@ -107,6 +107,7 @@ typedef struct {
     double deadline; /* or, unless this is 0, once it has run for so many seconds */
     uint32_t visit;  /* counts the passes over a race */
     uint32_t fight_depth;
+    bool is_wide;     /* a fight also tries moves that lie on no trajectory */
     uint64_t entries; /* the times that a branch was gone down */
 } Tree;
 
