@@ -7,7 +7,7 @@
 #include "runtime/geometry/grammar.h"
 #include "runtime/geometry/reasons.h"
 
-enum { MOVES_IN_TEXT = 1000, MOVES_IN_JSON = 10000, WIDEST_INDENT = 40, MOVE_WIDTH = 8 };
+enum { MOVES_IN_TEXT = 1000, MOVES_IN_JSON = 10000, WIDEST_INDENT = 40, MOVE_WIDTH = 8, LED_NODES = 2000000 };
 
 /* The part of the budget that the estimate may use before a proof. */
 static const double SHARE_BEFORE_PROOF = 0.25;
@@ -150,16 +150,34 @@ static bool rate_moves(Tree *tree, const Estimate *estimate, bool rates_all, Sol
     return true;
 }
 
+/* Alpha-beta gains the most from the order of moves. What it cannot prove soon is left to whichever method
+ * suits. */
+static bool search_exactly(Command *command, const SolveRequest *request, Solution *solution, Error *error) {
+    Budget *budget = &command->budget;
+    const uint64_t limit = budget->node_limit;
+    const bool is_capped = !limit || budget->nodes + LED_NODES < limit;
+    if (is_capped)
+        budget->node_limit = budget->nodes + LED_NODES;
+    const bool is_solved = solve_alphabeta(command->line, request, budget, solution, error);
+    budget->node_limit = limit;
+    if (is_solved || error->kind != ERROR_BUDGET || budget->stop != STOP_NODES || !is_capped)
+        return is_solved;
+    budget->stop = STOP_NONE;
+    solution_free(solution);
+    return solve_auto(command->line, request, budget, solution, error);
+}
+
 static bool prove(Command *command, Tree *tree, const Estimate *estimate, SolveRequest request,
                   Solution *solution, Error *error) {
     request.advice = grammar_advice(tree);
     request.threads = 1; /* the advice has one scene */
-    const bool is_done = solve_auto(command->line, &request, &command->budget, solution, error);
-    if (is_done && !option_is_given(&command->options, OPTION_EACH))
+    const bool is_done = search_exactly(command, &request, solution, error);
+    const char *verdict = estimate->value == VALUE_UNKNOWN ? "settles" : "corrects";
+    if (solution->value == estimate->value || !is_done)
+        verdict = is_done ? "confirms" : "did not finish checking";
+    if (!option_is_given(&command->options, OPTION_EACH))
         text_format(&command->text, "estimate: %s, which the exact search %s\n", value_names[estimate->value],
-                    solution->value == estimate->value ? "confirms"
-                    : estimate->value == VALUE_UNKNOWN ? "settles"
-                                                       : "corrects");
+                    verdict);
     return is_done;
 }
 
