@@ -88,7 +88,7 @@ static void put_best(Command *command, const Solution *solution, size_t most) {
     json_t *best = json_array();
     size_t count = 0;
     if (solution->value == VALUE_UNKNOWN)
-        most = 0;
+        most = solution->doubt && solution->line.count; /* an estimate still has its move */
     for (; count < most && count < solution->move_count && solution->moves[count].value == solution->value;
          count++) {
         text_add(&command->text, count ? " " : "best:  ");

@@ -12,7 +12,7 @@ static const Wording wordings[] = {
     [PURPOSE_CAPTURE] = {"takes", true},       [PURPOSE_RUN] = {"runs for", false},
     [PURPOSE_INTERCEPT] = {"chases", true},    [PURPOSE_ESCORT] = {"escorts", true},
     [PURPOSE_ATTACK] = {"attacks", true},      [PURPOSE_UNBLOCK] = {"unblocks an attack on", true},
-    [PURPOSE_CONFINE] = {"hems in", true},     [PURPOSE_RETREAT] = {"retreats, or makes room, for", true},
+    [PURPOSE_CONFINE] = {"hems in", true},     [PURPOSE_RETREAT] = {"answers a threat to", true},
     [PURPOSE_DOMINATE] = {"dominates", false}, [PURPOSE_BLOCK] = {"blocks the way to", false},
     [PURPOSE_FORCED] = {"saves", true},
 };

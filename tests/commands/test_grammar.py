@@ -1,6 +1,9 @@
 """The grammar of translations. The values and moves expected are those of exhaustive analysis and of the studies."""
 
-from harness import CommandTest
+import re
+import shlex
+
+from harness import ROOT, CommandTest
 
 RETI = "7K/8/k1P5/7p/8/8/8/8 w - - 0 1"
 PIONEERS_TREE = 54
@@ -88,8 +91,8 @@ class Fights(Grammar):
     def test_a_threat_brings_in_a_retreat(self):
         answer = self.solve("chess", "--position", "4k3/8/2p5/3p4/4N3/8/8/7K w - - 0 1", "--nodes", 500)
         self.assertTrue(answer["best"][0].startswith("e4-"))
-        answer = self.solve("chess", "--position", "4k3/8/2pp4/8/4N3/8/8/7K b - - 0 1", "--nodes", 500)
-        self.assertIn("retreats, or makes room, for the knight on e4, brought in after a bad line",
+        answer = self.solve("chess", "--position", "7k/8/1p6/8/N7/8/8/7K b - - 0 1", "--nodes", 500)
+        self.assertIn("answers a threat to the knight on a4, brought in after a bad line",
                       [row["reason"] for row in answer["tree"]])
 
     def test_a_shot_in_draughts(self):
@@ -149,3 +152,15 @@ class Refusals(CommandTest):
     def test_a_finished_game(self):
         answer = self.answer("solve", "chess", "--method", "lg", "--moves", "f3 e5 g4 Qh4")
         self.assertEqual((answer["value"], answer["proved"], answer["best"]), ("loss", True, []))
+
+
+class Documentation(CommandTest):
+    def test_the_output_that_is_quoted_is_the_real_one(self):
+        for page, count in {"reti.md": 8, "quality.md": 1}.items():
+            blocks = re.findall(r"```console\n\$ abg (.*?)\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
+            self.assertEqual(len(blocks), count)
+            for call, quoted in blocks:
+                with self.subTest(call):
+                    lines = iter(self.output(*shlex.split(call.replace("$RETI", RETI))).splitlines())
+                    for line in quoted.splitlines():
+                        self.assertTrue(line == "..." or line in lines, line)
