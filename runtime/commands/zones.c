@@ -282,6 +282,7 @@ static bool answer(Report *report, const State *state, Error *error) {
         !read_options(report, error))
         return false;
     report->survey = survey_attacks(&report->atlas, report->horizon, NOWHERE);
+    report->survey.has_detours = option_is_given(report->options, OPTION_DETOURS);
     report->is_by_bundle = option_is_given(report->options, OPTION_BUNDLES) ||
                            count_zones(report, &report->survey).exact > MOST_SEPARATE_ZONES;
     find_helpers(report);
@@ -320,7 +321,7 @@ const Verb verb_zones = {
     .name = "zones",
     .summary = "draw each attack with all that can interfere in time",
     .needs = NEEDS_POSITION,
-    .options = OPTION_LIST(OPTION_HORIZON, OPTION_MAIN, OPTION_KIND, OPTION_BUNDLES, OPTION_ALONG,
-                           OPTION_REGION, OPTION_QUALITY, OPTION_LIMIT, OPTION_SVG),
+    .options = OPTION_LIST(OPTION_HORIZON, OPTION_MAIN, OPTION_KIND, OPTION_BUNDLES, OPTION_DETOURS,
+                           OPTION_ALONG, OPTION_REGION, OPTION_QUALITY, OPTION_LIMIT, OPTION_SVG),
     .run = run,
 };

@@ -39,6 +39,7 @@ typedef struct {
     Attack *attacks;    /* the more valuable first, and then the shorter */
     size_t attack_count;
     PathTally zone_count;
+    bool has_detours; /* set by the caller, for zones with the negations of detour.h */
 } Survey;
 
 /* Finds the attacks of at most `horizon` steps: those of the pieces on `origin`, or with NOWHERE those

@@ -216,15 +216,9 @@ static void go_backwards(const Sweep *sweep, Zone *zone) {
         if (nodes[edge.from].time < nodes[edge.to].time)
             nodes[edge.from].time = nodes[edge.to].time;
     }
-    for (size_t index = 2; index < sweep->node_count; index++) {
-        if (!nodes[index].time)
-            continue;
-        Mark *marks = atlas_extend(sweep->atlas, &zone->arena, zone->marks, zone->mark_count, sizeof *marks);
-        if (!marks)
-            return;
-        zone->marks = marks;
-        marks[zone->mark_count++] = (Mark){nodes[index].point, nodes[index].time, sweep->piece};
-    }
+    for (size_t index = 2; index < sweep->node_count; index++)
+        if (nodes[index].time)
+            zone_add_mark(sweep->atlas, zone, (Mark){nodes[index].point, nodes[index].time, sweep->piece});
 }
 
 void sweep_round(DistanceMap *map, const Piece *piece, const Round *round, Zone *zone) {

@@ -1,6 +1,7 @@
 #include "runtime/geometry/zone.h"
 
 #include "runtime/game/state.h"
+#include "runtime/geometry/detour.h"
 #include "runtime/geometry/sweep.h"
 
 /* The marks on one point: the largest, and the largest of any other piece. */
@@ -101,7 +102,11 @@ static void add_round(Builder *builder, const Piece *piece, int32_t level) {
     *round = found;
     round->earlier = *last;
     *last = round;
-    sweep_round(survey_map(builder->survey, piece), piece, round, builder->zone);
+    DistanceMap *map = survey_map(builder->survey, piece);
+    if (builder->survey->has_detours)
+        detour_round(map, piece, round, builder->zone);
+    else
+        sweep_round(map, piece, round, builder->zone);
 }
 
 /* Adds the negations of the marked stops, and marks theirs instead. */
@@ -273,6 +278,14 @@ Zone zone_make(const Survey *survey, const Attack *attack, int64_t rank) {
     Zone zone = zone_outline(survey, attack, rank, zone_has_lead(survey->atlas, attack->route.piece));
     zone_fill(survey, &zone);
     return zone;
+}
+
+void zone_add_mark(Atlas *atlas, Zone *zone, Mark mark) {
+    Mark *marks = atlas_extend(atlas, &zone->arena, zone->marks, zone->mark_count, sizeof mark);
+    if (!marks)
+        return;
+    zone->marks = marks;
+    marks[zone->mark_count++] = mark;
 }
 
 void zone_free(Zone *zone) {

@@ -72,6 +72,9 @@ void zone_fill(const Survey *survey, Zone *zone);
 /* Returns a zone that is filled, with the times of the atlas's position. */
 Zone zone_make(const Survey *survey, const Attack *attack, int64_t rank);
 
+/* Adds to the zone's marks. */
+void zone_add_mark(Atlas *atlas, Zone *zone, Mark mark);
+
 /* Releases what the zone owns. */
 void zone_free(Zone *zone);
 

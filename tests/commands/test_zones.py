@@ -50,6 +50,12 @@ class Examples(CommandTest):
             rows(self.zone("chess", "h5", "--position", "4K3/1N6/5k2/7p/8/4p3/8/8 w")),
             expected({5: "h5-h4-h3-h2-h1"}, {5: knight}, {2: "e3-f2 f6-f5 e8-d7-d6 e8-e7-d6"}, {1: "f6-e7"}))
 
+    def test_detours(self):
+        # Of the ways to 38 in three steps, those by 37 begin with a shorter negation.
+        detours = "16-17-27-38 16-17-28-38 16-26-27-38 16-27-28-38"
+        self.assertEqual(rows(self.zone("air_combat_2d", "36", "--turn", "black", "--detours")),
+                         expected({3: "36-37-38"}, {2: "16-26-37 16-27-37", 3: "16-27-38 " + detours}))
+
     def test_order_and_horizon(self):
         def ends(*options):
             zones = self.answer("zones", "air_combat_2d", "--kind", "attack", *options)["zones"]
