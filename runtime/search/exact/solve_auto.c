@@ -9,6 +9,8 @@ enum {
     SMALL_GAME_NODES = 1 << 22,
     STATES_A_SEARCHED_NODE = 4,
     BYTES_A_STATE = 64,
+    MOST_NODES_A_STATE = 1024, /* beyond these, listing stops: the estimate was too low */
+    UNDERESTIMATE = 64,
 };
 
 typedef struct {
@@ -30,7 +32,7 @@ static void resume(const Task *task) {
 static Progress try_retrograde(const Task *task, uint64_t most_nodes) {
     Budget *budget = task->budget;
     const uint64_t limit = budget->node_limit;
-    const bool is_capped = most_nodes && (!limit || budget->nodes + most_nodes < limit);
+    const bool is_capped = !limit || budget->nodes + most_nodes < limit;
     if (is_capped)
         budget->node_limit = budget->nodes + most_nodes;
     Solution solution;
@@ -66,7 +68,6 @@ static bool fits(const Budget *budget, double states) {
 
 static Progress search_or_list(const Task *task, Solver *solver, Extent extent) {
     const Prover *prover = &solver->prover;
-    bool may_list = fits(task->budget, extent.states);
     Progress progress = GOES_ON;
     solver_consider_tables(solver, 0);
     for (uint64_t spell = FIRST_SEARCH_SPELL; progress == GOES_ON; spell *= 2) {
@@ -78,10 +79,10 @@ static Progress search_or_list(const Task *task, Solver *solver, Extent extent) 
             budget_error(task->budget, task->error);
             return ENDED_FAILED;
         }
-        if (may_list && !prover->endgame && !prover->has_margins &&
+        if (fits(task->budget, extent.states) && !prover->endgame && !prover->has_margins &&
             extent.states <= (double)searched * STATES_A_SEARCHED_NODE) {
-            progress = try_retrograde(task, 0);
-            may_list = false;
+            progress = try_retrograde(task, (uint64_t)extent.states * MOST_NODES_A_STATE);
+            extent.states *= UNDERESTIMATE;
         }
     }
     return progress;
