@@ -1,24 +1,74 @@
-#define _DEFAULT_SOURCE /* NOLINT: the C library's own switch, for madvise */
+#define _GNU_SOURCE /* NOLINT: the C library's own switch, for madvise and mremap */
 #include "runtime/search/block.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
-enum { LEAST_GROWTH = 1024, LARGE_BLOCK = 8 << 20 };
+enum {
+    LEAST_GROWTH = 1024,
+    LEAST_MAPPED = 256 << 10,
+    HUGE_PAGE = 2 << 20,
+    LEAST_HUGE_GROWING = 4 * HUGE_PAGE, /* a smaller one would waste too much in its last page */
+};
+
+/* A large block has pages of its own: they grow without a copy, and go back to the system when it is freed,
+ * where malloc() would keep them. A sanitizer can watch only what malloc() gives. */
+#if defined(MREMAP_MAYMOVE) && defined(MADV_HUGEPAGE) && !defined(__SANITIZE_ADDRESS__) &&                   \
+    !defined(__SANITIZE_THREAD__)
 
 /* Random probes of a large table spend most of their time on page tables unless the pages are huge. */
-static void ask_for_huge_pages(const Block *block) {
-#ifdef MADV_HUGEPAGE
-    if (block->size >= LARGE_BLOCK) {
-        const size_t slack = (uintptr_t)block->bytes % (size_t)sysconf(_SC_PAGESIZE);
-        madvise((char *)block->bytes - slack, block->size + slack, MADV_HUGEPAGE);
-    }
-#else
-    (void)block;
-#endif
+static void *take_pages(void *pages, size_t size, size_t least_huge) {
+    if (pages == MAP_FAILED)
+        return NULL;
+    if (size >= least_huge)
+        madvise(pages, size, MADV_HUGEPAGE);
+    return pages;
 }
+
+static void *map(size_t size) {
+    return mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+}
+
+static void *allocate(size_t size) {
+    return size < LEAST_MAPPED ? calloc(size + !size, 1) : take_pages(map(size), size, HUGE_PAGE);
+}
+
+static void *enlarge(const Block *block, size_t size) {
+    if (size < LEAST_MAPPED)
+        return realloc(block->bytes, size);
+    if (block->size >= LEAST_MAPPED)
+        return take_pages(mremap(block->bytes, block->size, size, MREMAP_MAYMOVE), size, LEAST_HUGE_GROWING);
+    void *bytes = take_pages(map(size), size, LEAST_HUGE_GROWING);
+    if (bytes && block->bytes) {
+        memcpy(bytes, block->bytes, block->size);
+        free(block->bytes);
+    }
+    return bytes;
+}
+
+static void release(const Block *block) {
+    if (block->size < LEAST_MAPPED)
+        free(block->bytes);
+    else
+        munmap(block->bytes, block->size);
+}
+
+#else
+
+static void *allocate(size_t size) {
+    return calloc(size + !size, 1);
+}
+
+static void *enlarge(const Block *block, size_t size) {
+    return realloc(block->bytes, size);
+}
+
+static void release(const Block *block) {
+    free(block->bytes);
+}
+
+#endif
 
 static bool adopt(Block *block, void *bytes, size_t size, Budget *budget) {
     if (!bytes) {
@@ -26,22 +76,23 @@ static bool adopt(Block *block, void *bytes, size_t size, Budget *budget) {
         return budget_halt(budget, STOP_MEMORY);
     }
     *block = (Block){bytes, size};
-    ask_for_huge_pages(block);
     return true;
 }
 
 bool block_make(Block *block, size_t size, Budget *budget) {
-    return budget_reserve(budget, size) && adopt(block, calloc(size ? size : 1, 1), size, budget);
+    return budget_reserve(budget, size) && adopt(block, allocate(size), size, budget);
 }
 
+/* Whole huge pages are placed where they can stay whole when the block moves. */
 bool block_grow(Block *block, size_t size, Budget *budget) {
     size += size / 4 + LEAST_GROWTH;
-    return budget_reserve(budget, size - block->size) &&
-           adopt(block, realloc(block->bytes, size), size, budget);
+    if (size >= LEAST_HUGE_GROWING)
+        size += HUGE_PAGE - size % HUGE_PAGE;
+    return budget_reserve(budget, size - block->size) && adopt(block, enlarge(block, size), size, budget);
 }
 
 void block_free(Block *block, Budget *budget) {
-    free(block->bytes);
+    release(block);
     budget_release(budget, block->size);
     *block = (Block){0};
 }
