@@ -10,7 +10,7 @@ enum {
     ROUND_WORDS = 1 << 18,      /* the post of a round, for each thread */
     LEAST_ROUND_WORDS = 1 << 8, /* for each shard */
     LEAST_SHARED = 256,         /* a round with fewer states is not worth a second thread */
-    BATCH_STATES = 64,
+    BATCH_STATES = 256,
     PREFETCHED_WORDS = 32,
 };
 

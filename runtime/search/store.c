@@ -107,26 +107,39 @@ static inline StateNumber guess_number(const Store *store, uint32_t hash) {
     return number_in(store, found);
 }
 
+/* Makes `*number`, which is a guess, the key's number. */
+static inline bool confirm(Store *store, const Key *key, StateNumber *number, Budget *budget) {
+    if (*number != NO_STATE && has_key(store, *number, key))
+        return true;
+    uint32_t *slot = slot_of(store, key);
+    if (!*slot) {
+        if (!append_key(store, key, budget))
+            return false;
+        *slot = (key->hash & ~store->mask) | ++store->count;
+    }
+    *number = number_in(store, *slot);
+    return true;
+}
+
+/* A look-up waits for a slot and then for a key, so three are under way at once, some way apart. An index
+ * that would be negative wraps round beyond the count. */
 bool store_add_all(Store *store, const Key *keys, size_t count, StateNumber *numbers, Budget *budget) {
     if (!make_room(store, count, budget))
         return false;
-    for (size_t i = 0; i < count; i++)
-        __builtin_prefetch(slot_at(store, keys[i].hash));
-    for (size_t i = 0; i < count; i++) {
-        numbers[i] = guess_number(store, keys[i].hash);
-        if (numbers[i] != NO_STATE)
-            __builtin_prefetch(store_words(store, numbers[i]));
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (numbers[i] != NO_STATE && has_key(store, numbers[i], &keys[i]))
-            continue;
-        uint32_t *slot = slot_of(store, &keys[i]);
-        if (!*slot) {
-            if (!append_key(store, &keys[i], budget))
-                return false;
-            *slot = (keys[i].hash & ~store->mask) | ++store->count;
+    for (size_t fetched = 0; fetched < count + LOOK_AHEAD + LOOK_AHEAD; fetched++) {
+        const size_t guessed = fetched - LOOK_AHEAD;
+        const size_t confirmed = guessed - LOOK_AHEAD;
+        if (fetched < count) {
+            __builtin_prefetch(slot_at(store, keys[fetched].hash));
+            __builtin_prefetch(slot_at(store, keys[fetched].hash + GUESSED_SLOTS - 1));
         }
-        numbers[i] = number_in(store, *slot);
+        if (guessed < count) {
+            numbers[guessed] = guess_number(store, keys[guessed].hash);
+            if (numbers[guessed] != NO_STATE)
+                __builtin_prefetch(store_words(store, numbers[guessed]));
+        }
+        if (confirmed < count && !confirm(store, &keys[confirmed], &numbers[confirmed], budget))
+            return false;
     }
     return true;
 }
