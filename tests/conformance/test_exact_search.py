@@ -23,8 +23,8 @@ class Exact(CommandTest):
     def check(self, game, problems, *arguments):
         problems = problems[::20] if QUICK else problems
         answers = self.solve(game, "--shortest", "--each", self.write("positions", as_file(problems)), *arguments)
-        wrong = [problem for problem, answer in zip(problems, answers, strict=True) if not problem.is_answered_by(answer)]
-        self.assertEqual(wrong, [])
+        pairs = zip(problems, answers, strict=True)
+        self.assertEqual([problem for problem, answer in pairs if not problem.is_answered_by(answer)], [])
 
 
 class Positions(Exact):
@@ -43,20 +43,37 @@ class Positions(Exact):
         self.check("chess", chess_mates(DATA, 2) + chess_mates(DATA, 3), "--method", "pns")
 
 
+class Agreement(Exact):
+    def test_every_method_rates_each_move_alike_where_states_recur(self):
+        lines = ["88-77", "88-78", "36-37", "88-77 85-84 77-66 16-26", "88-77 85-84 77-66 16-26 66-55 84-83"]
+        positions = self.write("lines", "\n".join(lines[-2:] if QUICK else lines))
+
+        def ratings(method):
+            answers = self.solve("air_combat_2d", "--all", "--shortest", "--method", method, "--each", positions)
+            return [{move["move"]: (move["value"], move["plies"]) for move in answer["moves"]} for answer in answers]
+
+        expected = ratings("retrograde")
+        for method in ["alphabeta", "pns", "tables"]:
+            with self.subTest(method):
+                self.assertEqual(ratings(method), expected)
+
+
 class SmallBoards(Exact):
     def test_domineering(self):
         sides = {"V": ["win", "loss"], "H": ["loss", "win"], "1": ["win", "win"], "2": ["loss", "loss"]}
         for rows, results in enumerate(DOMINEERING[:3] if QUICK else DOMINEERING, 2):
             for columns, result in enumerate(results, 2):
                 with self.subTest(rows=rows, columns=columns):
-                    answers = [self.solve("domineering", "--turn", side, width=columns, height=rows) for side in ["vertical", "horizontal"]]
+                    size = {"width": columns, "height": rows}
+                    answers = [self.solve("domineering", "--turn", side, **size) for side in ["vertical", "horizontal"]]
                     self.assertEqual([answer["value"] for answer in answers], sides[result])
 
     def test_connect_four(self):
         for width, height in [(4, 4), (5, 4), (6, 4), (4, 5), (5, 5), *([] if QUICK else [(6, 5)])]:
             with self.subTest(width=width, height=height):
                 answer = self.solve("connect_four", "--shortest", width=width, height=height)
-                self.assertEqual((answer["value"], answer["plies"]), ("loss", 24) if (width, height) == (6, 4) else ("draw", None))
+                expected = ("loss", 24) if (width, height) == (6, 4) else ("draw", None)
+                self.assertEqual((answer["value"], answer["plies"]), expected)
 
     def test_mnk(self):
         for (width, height, k), value in {(3, 3, 3): "draw", (4, 3, 3): "win", (4, 4, 4): "draw"}.items():
@@ -67,7 +84,8 @@ class SmallBoards(Exact):
         for size, best in {2: "b1 a2", 3: "c1 a2 b2 c2 a3", 4: "d1 c2 b3 a4"}.items():
             for method in ["auto", "alphabeta", "pns"]:
                 with self.subTest(size=size, method=method):
-                    self.assertCountEqual(self.solve("hex", "--all", "--method", method, size=size)["best"], best.split())
+                    answer = self.solve("hex", "--all", "--method", method, size=size)
+                    self.assertCountEqual(answer["best"], best.split())
 
     @unittest.skipIf(QUICK, "too slow for --quick")
     def test_the_final_positions_of_four_in_a_row(self):

@@ -109,6 +109,7 @@ static bool play_best_line(Solver *solver, const SolveRequest *request, RatedMov
     Line *line = prover->line;
     const uint64_t first_turn = line_turns(line);
     SolverQuestion question = question_of(request);
+    solver->last_node = UINT64_MAX;
     while (answer.move != NO_MOVE && solution_line_may_grow(solution, line, first_turn)) {
         if (!solution_play(solution, line, answer.move, error))
             return false;
