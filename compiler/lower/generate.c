@@ -123,6 +123,7 @@ void offer_selected(Lowering *lowering, Sink *sink, Selection selection, Set ori
         if (!rule->general) {
             offer_piece_moves(lowering, sink, rule, selection, origins);
         } else if (selects_rule(lowering, selection, rule->general)) {
+            return_if_any(lowering, sink);
             bind_given(lowering, rule);
             offer_from(lowering, sink,
                        (Progress){rule, given_count(rule->general), 0, constant(lowering->code, i)});
@@ -139,13 +140,23 @@ void offer_continuation(Lowering *lowering, Sink *sink, uint32_t continuation) {
     offer_selected(lowering, sink, (Selection){SELECT_CHOICE, next->choice}, origins);
 }
 
+/* To a sink of their own the steps come as open groups. */
+static void return_if_any_step(Lowering *lowering, Legality legality, uint32_t continuation) {
+    Sink sink = open_sink(lowering, SINK_ANY, legality, constant(lowering->code, 0));
+    offer_continuation(lowering, &sink, continuation);
+    return_if_any(lowering, &sink);
+}
+
 static void offer_next_steps(Lowering *lowering, Sink *sink) {
     Builder *code = lowering->code;
     if (lowering->program->turn_order != TURNS_ALTERNATE)
         offer_unit_steps(lowering, sink);
     for (uint32_t i = 0; i < lowering->continuation_count; i++) {
         begin_if(code, is_pending(lowering, i));
-        offer_continuation(lowering, sink, i);
+        if (sink->mode == SINK_ANY)
+            return_if_any_step(lowering, sink->legality, i);
+        else
+            offer_continuation(lowering, sink, i);
         end_block(code);
     }
 }
@@ -199,7 +210,7 @@ static Int write_generator(Lowering *lowering, const void *subject) {
         offer_selected(lowering, &sink, *question->selection, all_points(lowering->code));
     else
         offer_next_steps(lowering, &sink);
-    return constant(lowering->code, 0);
+    return close_sink(lowering, &sink);
 }
 
 static Int ask(Lowering *lowering, Question question, Int number, Span look_ahead) {

@@ -226,6 +226,7 @@ static bool tests_each_move(const Sink *sink, const MoveRule *rule) {
 
 static void offer_by_origin(Lowering *lowering, Sink *sink, MoveRule *rule, Ways ways, Set origins) {
     Builder *code = lowering->code;
+    return_if_any(lowering, sink);
     const Int from = begin_each(code, origins, KEEPS_STATE);
     Set ends = ends_of_ways(lowering, ways, from);
     if (tests_each_move(sink, rule))

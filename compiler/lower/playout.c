@@ -125,7 +125,8 @@ static Int count_part(Lowering *lowering, Part part) {
 /* Written out together, counting and picking share their groups. */
 static void perform_one_of(Lowering *lowering, const Playout *playout, Part part, Int count) {
     const View outer = lowering->view;
-    Sink sink = open_fused_sink(lowering, (Int){emit(lowering->code, OP_RANDOM, count.operand, 0, 0)});
+    Sink sink =
+        open_fused_sink(lowering, SINK_PICK, (Int){emit(lowering->code, OP_RANDOM, count.operand, 0, 0)});
     offer_part(lowering, &sink, part);
     const Int move = close_sink(lowering, &sink);
     announce(lowering, playout, move);
@@ -146,9 +147,10 @@ static void perform_opening(Lowering *lowering, const Playout *playout) {
         return;
     }
     const Part compulsory = {{.tag = SELECT_COMPULSORY}, NO_INDEX};
-    const Int count = count_part(lowering, compulsory);
-    begin_if(code, count);
-    perform_one_of(lowering, playout, compulsory, count);
+    Sink sink = open_fused_sink(lowering, SINK_ANY, constant(code, 0));
+    offer_part(lowering, &sink, compulsory);
+    begin_if(code, close_sink(lowering, &sink));
+    perform_one_of(lowering, playout, compulsory, count_part(lowering, compulsory));
     begin_else(code);
     perform_part(lowering, playout, (Part){{.tag = SELECT_OPTIONAL}, NO_INDEX});
     end_block(code);

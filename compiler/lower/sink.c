@@ -13,8 +13,8 @@ Sink open_sink(Lowering *lowering, SinkMode mode, Legality legality, Int number)
                   .offerings = ARENA_ARRAY(lowering->arena, Offering, lowering->rule_count)};
 }
 
-Sink open_fused_sink(Lowering *lowering, Int number) {
-    Sink sink = open_sink(lowering, SINK_PICK, LEGALITY_CANDIDATE, number);
+Sink open_fused_sink(Lowering *lowering, SinkMode mode, Int number) {
+    Sink sink = open_sink(lowering, mode, LEGALITY_CANDIDATE, number);
     sink.is_fused = true;
     sink.found = int_cell(lowering->code, constant(lowering->code, NO_MOVE));
     return sink;
@@ -56,6 +56,11 @@ static void tell_arguments(Lowering *lowering, const Sink *sink, Int move, Int m
 
 Int close_sink(Lowering *lowering, const Sink *sink) {
     Builder *code = lowering->code;
+    if (sink->mode == SINK_ANY) {
+        const Int was_found =
+            sink->is_fused ? read_int(code, sink->counter, (Bounds){0, 1}) : constant(code, 0);
+        return sink->has_group ? either(code, was_found, has_any(code, sink->ends)) : was_found;
+    }
     if (sink->mode != SINK_PICK)
         return read_int(code, sink->counter, (Bounds){0, INT64_MAX});
     if (!sink->has_group)
@@ -126,6 +131,31 @@ static void pick(Lowering *lowering, Sink *sink, const MoveRule *rule, Int base,
     end_block(code);
 }
 
+/* Open groups are united and tested once, since a branch for each would often be mispredicted. */
+static void note_any(Lowering *lowering, Sink *sink, Value members) {
+    Builder *code = lowering->code;
+    if (offering_of(lowering, sink, members) == OFFERED_OPENLY) {
+        sink->ends = sink->has_group ? unite(code, sink->ends, members.set) : members.set;
+        sink->has_group = true;
+        return;
+    }
+    begin_if(code, members.tag == VALUE_SET ? has_any(code, members.set)
+                                            : less(code, constant(code, 0), domain_size(lowering, members)));
+    if (sink->is_fused)
+        write_cell(code, sink->counter, constant(code, 1).operand);
+    else
+        emit_return(code, constant(code, 1));
+    end_block(code);
+}
+
+void return_if_any(Lowering *lowering, Sink *sink) {
+    Builder *code = lowering->code;
+    if (sink->mode != SINK_ANY || sink->is_fused || !sink->has_group || block_depth(code) != sink->depth)
+        return;
+    return_if(code, has_any(code, sink->ends), constant(code, 1));
+    sink->has_group = false;
+}
+
 static void accept_group(Lowering *lowering, Sink *sink, const MoveRule *rule, Int base, Int stride,
                          Value members) {
     Builder *code = lowering->code;
@@ -135,10 +165,7 @@ static void accept_group(Lowering *lowering, Sink *sink, const MoveRule *rule, I
     if (sink->mode == SINK_PICK) {
         pick(lowering, sink, rule, base, stride, members);
     } else if (sink->mode == SINK_ANY) {
-        return_if(code,
-                  members.tag == VALUE_SET ? has_any(code, members.set)
-                                           : less(code, constant(code, 0), domain_size(lowering, members)),
-                  constant(code, 1));
+        note_any(lowering, sink, members);
     } else {
         add_to_cell(code, sink->counter, domain_size(lowering, members));
     }

@@ -8,7 +8,7 @@
 typedef enum {
     SINK_LIST,  /* emits and counts them */
     SINK_COUNT, /* counts them */
-    SINK_ANY,   /* returns 1 from the function at the first */
+    SINK_ANY,   /* finds whether there is one, and may return 1 from the function */
     SINK_PICK,  /* finds the one with a given number before it, and may return it from the function */
 } SinkMode;
 
@@ -38,24 +38,29 @@ typedef struct {
     bool has_doubts; /* `doubtful` is worked out */
     Set doubtful;    /* as doubtful_pieces() gives them */
 
-    bool has_group; /* in picking: the group that holds the move, chosen without branches */
+    bool has_group; /* in picking: the group that holds the move, chosen without branches; in looking
+                       for any: the union of the open groups not yet tested */
     Set ends;
     Int base, stride, place, distance;
 
-    bool is_fused; /* the move is wanted here, to be made at once, and is not returned */
+    bool is_fused; /* the answer is wanted here, and is never returned from the function */
     Cell found;    /* then: the move if a block has picked it, or NO_MOVE */
 } Sink;
 
 /* Returns a sink; `number` is the move to pick, which must be less than their count. */
 Sink open_sink(Lowering *lowering, SinkMode mode, Legality legality, Int number);
 
-/* Returns a fused sink that picks a candidate. Closing it tells the view what it knows of the move. */
-Sink open_fused_sink(Lowering *lowering, Int number);
+/* Returns a fused sink that picks a candidate or looks for any. Closing one that picks tells the view
+ * what it knows of the move. */
+Sink open_fused_sink(Lowering *lowering, SinkMode mode, Int number);
+
+/* Comes before costly work, which a sink that looks for any move can skip if it has one. */
+void return_if_any(Lowering *lowering, Sink *sink);
 
 /* Returns whether the sink tries each move of the rule before it takes it. */
 bool is_judged(const Lowering *lowering, const Sink *sink, const MoveRule *rule);
 
-/* Returns the count, the move picked, or for SINK_ANY 0. */
+/* Returns the count, the move picked, or whether there is any. */
 Int close_sink(Lowering *lowering, const Sink *sink);
 
 /* Offers one candidate of a rule. */
