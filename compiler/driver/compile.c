@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "compiler/check/check.h"
+#include "compiler/driver/edition.h"
 #include "compiler/driver/modules.h"
 #include "compiler/lower/lower.h"
 #include "compiler/optimise/optimise.h"
@@ -70,6 +71,7 @@ static bool run_stages(Compilation *compilation, const CompileRequest *request) 
     if (!game || !lower_game(game, request->has_probes, request->omitted, compilation->program,
                              &compilation->arena, &compilation->diagnostics, &compilation->error))
         return false;
+    compilation->program->edition = edition_of(compilation->module);
     if (!verify(compilation, "lowering"))
         return false;
     if (request->has_symmetries)

@@ -187,6 +187,7 @@ static void put_symmetries(Text *image, const Program *program) {
 
 static void put_description(Text *image, const Program *program) {
     put_string(image, program->title);
+    put_words(image, &program->edition, 1);
     put_strings(image, program->sides, SIDE_COUNT);
     put_board(image, &program->board);
     put(image, program->turn_order);
@@ -468,6 +469,7 @@ static void get_symmetries(Reader *reader, Program *program) {
 
 static void get_description(Reader *reader, Program *program) {
     program->title = get_string(reader);
+    program->edition = get_up_to(reader, UINT64_MAX);
     for (int side = 0; side < SIDE_COUNT; side++)
         program->sides[side] = get_string(reader);
     get_board(reader, &program->board);

@@ -191,6 +191,7 @@ typedef struct State State;
 typedef struct {
     Arena arena; /* owns everything below */
     const char *title;
+    uint64_t edition; /* a hash of the source, which no new compiler changes */
     const char *sides[SIDE_COUNT];
     Board board;
     TurnOrder turn_order;

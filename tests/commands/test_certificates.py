@@ -136,6 +136,7 @@ class Certificates(CommandTest):
         game = self.write("corridor.abg", CORRIDOR)
         self.certify(game)
         self.assertEqual(self.claims(self.write("moved.abg", "# A comment.\n" + CORRIDOR)), [("runner", "win", 0)])
+        self.assertTrue(self.answer("verify", game, "--certificate", self.path, "--unoptimised")["holds"])
         self.assertIn("another position", self.refusal("verify", game, "--moves", "wait", "--certificate", self.path))
         self.assertIn("another game", self.refusal("verify", "nim", "--certificate", self.path))
         self.assertIn("not a certificate", self.refusal("verify", game, "--certificate", game))

@@ -117,8 +117,7 @@ static bool read_origin(Reader *reader, Error *error) {
     } rows[] = {
         {"game", format_game, "for another game: it is for", ""},
         {"params", format_params, "for other params: it is for", "; set them with -D"},
-        {"rules", format_rules, "stale: the rules or the compiler have changed. Its rules' hash is",
-         "; solve again"},
+        {"rules", format_rules, "stale: the rules have changed. Its rules' hash is", "; solve again"},
     };
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
         if (!expect_row(reader, rows[i].key, error))

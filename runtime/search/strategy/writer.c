@@ -4,7 +4,6 @@
 #include "runtime/base/hash.h"
 #include "runtime/game/notation.h"
 #include "runtime/game/position.h"
-#include "runtime/ir/image.h"
 #include "runtime/search/strategy/format.h"
 
 const char *promise_word(Promise promise) {
@@ -36,13 +35,7 @@ void format_params(const Program *program, Text *text) {
 }
 
 void format_rules(const Program *program, Text *text) {
-    Program bare = *program;
-    bare.note_count = bare.symmetry_count = bare.condition_count = 0;
-    Text image = {0};
-    image_write(&bare, &image);
-    text_format(text, "%016" PRIx64, hash_bytes(text_string(&image), image.length));
-    text->failed |= image.failed;
-    text_free(&image);
+    text_format(text, "%016" PRIx64, program->edition);
 }
 
 void format_checksum(const char *bytes, size_t length, Text *text) {
