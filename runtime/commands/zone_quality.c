@@ -120,10 +120,10 @@ void rater_show_zone(Rater *rater, const Zone *zone, json_t *object) {
 }
 
 void rater_show_values(Rater *rater) {
-    Command *command = rater->command;
-    const Program *program = command->program;
     if (!rater->situational)
         return;
+    Command *command = rater->command;
+    const Program *program = command->program;
     const bool has_text = !option_is_given(&command->options, OPTION_EACH);
     json_t *values = json_array();
     size_t raised = 0;

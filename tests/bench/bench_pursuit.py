@@ -22,14 +22,17 @@ def measure_zones() -> None:
     # With the agents as dense, each has as many trajectories, so the time for each should stay level.
     for size, agents in (128, 25), (256, 100), (512, 400):
         run = abg(*zones_call(size, agents))
-        report(f"{size} x {size}, {agents} a side, {run.answer['count']} zones: for each", [1000 * run.processor / run.answer["count"]], "ms")
+        count = run.answer["count"]
+        report(f"{size} x {size}, {agents} a side, {count} zones: for each", [1000 * run.processor / count], "ms")
 
 
 def measure_match() -> None:
     with tempfile.TemporaryDirectory() as folder:
         starts = Path(folder) / "starts.txt"
-        starts.write_text("\n".join(abg("show", "pursuit", "-D", f"seed={seed}").answer["position"] for seed in range(1, GAMES // 2 + 1)))
-        answer = abg("match", "pursuit", "--agents", "lg,mcts", "--games", GAMES, "--time", 0.1, "--starts", starts, "--threads", 1).answer
+        starts.write_text("\n".join(abg("show", "pursuit", "-D", f"seed={seed}").answer["position"]
+                                    for seed in range(1, GAMES // 2 + 1)))
+        answer = abg("match", "pursuit", "--agents", "lg,mcts", "--games", GAMES, "--time", 0.1, "--starts", starts,
+                     "--threads", 1).answer
     score = 100 * (answer["wins"]["lg"] + answer["draws"] / 2) / GAMES
     report(f"lg against mcts, {GAMES} games at 0.1 s a move", [score], "%", least=80)
 

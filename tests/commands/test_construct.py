@@ -20,7 +20,8 @@ class Construction(CommandTest):
         answer = self.construct("air_combat_2d")
         self.assertEqual([answer[key] for key in ("value", "proved", "best", "nodes")], ["draw", True, ["88-77"], 0])
         self.assertEqual((kept(answer), answer["construction"]["total"]), (["88-77"], 5))
-        self.assertEqual({each["move"]: each["total"] for each in answer["construction"]["moves"] if each["move"] != "36-37"},
+        self.assertEqual({each["move"]: each["total"] for each in answer["construction"]["moves"]
+                          if each["move"] != "36-37"},
                          {"88-77": 4, "88-78": 5, "88-87": 5})
         self.assertEqual(answer["line"][2], "77-66")
         self.assertEqual((answer["replay"]["verdict"], answer["replay"]["leaves_plan"]), ("draws", False))
@@ -43,7 +44,8 @@ class Construction(CommandTest):
         self.assertEqual((answer["value"], answer["proved"], kept(answer)), ("draw", True, ["99-88"]))
 
     def test_an_unfinished_replay_proves_nothing(self):
-        for game, options, moves in ("chess", ("--position", RETI), ["h8-g7"]), ("air_combat_3d", (), ["118-227", "118-228"]):
+        for game, options, moves in ("chess", ("--position", RETI), ["h8-g7"]), ("air_combat_3d", (),
+                                                                                 ["118-227", "118-228"]):
             with self.subTest(game):
                 answer = self.construct(game, *options, "--nodes", 40000, status=3)
                 self.assertEqual((answer["value"], answer["proved"], kept(answer)), ("draw", False, moves))
@@ -52,9 +54,11 @@ class Construction(CommandTest):
         generator = random.Random(6)
         positions = []
         while len(positions) < 6:
-            (wx, wy), (bx, by), (x, y), (u, v) = points = [(generator.randint(1, 8), generator.randint(3, 6)) for _ in range(4)]
+            (wx, wy), (bx, by), (x, y), (u, v) = points = [(generator.randint(1, 8), generator.randint(3, 6))
+                                                           for _ in range(4)]
             if len(set(points)) == 4 and max(abs(wx - bx), abs(wy - by)) > 1:
-                positions.append(f"white: fighter {wx}{wy}, bomber {x}{y}; black: fighter {bx}{by}, bomber {u}{v}; turn white")
+                positions.append(f"white: fighter {wx}{wy}, bomber {x}{y}; "
+                                 f"black: fighter {bx}{by}, bomber {u}{v}; turn white")
         each = ("--each", self.write("positions.txt", "\n".join(positions)))
         pairs = list(zip(self.answers("solve", "air_combat_2d", "--method", "construct", *each),
                          self.answers("solve", "air_combat_2d", "--method", "retrograde", "--all", *each)))
@@ -65,7 +69,8 @@ class Construction(CommandTest):
                 self.assertIn(ours["best"][0], exact["best"])
 
     def test_it_says_where_it_does_not_apply(self):
-        for game, reason in [("nim", "no board"), ("chess", "too many pieces"), ("tic_tac_toe", "no piece is on its way"),
+        for game, reason in [("nim", "no board"), ("chess", "too many pieces"),
+                             ("tic_tac_toe", "no piece is on its way"),
                              ("air_combat_concurrent", "concurrent"), ("amazons", "several steps")]:
             with self.subTest(game):
                 answer = self.construct(game)

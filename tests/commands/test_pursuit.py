@@ -16,7 +16,8 @@ def name(x, y):
 
 class Maps(CommandTest):
     def test_seeds_give_different_full_starts(self):
-        positions = [self.answer("show", "pursuit", "-D", f"seed={seed}", "-D", "agents=5")["position"] for seed in (1, 2, 1)]
+        positions = [self.answer("show", "pursuit", "-D", f"seed={seed}", "-D", "agents=5")["position"]
+                     for seed in (1, 2, 1)]
         self.assertEqual(len(set(positions)), 2)
         groups = [part.split()[2:] for part in positions[0].split("; ")[:3]]
         self.assertEqual(([len(group) for group in groups], len(set(sum(groups, [])))), ([5, 5, 5], 15))
@@ -38,7 +39,8 @@ class Maps(CommandTest):
     def test_distances_on_a_wide_board(self):
         generator = random.Random(7)
         size = 60
-        rows = ["".join("@" if generator.random() < 0.25 and 0 < x + y < 2 * size - 2 else "." for x in range(size)) for y in range(size)]
+        rows = ["".join("@" if generator.random() < 0.25 and 0 < x + y < 2 * size - 2 else "." for x in range(size))
+                for y in range(size)]
         ring, seen, length = Counter({(0, 0): 1}), {(0, 0)}, 0
         while (size - 1, size - 1) not in ring:
             further = Counter()
@@ -49,7 +51,8 @@ class Maps(CommandTest):
             ring, length = further, length + 1
             seen |= set(ring)
             self.assertTrue(ring)
-        bundle = self.answer("trajectories", "pursuit", "-D", f"map={self.write('wild.map', map_text(rows))}", "--piece", "evader",
+        bundle = self.answer("trajectories", "pursuit", "-D", f"map={self.write('wild.map', map_text(rows))}",
+                             "--piece", "evader",
                              "--from", name(1, size), "--to", name(size, 1), "--limit", 1)
         self.assertEqual((bundle["length"], bundle["count"]), (length, ring[size - 1, size - 1]))
 
@@ -71,5 +74,6 @@ class Play(CommandTest):
 
     def test_it_beats_chance_from_both_sides(self):
         starts = "\n".join(self.answer("show", "pursuit", "-D", f"seed={seed}")["position"] for seed in range(3))
-        answer = self.answer("match", "pursuit", "--agents", "lg,random", "--games", 6, "--starts", self.write("starts.txt", starts))
+        answer = self.answer("match", "pursuit", "--agents", "lg,random", "--games", 6, "--starts",
+                             self.write("starts.txt", starts))
         self.assertEqual(answer["wins"], {"lg": 6, "random": 0})

@@ -73,7 +73,8 @@ class Examples(CommandTest):
             self.assertEqual(self.zone("air_combat_2d", "85", "--position", position)["status"], status)
 
     def test_picture(self):
-        self.assertEqual(self.output("zones", "air_combat_2d", "--main", "36", "--turn", "black", "--kind", "attack"), """\
+        text = self.output("zones", "air_combat_2d", "--main", "36", "--turn", "black", "--kind", "attack")
+        self.assertEqual(text, """\
 1 attack zone within a horizon of 4, with black to move
 situational values: bomber 36 3.25, fighter 16 2
 
@@ -107,7 +108,8 @@ KNIGHT_AND_PAWN = "4K3/1N6/5k2/7p/8/4p3/8/8 w"
 
 class Translations(CommandTest):
     def zone(self, moves):
-        return self.answer("zones", "chess", "--position", KNIGHT_AND_PAWN, "--main", "h5", "--along", moves)["zones"][0]
+        return self.answer("zones", "chess", "--position", KNIGHT_AND_PAWN, "--main", "h5", "--along",
+                           moves)["zones"][0]
 
     def test_a_knight_chases_a_pawn(self):
         knight = "d6-e4-f2-h1 d6-e4-g3-h1 d6-f5-g3-h1"
@@ -131,7 +133,8 @@ class Translations(CommandTest):
         def state_of_king(moves):
             zone = self.answer("zones", "chess", "--position", "8/1N5K/8/7p/8/8/8/k7 b",
                                "--main", "h5", "--along", moves)["zones"][0]
-            return [key for key in ("trajectories", "frozen") for each in zone[key] if each["path"] == ["h7", "g6", "f5"]]
+            return [key for key in ("trajectories", "frozen") for each in zone[key]
+                    if each["path"] == ["h7", "g6", "f5"]]
 
         self.assertEqual(state_of_king("h5-h4"), ["frozen"])
         self.assertEqual(state_of_king("h5-h4 b7-d6"), ["trajectories"])
@@ -141,7 +144,8 @@ class Translations(CommandTest):
         self.assertEqual(zone["trajectories"], [])
 
     def test_a_concurrent_turn_is_one_move(self):
-        zone = self.answer("zones", "air_combat_concurrent", "--main", "63", "--along", "11-22 63-62 83-72 12-13")["zones"][0]
+        zone = self.answer("zones", "air_combat_concurrent", "--main", "63", "--along",
+                           "11-22 63-62 83-72 12-13")["zones"][0]
         self.assertEqual(rows(zone), expected({1: "62-61"}, {1: "72-61"}))
 
 
@@ -168,7 +172,8 @@ class Regions(CommandTest):
                                  [protect, intercept])
 
     def test_the_rule_of_the_square(self):
-        zone = self.answer("zones", "chess", "--position", "k7/8/8/8/7P/8/8/K7 b", "--main", "h4", "--region", "a8")["zones"][0]
+        zone = self.answer("zones", "chess", "--position", "k7/8/8/8/7P/8/8/K7 b", "--main", "h4", "--region",
+                           "a8")["zones"][0]
         # The king is to move, so one step outside the square is enough. It may not stand where the pawn attacks.
         self.assertCountEqual(zone["region"]["points"], {x + y for x in "cdefgh" for y in "345678"} - {"h4", "g5"})
 
@@ -177,7 +182,8 @@ class Kinds(CommandTest):
     def mains(self, kind, position, *options):
         zones = self.answer("zones", "chess", "--position", position, "--kind", kind, *options)["zones"]
         self.assertEqual({zone["kind"] for zone in zones}, {kind})
-        return {(zone["trajectories"][0]["path"][0], zone["trajectories"][0]["path"][-1], zone["focus"]) for zone in zones}
+        return {(zone["trajectories"][0]["path"][0], zone["trajectories"][0]["path"][-1], zone["focus"])
+                for zone in zones}
 
     def test_retreat(self):
         self.assertEqual(self.mains("retreat", "n3R3/8/8/8/8/8/7k/K7 w", "--horizon", 1),
@@ -235,7 +241,8 @@ class Concurrent(CommandTest):
 
     def test_resolve_may_take_from_a_distance(self):
         # A guard takes from the next point, so it attacks the runner's last stop, e9, in one step less than it walks.
-        for order, turn, last in ("together", "white", "b9"), ("alternate together", "white", "b9"), ("alternate together", "black", "a9"):
+        for order, turn, last in ("together", "white", "b9"), ("alternate together", "white",
+                                                               "b9"), ("alternate together", "black", "a9"):
             game = self.write("guards.abg", GUARDS % order)
             for guard, status in (last, "intercept"), ("a8" if last == "a9" else "a9", "protect"):
                 with self.subTest(order=order, turn=turn, guard=guard):
@@ -299,7 +306,7 @@ def plain_zone(pieces, mover, main):
 
 
 def plain_translation(zone, start, end):
-    """`zone` lists a level and a path, frozen or not. Returns the same after a move, and the rows that are not frozen."""
+    """`zone` lists levels and paths, frozen or not. Returns the same after a move, and the unfrozen rows."""
     images = [(level, path[1:] if path[0] == start else path) for level, path in zone
               if path[0] != end and (path[0] != start or (path[1] == end and len(path) > 2))]
     if not images or images[0][0] != 0 or start == images[0][1][-1]:
@@ -320,7 +327,8 @@ def random_position(generator):
     pieces = {point: (("white", "black")[index % 2], generator.choice(sorted(LEAPS)))
               for index, point in enumerate(generator.sample(POINTS, 6))}
     mover = generator.choice(["white", "black"])
-    return pieces, mover, "".join(f"{side}: {kind} {point}; " for point, (side, kind) in pieces.items()) + f"turn {mover}"
+    return pieces, mover, "".join(f"{side}: {kind} {point}; "
+                                  for point, (side, kind) in pieces.items()) + f"turn {mover}"
 
 
 def other(side):
@@ -336,12 +344,14 @@ class RandomPositions(CommandTest):
             pieces, mover, position = random_position(generator)
             call = ("zones", game, "--position", position, "--limit", 1000, "--kind", "attack")
             mains = [tuple(zone["trajectories"][0]["path"]) for zone in self.answer(*call)["zones"]]
-            zones = [[(level, tuple(path.split("-"))) for level, path, _ in plain_zone(pieces, other(pieces[main[0]][0]), main)]
+            zones = [[(level, tuple(path.split("-"))) for level, path,
+                      _ in plain_zone(pieces, other(pieces[main[0]][0]), main)]
                      for main in mains]
             moves = []
             for _ in range(2):
                 start, end = generator.choice([
-                    path[:2] for zone in zones for _, path in zone if pieces[path[0]][0] == mover and path[1] not in pieces
+                    path[:2] for zone in zones for _, path in zone
+                    if pieces[path[0]][0] == mover and path[1] not in pieces
                     and path[1] in steps(pieces[path[0]][1], path[0], False)])
                 pieces[end] = pieces.pop(start)
                 mover = other(mover)
@@ -352,10 +362,12 @@ class RandomPositions(CommandTest):
                 self.assertCountEqual(translated, lives)
                 for live in filter(None, translated):
                     main = tuple(live[0][1].split("-"))
-                    fresh = {path: time for level, path, time in plain_zone(pieces, other(pieces[main[0]][0]), main) if level == 1}
-                    # A first negation is still one in a fresh zone, unless it ends on the main piece or contains another.
+                    fresh = {path: time for level, path, time in plain_zone(pieces, other(pieces[main[0]][0]), main)
+                             if level == 1}
+                    # A fresh zone has each first negation too, unless it ends on the main piece or contains another.
                     for _, path, time in (row for row in live if row[0] == 1 and not row[1].endswith(main[0])):
-                        self.assertTrue(fresh.get(path) == time or any(path.startswith(each + "-") for each in fresh), path)
+                        self.assertTrue(fresh.get(path) == time or any(path.startswith(each + "-") for each in fresh),
+                                        path)
                         compared += 1
         self.assertGreater(compared, 100)
 
@@ -367,7 +379,8 @@ class RandomPositions(CommandTest):
             pieces, mover, position = random_position(generator)
             for zone in self.answer("zones", game, "--position", position, "--bundles")["zones"]:
                 if zone["mains"] == 1:
-                    self.assertEqual(zone["negations"], len(plain_zone(pieces, mover, tuple(zone["trajectories"][0]["path"]))) - 1)
+                    self.assertEqual(zone["negations"],
+                                     len(plain_zone(pieces, mover, tuple(zone["trajectories"][0]["path"]))) - 1)
                     compared += 1
         self.assertGreater(compared, 10)
 
