@@ -297,8 +297,8 @@ static bool answer(Report *report, const State *state, Error *error) {
     report->zones = json_array();
     const bool is_done = show_all(report, attacks, helpers, error);
     command_put(command, "zones", report->zones);
-    command_put(command, "local_nodes",
-                json_integer((json_int_t)(skirmish_nodes(&report->atlas) + report->rater.chart.trials)));
+    const uint64_t local_nodes = skirmish_nodes(&report->atlas) + report->rater.chart.trials;
+    command_put(command, "local_nodes", json_integer((json_int_t)local_nodes));
     command_put(command, "seconds", json_real(budget_seconds(&command->budget)));
     return is_done;
 }

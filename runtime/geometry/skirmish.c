@@ -348,7 +348,7 @@ ZoneStatus skirmish_fight(Atlas *atlas, const Zone *zone, const State *stage, Sk
                    zone->path,     zone->attack->route.piece->side,
                    verdicts,       .is_cut_short = true};
     bool succeeds = false;
-    if (atlas_spend(atlas, 0) && make_room(atlas, verdicts)) {
+    if (start && verdicts && atlas_spend(atlas, 0) && make_room(atlas, verdicts)) {
         fight.last_node = verdicts->nodes + terms.most_nodes;
         fight.is_cut_short = false;
         state_copy(program, start, stage);
