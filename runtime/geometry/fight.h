@@ -5,6 +5,12 @@
 
 #include "runtime/geometry/tree.h"
 
+/* A runner that is farther from its goal has no zone. */
+enum { RUN_HORIZON = 4 };
+
+/* Returns the share of its goal's gain that a runner has at so many steps from it. */
+int64_t fight_run_worth(const Scene *scene, const Piece *runner, int32_t length, bool is_unopposed);
+
 /* Gives the moves of the position in the scene their zones, their order and their cost. */
 Planner fight_plan;
 

@@ -1,6 +1,6 @@
 #include "runtime/geometry/fight.h"
 
-enum { RUN_HORIZON = 4, MOST_SCREENS = 32, FEW_REPLIES = 3 };
+enum { MOST_SCREENS = 32, FEW_REPLIES = 3 };
 
 /* The depth that a move uses up. A check is an attack on a priceless piece; replies to one cost from 0 to 2.
  */
@@ -44,38 +44,6 @@ typedef struct {
     int32_t confinement;
     bool checks, intercepts;
 } Effect;
-
-static int64_t run_worth(const Scene *scene, const Piece *runner, int32_t length, bool is_unopposed) {
-    const int64_t gain = scene_goal_gain(scene, runner);
-    return is_unopposed ? 2 * gain / (length + 2) : gain / (2 * (int64_t)length * length + 4);
-}
-
-int64_t fight_appraise(const Scene *scene) {
-    int64_t worths[SIDE_COUNT] = {0};
-    int32_t quickest[SIDE_COUNT] = {FAR, FAR};
-    int32_t winning[SIDE_COUNT] = {FAR, FAR};
-    for (const Piece *piece = scene->pieces; piece < scene->pieces + scene->count; piece++) {
-        const Goal *goal = chart_goal(scene->chart, piece);
-        const int32_t length = goal->distances ? goal->distances[piece->point] : FAR;
-        const int side = piece->side;
-        worths[side] += scene_worth(scene, piece);
-        if (length == FAR)
-            continue;
-        const bool is_unopposed =
-            length <= RUN_HORIZON && race_is_unopposed(scene, piece, side != scene->mover);
-        worths[side] += run_worth(scene, piece, length, is_unopposed);
-        if (length < quickest[side])
-            quickest[side] = length;
-        if (is_unopposed && goal->reward == GOAL_WINS && length < winning[side])
-            winning[side] = length;
-    }
-    const int mover = scene->mover;
-    if (winning[mover] < FAR && winning[mover] <= quickest[!mover])
-        return SCORE_SURE - winning[mover];
-    if (winning[!mover] < quickest[mover])
-        return winning[!mover] - SCORE_SURE;
-    return worths[mover] - worths[!mover];
-}
 
 const Piece *fight_find_check(const Scene *scene) {
     for (const Piece *piece = scene->pieces; piece < scene->pieces + scene->count; piece++)
@@ -169,7 +137,7 @@ static void find_attacks(const Outlook *outlook, Effect *effect) {
     const Piece *runner = outlook->runner;
     if (runner && runner->point != NOWHERE && !race_is_unopposed(scene, runner, 0)) {
         const int32_t length = chart_goal(scene->chart, runner)->distances[runner->point];
-        effect->threat += run_worth(scene, runner, length, true);
+        effect->threat += fight_run_worth(scene, runner, length, true);
         effect->intercepts = true;
         branch_serve(effect->branch, PURPOSE_INTERCEPT, runner->point);
     }

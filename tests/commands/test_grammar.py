@@ -133,6 +133,11 @@ class Agent(CommandTest):
                 answer = self.answer("match", *game, "--agents", "lg:nodes=200,random", "--games", 2)
                 self.assertEqual(answer["wins"]["lg:nodes=200"], 2)
 
+    def test_it_turns_a_won_race_into_mate(self):
+        answer = self.answer("match", "chess", "--position", "8/8/8/2k5/8/8/2K1P3/8 w - - 0 1", "--games", 1,
+                             "--agents", "lg:nodes=3000,alphabeta:nodes=300")
+        self.assertEqual(answer["wins"]["lg:nodes=3000"], 1)
+
     def test_it_has_a_move_on_any_budget(self):
         self.assertIn(self.answer("best", "air_combat_2d", "--agent", "lg", "--nodes", 1)["move"],
                       self.answer("moves", "air_combat_2d")["moves"])
