@@ -132,7 +132,7 @@ static void put_every_move(Command *command, const Solution *solution, Text *tex
         notation_write(command->referee, line_state(command->line), rated->move, &name);
         text_format(text, "%s  %-10s %s", i ? "" : "\n", text_string(&name), value_names[rated->value]);
         write_margin(rated->margin, text);
-        if (is_decisive(rated->value))
+        if (is_decisive(rated->value) && rated->turns)
             write_length(rated->turns, has_length, text);
         text_add_char(text, '\n');
         command_append(command, moves,

@@ -172,7 +172,7 @@ int64_t fight_search(Tree *tree, Node *node, int64_t target, int32_t depth) {
     if (node->is_on_path)
         return 0;
     const bool is_decided = node->score > SCORE_SURE / 2 || node->score < -SCORE_SURE / 2 ||
-                            (!node->may_win[0] && !node->may_win[1]);
+                            (!node->may_win[0] && !node->may_win[1]) || (node->is_race && tree->is_racing);
     if (node->is_over || (is_decided && node != tree->root) || tree->fight_depth >= DEEPEST_FIGHT)
         return node->score;
     if (node->lower.depth >= depth && node->lower.score >= target)

@@ -1,5 +1,7 @@
 #include "runtime/geometry/race_search.h"
 
+#include "runtime/geometry/run_status.h"
+
 enum {
     PRIORITY_CAPTURE = 9000000,
     PRIORITY_GATEWAY = 8000000,
@@ -103,12 +105,29 @@ static void plan_guard(const Race *race, const Piece *guard, Point to, Branch *b
     branch->cost = progress <= 0;
 }
 
-/* Returns whether a guard on `left` is at least as near to every stop as on `right`. */
+/* Returns the moves to a point from which the guard attacks the runner, and is not attacked by it. */
+static int32_t to_safe_attack(const Race *race, const Piece *guard, Point from, const Piece *runner) {
+    const Scene *scene = race->scene;
+    const PointList posts =
+        atlas_neighbours(scene->chart->atlas, guard, ending_backwards(ENDING_ATTACK), runner->point);
+    int32_t moves = FAR;
+    for (const Point *post = posts.points; post < posts.points + posts.count; post++)
+        if (!scene_dominates(scene, runner, runner->point, *post))
+            moves = least_of(moves, chart_distances(scene->chart, guard, *post, ENDING_ARRIVAL)[from]);
+    return moves;
+}
+
+/* Returns whether a guard on `left` is at least as near to every stop, and to each enemy runner, as on
+ * `right`. */
 static bool is_as_near(const Race *race, const Piece *guard, Point left, Point right) {
-    for (const Run *run = race->runs; run < race->runs + race->count; run++)
+    for (const Run *run = race->runs; run < race->runs + race->count; run++) {
         for (int32_t index = 0; concerns(run, guard) && index <= run->length; index++)
             if (to_stop(race, guard, left, run->path[index]) > to_stop(race, guard, right, run->path[index]))
                 return false;
+        if (run->runner->side != guard->side &&
+            to_safe_attack(race, guard, left, run->runner) > to_safe_attack(race, guard, right, run->runner))
+            return false;
+    }
     return true;
 }
 

@@ -87,7 +87,7 @@ static uint32_t tallest_child(const Node *node, int side) {
 static bool expand(Question *question, Node *node) {
     Tree *tree = question->tree;
     const int side = question->side;
-    if (!node->is_listed) {
+    if (!node->planner) {
         tree_list(tree, node, race_plan);
         node->is_contested = have_guards_met(tree, node);
     }
@@ -123,6 +123,7 @@ static bool wins(Question *question, Node *node) {
 
 bool race_search(Tree *tree, Node *node, int side) {
     Question question = {.tree = tree, .side = side};
+    tree->is_racing = true;
     do {
         if (question.was_impatient)
             question.patience = question.patience < LONGEST_PATIENCE ? question.patience + 1 : INT32_MAX;
@@ -130,5 +131,6 @@ bool race_search(Tree *tree, Node *node, int side) {
         tree->visit++;
     } while (!wins(&question, node) && (question.has_changed || question.was_impatient) &&
              !tree_is_stopped(tree));
+    tree->is_racing = false;
     return race_is_won(node, side);
 }

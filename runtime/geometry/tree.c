@@ -158,23 +158,29 @@ static int compare_branches(const void *left_branch, const void *right_branch) {
     return left->move < right->move ? -1 : left->move > right->move;
 }
 
-void tree_list(Tree *tree, Node *node, Planner *plan) {
-    if (node->is_listed)
-        return;
+static bool add_branches(Tree *tree, Node *node) {
     tree->moves.count = 0;
     const size_t count = referee_moves(tree->referee, node->state, &tree->moves);
     tree->has_faulty_path = referee_has_fault(tree->referee);
     Branch *branches = allocate(tree, count, sizeof *branches);
     if (!branches || tree->has_faulty_path)
-        return;
+        return false;
     for (size_t index = 0; index < count; index++)
         branches[index].move = tree->moves.moves[index];
-    tree_show(tree, node);
-    plan(tree, branches, count);
-    qsort(branches, count, sizeof *branches, compare_branches);
     node->branches = branches;
     node->branch_count = (uint32_t)count;
-    node->is_listed = true;
+    return true;
+}
+
+void tree_list(Tree *tree, Node *node, Planner *plan) {
+    if (node->planner == plan || (!node->planner && !add_branches(tree, node)))
+        return;
+    for (Branch *branch = node->branches; branch < node->branches + node->branch_count; branch++)
+        *branch = (Branch){.move = branch->move, .child = branch->child, .is_first = branch->is_first};
+    tree_show(tree, node);
+    plan(tree, node->branches, node->branch_count);
+    qsort(node->branches, node->branch_count, sizeof *node->branches, compare_branches);
+    node->planner = plan;
 }
 
 static Node *make(Tree *tree, const Node *node, Branch *branch) {

@@ -35,6 +35,7 @@ typedef struct {
 enum { MOST_MOTIVES = 2 };
 
 typedef struct Node Node;
+typedef struct Tree Tree;
 
 typedef struct {
     Move move;                    /* NO_MOVE for PURPOSE_STOP */
@@ -53,6 +54,9 @@ typedef struct {
     bool is_first;      /* it is the move that first reached its child */
 } Branch;
 
+/* Fills in all but the move of each branch, for the position in the scene. */
+typedef void Planner(Tree *tree, Branch *branches, size_t count);
+
 /* A bound on a score, and the depth of the search that gave it. */
 typedef struct {
     int64_t score;
@@ -64,9 +68,10 @@ struct Node {
     Node *next; /* in its bucket */
     Branch *branches;
     uint32_t branch_count;
+    Planner *planner; /* NULL until it has branches */
     int mover;
     bool is_over; /* the game is, or the position is an earlier one that is to be avoided */
-    bool is_race, is_listed, is_on_path;
+    bool is_race, is_on_path;
     bool must_win[SIDE_COUNT], may_win[SIDE_COUNT]; /* by the end of the game, or by the zones' statuses */
 
     /* In a race. Each array is by the side whose win is in question. */
@@ -85,7 +90,7 @@ struct Node {
     Branch *best;           /* the last that reached the bound that was asked for, or else came nearest */
 };
 
-typedef struct {
+struct Tree {
     Line *line;
     Referee *referee;
     const Program *program;
@@ -107,9 +112,11 @@ typedef struct {
     double deadline; /* or, unless this is 0, once it has run for so many seconds */
     uint32_t visit;  /* counts the passes over a race */
     uint32_t fight_depth;
-    bool is_wide;     /* a fight also tries moves that lie on no trajectory */
+    bool
+        is_racing; /* a fight only judges the end of a race, and does not search the races that it leads to */
+    bool is_wide;  /* a fight also tries moves that lie on no trajectory */
     uint64_t entries; /* the times that a branch was gone down */
-} Tree;
+};
 
 /* Begins a tree at the line's position. `tree` is zero, or an earlier tree of the same game, whose geometry
  * is kept if it still holds. The line and the budget last while it is used. It is released with tree_close()
@@ -132,9 +139,8 @@ Node *tree_find(const Tree *tree, const State *state);
 /* Gives the scene the node's position, and the race its zones if it is one. */
 void tree_show(Tree *tree, const Node *node);
 
-/* Gives a node a branch for each legal move, in order of priority, unless it has them. `plan` fills in all
- * but the move of each, for the position in the scene. */
-typedef void Planner(Tree *tree, Branch *branches, size_t count);
+/* Gives a node a branch for each legal move, in order of priority, unless it has them from this planner.
+ * Those of another keep their children. */
 void tree_list(Tree *tree, Node *node, Planner *plan);
 
 /* Goes down a branch, making its move if that is new, and returns the child; or NULL if the work must stop.

@@ -74,6 +74,15 @@ class FourAircraft(Estimates):
             self.assertEqual((answer["value"], answer["best"]), ("draw", [diagonal]))
             self.assertLessEqual(work(answer), work(answers[0]) * (size / 8) ** 2)
 
+    def test_only_the_diagonal_step_draws(self):
+        for size in range(8, 10 if QUICK else 13):
+            with self.subTest(size):
+                call = ["solve", "air_combat_2d", "-D", f"size={size}", "--all", "--method"]
+                estimate, exact = self.answer(*call, "lg"), self.answer(*call, "retrograde")
+                self.assertEqual((exact["value"], len(exact["best"])), ("draw", 1))
+                self.assertEqual(estimate["best"], exact["best"])
+                report(f"every first move on {size} x {size}: {estimate['nodes']} nodes")
+
 
 class Chess(Estimates):
     def records(self, name):
