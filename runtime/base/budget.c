@@ -9,7 +9,7 @@
 static const double CHECK_INTERVAL = 0.001;
 static const double REPORT_INTERVAL = 0.25;
 
-enum { LONGEST_STRIDE = 1 << 16 };
+enum { LONGEST_STRIDE = 1 << 16, PORTIONS = 32 };
 
 void budget_start(Budget *budget) {
     budget->activity = NULL;
@@ -94,7 +94,8 @@ static bool check_share(Budget *share) {
         return false;
     }
     schedule_check(share, clock_read(share->clock));
-    const uint64_t portion = left / pool->share_count / 2 + 1;
+    /* A thread that is kept waiting leaves its portion unpaid, and the others spend it again. */
+    const uint64_t portion = left / pool->share_count / PORTIONS + 1;
     share->next_check = share->nodes + (portion < share->stride ? portion : share->stride);
     return true;
 }

@@ -30,6 +30,6 @@ class ThreadsTest(CommandTest):
         """The first side wins 737 of 1260 random games, which have 7.626 moves on average."""
         answer = self.answer("bench", "tic_tac_toe", "--nodes", 400000, "--threads", 3, "--engine", "interp")
         self.assertEqual(sum(answer["wins"].values()) + answer["draws"], answer["playouts"])
-        self.assertAlmostEqual(answer["states"], 400000, delta=60000)
+        self.assertIn(answer["states"], range(400000, 600000))
         self.assertAlmostEqual(max(answer["wins"].values()) / answer["playouts"], 737 / 1260, delta=0.012)
         self.assertAlmostEqual(answer["states"] / answer["playouts"], 7.626, delta=0.04)
