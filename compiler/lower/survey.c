@@ -55,6 +55,8 @@ bool term_reads_state(const Term *term) {
             return true;
     switch (term->tag) {
     case TERM_CALL: return term->definition->reads_state;
+    case TERM_TO_SET: return term->operands.items[0]->type->tag == TYPE_PIECE;
+    case TERM_UNITS:
     case TERM_VARIABLE:
     case TERM_EMPTY:
     case TERM_MOVER:

@@ -103,6 +103,11 @@ static Trend trend_as(Survey *survey, int side, const Term *term) {
     return trend;
 }
 
+/* A constant may name a piece, whose points are read only where it is used. */
+static bool names_pieces(const Type *type) {
+    return type->tag == TYPE_PIECE || (type->tag == TYPE_LIST && names_pieces(type->element));
+}
+
 static Trend trend_of_call(Survey *survey, const Term *call) {
     const Definition *definition = call->definition;
     Fact *outer = survey->facts;
@@ -114,7 +119,7 @@ static Trend trend_of_call(Survey *survey, const Term *call) {
         arguments = arena_copy(survey->lowering->arena, &(Fact){definition->parameters[i], trend, arguments},
                                1, sizeof(Fact));
     }
-    if (definition->result && !definition->reads_state && !sources)
+    if (definition->result && !definition->reads_state && !sources && !names_pieces(call->type))
         return STEADY;
     survey->facts = arguments;
     run_block(survey, definition->block, STEADY);
@@ -258,11 +263,12 @@ static Trend trend_of(Survey *survey, const Term *term) {
 
 static void assign(Survey *survey, const Statement *statement, Trend control) {
     const Term *place = statement->operands.items[0];
-    while (place->tag == TERM_INDEX)
-        place = place->operands.items[0];
-    if (place->tag == TERM_VARIABLE) {
-        survey->change =
-            joined_trends(survey->change, mixed(rising(variable_source(survey, place->variable))));
+    if (place->tag != TERM_LOCAL) {
+        /* An array may be a procedure's parameter, whose trend tells which variable it stands for. */
+        while (place->tag == TERM_INDEX)
+            place = place->operands.items[0];
+        const Trend written = mixed(trend_of(survey, place));
+        survey->change = joined_trends(survey->change, written);
         return;
     }
     Fact *fact = fact_of(survey, place->local);

@@ -191,6 +191,22 @@ static const char *const SPECIMENS[] = {
              "move place(p in empty) { put my.stone on p | north_east(north(p))\n remove south(p) }\n"
              "target win when in_a_row(my.stone, 3)\n"
              "target loss when in_a_row(pieces, 4) or stuck\n"),
+    SPECIMEN("Named pieces", "board square(3)\npiece stone \"X/O\"\nconst mine = my.stone\n"
+                             "move place(p in empty) { put mine on p }\n"
+                             "target win when in_a_row(my.stone, 3)\n"
+                             "target draw when stuck\n"),
+    SPECIMEN("Listed pieces", "board square(3)\npiece stone \"X/O\"\nconst all_mine = [my.stone]\n"
+                              "move place(p in empty) { put my.stone on p }\n"
+                              "target win when in_a_row(all_mine[1], 3)\n"
+                              "target draw when stuck\n"),
+    SPECIMEN("Named prey", "board rectangle(3, 2)\nconst prey = their.pawn\n"
+                           "piece pawn \"P\" { reaches orthogonal }\n"
+                           "start { put my.pawn on my_rank(1) }\n"
+                           "repetition forbidden when prey\n"
+                           "target loss when stuck\n"),
+    SPECIMEN("Paid by a procedure", "var bank: [side] 0..9\nfn pay(purse, n) { purse[me] += n }\n"
+                                    "move earn(n in 1..2) { pay(bank, n) }\n"
+                                    "target win when bank[me] > 4\n"),
     SPECIMEN("Tickets", "board rectangle(9, 8)\nvar used: set\nvar held: [side] set\n"
                         "move take(p in points - used) { used |= p\n held[me] |= p }\n"
                         "target win when in_a_row(held[me], 4)\n"
