@@ -53,13 +53,14 @@ static void grammar_error(const Span *place, Parser *parser, const char *message
 %token ABG "abg" GAME "game" IMPORT "import" WITHOUT "without" PARAM "param" CONST "const" FN "fn"
 %token ENUM "enum" BOARD "board" SIDES "sides" TURNS "turns" NEUTRAL "neutral" PIECE "piece" MOVE "move"
 %token STEP "step" COMPULSORY "compulsory" START "start" EACH "each" AFTER "after" RESOLVE "resolve"
-%token SETTLE "settle" TARGET "target" REPETITION "repetition" DRAW "draw" EVALUATE "evaluate" TEST "test"
+%token SETTLE "settle" TARGET "target" REPETITION "repetition" DRAW "draw" EVALUATE "evaluate" GOAL "goal"
+%token TEST "test"
 
 %token MOVES "moves" CAPTURES "captures" REACHES "reaches" STRIKES "strikes" ON "on" AIMS "aims"
 
 %token EXTENDS "extends" ALTERNATE "alternate" TOGETHER "together" VALUE "value" UNITS "units" WIN "win"
 %token LOSS "loss" SCORE "score" WHEN "when" AT "at" FORBIDDEN "forbidden" OF "of" DO "do"
-%token BECOMES "becomes" FROM "from" TO "to" WITH "with"
+%token BECOMES "becomes" FROM "from" TO "to" ACHIEVED "achieved" FAILED "failed" AVOIDS "avoids" WITH "with"
 
 %token NOT_IN "not in" EQUAL "==" NOT_EQUAL "!=" LESS "<" LESS_EQUAL "<=" GREATER ">" GREATER_EQUAL ">="
 %token RANGE ".." BAR "|" AMPERSAND "&" PLUS "+" MINUS "-" STAR "*" SLASH "/" PERCENT "%" ARROW "->"
@@ -86,8 +87,8 @@ static void grammar_error(const Span *place, Parser *parser, const char *message
 %type <Node *> clause piece_clause line action parameter block statement place if expr name number string
 %type <Nodes> modules dropped_list names optional_names indexes compared clause_block clauses
 %type <Nodes> piece_block piece_clauses parameters parameter_list statements exprs optional_exprs contents
-%type <Node *> next_step
-%type <Nodes> next_steps
+%type <Node *> next_step goal_clause
+%type <Nodes> next_steps goal_clauses
 %type <Form> order hook outcome mode
 %type <Operation> assignment
 %type <bool> piece_word move_word
@@ -137,6 +138,14 @@ declaration:
 | "draw" "after" expr "turns" "without" expr
                                     { $$ = NODE(DRAW_AFTER, @$, .value = $3, .condition = $6); }
 | "evaluate" expr                   { $$ = NODE(EVALUATE, @$, .value = $2); }
+| "goal" name parameters "{" goal_clauses "}"
+                                    { $$ = NODE(GOAL, @$, .name = $2, .items = $3,
+                                                .body = NODE(BLOCK, @5, .items = $5)); }
+| "goal" name parameters "=" expr   { $$ = NODE(GOAL, @$, .name = $2, .items = $3, .value = $5); }
+| "goal" name parameters "avoids" expr
+                                    { $$ = NODE(GOAL, @$, .name = $2, .items = $3,
+                                                .value = NODE(UNARY, @5, .operation = OPERATION_NOT,
+                                                              .value = $5)); }
 | "test" string clause_block        { $$ = NODE(TEST, @$, .value = $2, .items = $3); }
 
 parent:    %empty { $$ = NULL; } | "extends" module { $$ = $2; }
@@ -184,6 +193,12 @@ clause:
   clause_word optional_exprs { $$ = NODE(CLAUSE, @$, .name = build_name(parser, @1), .items = $2); }
 | "with" name "=" expr       { $$ = NODE(WITH, @$, .name = $2, .value = $4); }
 | error                      { $$ = RECOVER(@1); }
+
+goal_clause:
+  "achieved" "when" expr { $$ = NODE(CLAUSE, @$, .name = build_name(parser, @1), .items = ADD(NONE, $3)); }
+| "failed" "when" expr   { $$ = NODE(CLAUSE, @$, .name = build_name(parser, @1), .items = ADD(NONE, $3)); }
+| NAME expr              { $$ = NODE(CLAUSE, @$, .name = build_name(parser, @1), .items = ADD(NONE, $2)); }
+| error                  { $$ = RECOVER(@1); }
 
 piece_block: %empty { $$ = NONE; } | "{" "}" { $$ = NONE; } | "{" piece_clauses "}" { $$ = $2; }
 
@@ -302,6 +317,7 @@ dropped_list:   dropped      { $$ = ADD(NONE, $1); } | dropped_list "," dropped 
 parameter_list: parameter    { $$ = ADD(NONE, $1); } | parameter_list "," parameter   { $$ = ADD($1, $3); }
 statements:     statement    { $$ = ADD(NONE, $1); } | statements END statement       { $$ = ADD($1, $3); }
 clauses:        clause       { $$ = ADD(NONE, $1); } | clauses END clause             { $$ = ADD($1, $3); }
+goal_clauses:   goal_clause  { $$ = ADD(NONE, $1); } | goal_clauses END goal_clause   { $$ = ADD($1, $3); }
 piece_clauses:  piece_clause { $$ = ADD(NONE, $1); } | piece_clauses END piece_clause { $$ = ADD($1, $3); }
 
 number: NUMBER               { $$ = build_number(parser, @1); }
@@ -314,7 +330,8 @@ clause_word:
 | "turns" | "neutral" | "piece" | "move" | "step" | "compulsory" | "start" | "each" | "after" | "resolve"
 | "settle" | "target" | "repetition" | "draw" | "test" | "moves" | "captures" | "reaches" | "strikes" | "on"
 | "aims" | "extends" | "alternate" | "together" | "value" | "units" | "win" | "loss" | "score" | "when"
-| "at" | "forbidden" | "of" | "do" | "becomes" | "from" | "to" | "evaluate"
+| "at" | "forbidden" | "of" | "do" | "becomes" | "from" | "to" | "evaluate" | "goal" | "achieved" | "failed"
+| "avoids"
 
 %%
 

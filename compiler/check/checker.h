@@ -125,6 +125,7 @@ struct Checker {
 
     const Node *board_declaration; /* or NULL */
     bool is_board_stage;
+    bool is_in_test;
     const Board *board; /* NULL in the board's stage, and after it if that failed */
     BoardPlan plan;
     TypedGame game;

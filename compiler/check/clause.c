@@ -98,7 +98,9 @@ static void check_expectation(Checker *checker, const Node *condition, bool may_
     const Usage usage = frame->usage;
     const uint32_t failures = checker->failure_count;
     frame->forgives_points = may_differ;
+    checker->is_in_test = true;
     Term *probe = check_as(checker, condition, TYPE_BOOL);
+    checker->is_in_test = false;
     frame->forgives_points = false;
     if (checker->failure_count != failures)
         probe = term_scalar(checker, condition->span, type_plain(TYPE_BOOL), 0);

@@ -35,6 +35,9 @@ void check_repetition(Checker *checker, const Node *node);
 void check_draw_after(Checker *checker, const Node *node);
 void check_test(Checker *checker, const Node *node);
 
+/* Checks the game's goals, and those of its libraries that it does not replace. */
+void check_goals(Checker *checker);
+
 /* Returns the place among `words` of the clause's name, or NO_INDEX after reporting that `owner`, such
  * as "a test", has no such clause. A NULL ends the words. */
 int check_clause_name(Checker *checker, const Node *clause, const char *const *words, const char *owner);

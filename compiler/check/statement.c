@@ -81,6 +81,13 @@ static bool is_assignable(Checker *checker, const Node *node, const Term *place)
     return false;
 }
 
+static void discount_read(Checker *checker, const Term *place) {
+    while (place->tag == TERM_INDEX)
+        place = place->operands.items[0];
+    if (place->tag == TERM_VARIABLE)
+        checker->game.variables[place->variable->number]->read_count--;
+}
+
 static void check_assignment(Checker *checker, const Node *node, Block *block) {
     Term *place = check_expression(checker, node->left);
     Term *value = check_expression(checker, node->value);
@@ -91,6 +98,8 @@ static void check_assignment(Checker *checker, const Node *node, Block *block) {
             ->help = "assign its elements in a `for`";
         return;
     }
+    if (node->operation == OPERATION_ADD)
+        discount_read(checker, place);
     if (node->operation != OPERATION_NONE)
         value = apply_operation(checker, node->operation, node->span, place, value);
     if (node->operation != OPERATION_NONE && place->type->tag == TYPE_POINT && !term_failed(value)) {

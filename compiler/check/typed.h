@@ -87,7 +87,8 @@ typedef struct {
     uint32_t number; /* its place among the game's variables */
     uint32_t rank;
     Extent indexes[MAX_ARRAY_RANK], values;
-    Term *initial; /* NULL, one element's value, or lists nested up to `rank` deep */
+    Term *initial;       /* NULL, one element's value, or lists nested up to `rank` deep */
+    uint32_t read_count; /* its uses, apart from those in tests and those that only add to it */
 } Variable;
 
 /* Some of the game's rules, as `can`, `then` and `compulsory` name them. */
@@ -307,6 +308,30 @@ typedef struct {
     uint32_t variable_count;
 } RepetitionRule;
 
+/* One step of a combination of goals, with the arguments of a GOAL_PART. */
+typedef struct {
+    GoalStep step;
+    Terms arguments;
+} GoalPart;
+
+typedef enum {
+    CLAUSE_ACHIEVED,
+    CLAUSE_FAILED,
+    CLAUSE_NEEDS,
+    CLAUSE_TRIES,
+    CLAUSE_MATTERS,
+    CLAUSE_TOTAL
+} GoalClause;
+
+/* A goal has either clauses or parts. */
+typedef struct {
+    GeneralRule signature;       /* without an action; each parameter is a scalar with a domain */
+    Term *clauses[CLAUSE_TOTAL]; /* two conditions, a number and two lists of sets; each may be NULL */
+    Local *order, *zone;         /* as the hints see them */
+    GoalPart *parts;
+    uint32_t part_count;
+} DeclaredGoal;
+
 typedef struct {
     Span span;
     const Source *game_file; /* which may be a variant of the one that declares the board */
@@ -331,7 +356,8 @@ typedef struct {
     Target *targets;
     RepetitionRule *repetitions;
     uint32_t param_count, kind_count, variable_count, rule_count, compulsory_count, target_count;
-    uint32_t repetition_count;
+    DeclaredGoal *goals;
+    uint32_t repetition_count, goal_count;
 
     Block start, each_move, after_move, resolve, settle; /* each sort's blocks, joined */
     Terms forbids;                                       /* conditions */

@@ -97,6 +97,8 @@ static const Type *type_of_variable(Checker *checker, Symbol *symbol, Span use) 
 Term *check_variable_use(Checker *checker, Symbol *symbol, Span span) {
     Term *term = term_new(checker, TERM_VARIABLE, span, type_of_variable(checker, symbol, span), NULL, NULL);
     term->variable = checker->game.variables[symbol->index];
+    if (!checker->is_in_test || checker->frame != &checker->outermost)
+        checker->game.variables[symbol->index]->read_count++;
     if (!term_failed(term))
         checker_use(checker, USES(USE_STATE), span);
     return term;

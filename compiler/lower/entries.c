@@ -6,6 +6,7 @@
 #include "compiler/lower/explain.h"
 #include "compiler/lower/expression.h"
 #include "compiler/lower/generate.h"
+#include "compiler/lower/goals.h"
 #include "compiler/lower/outcome.h"
 #include "compiler/lower/playout.h"
 #include "compiler/lower/reach.h"
@@ -214,6 +215,12 @@ void write_playing_entries(Lowering *lowering) {
         {"play", write_play, ENTRY_PLAY, true},
         {"perft", write_perft, ENTRY_PERFT, true},
         {"evaluate", write_evaluation, ENTRY_EVALUATE, true},
+        {"moves_at", write_moves_at, ENTRY_MOVES_AT, true},
+        {"pass", write_pass, ENTRY_PASS, true},
+        {"goal_test", write_goal_test, ENTRY_GOAL_TEST, true},
+        {"goal_tries", write_goal_tries, ENTRY_GOAL_TRIES, false},
+        {"goal_matters", write_goal_matters, ENTRY_GOAL_MATTERS, false},
+        {"goal_bind", write_goal_bind, ENTRY_GOAL_BIND, true},
         {"blank", write_blank, ENTRY_BLANK, false},
         {"start", write_start, ENTRY_START, false},
         {"settle", write_settle, ENTRY_SETTLE, true},

@@ -90,7 +90,9 @@ static void offer_list_members(Lowering *lowering, Sink *sink, Progress progress
 static void offer_domain(Lowering *lowering, Sink *sink, Progress progress, bool is_last_test_run) {
     Builder *code = lowering->code;
     const GeneralRule *rule = progress.rule->general;
-    const Value domain = lower_term(lowering, rule->parameters[progress.level].domain);
+    Value domain = lower_term(lowering, rule->parameters[progress.level].domain);
+    if (lowering->view.focus && domain.tag == VALUE_SET && progress.rule->encoding->parameter_count == 1)
+        domain.set = intersect(code, domain.set, *lowering->view.focus);
     const bool is_group =
         progress.level + 1 == rule->parameter_count && (domain.tag == VALUE_SET || domain.tag == VALUE_RANGE);
     progress.rule->has_late_test |= is_group && !is_last_test_run;

@@ -85,18 +85,21 @@ static Int write_forbidden(Lowering *lowering, const void *subject) {
     return holds;
 }
 
+Int is_turn_forbidden(Lowering *lowering, bool explains) {
+    const Request request = {.name = explains ? "explain_forbids" : "is_forbidden",
+                             .side = lowering->view.me,
+                             .write = write_forbidden,
+                             .subject = &explains};
+    return call_condition(lowering, &request, constant(lowering->code, 0));
+}
+
 static void judge_forbids(Lowering *lowering) {
     Builder *code = lowering->code;
     const Judge *judge = lowering->view.judge;
     if (!lowering->game->forbids.count)
         return;
-    const Request request = {.name = judge->explains ? "explain_forbids" : "is_forbidden",
-                             .side = lowering->view.me,
-                             .write = write_forbidden,
-                             .subject = &judge->explains};
     begin_test(lowering);
-    write_cell(code, judge->is_legal,
-               negation(code, call_condition(lowering, &request, constant(code, 0))).operand);
+    write_cell(code, judge->is_legal, negation(code, is_turn_forbidden(lowering, judge->explains)).operand);
     end_block(code);
 }
 

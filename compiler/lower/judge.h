@@ -22,6 +22,9 @@ Int is_allowed_move(Lowering *lowering, const MoveRule *rule, Legality legality,
 /* Returns whether it is legal, with a `demand` for each test up to the first that fails. */
 Int explain_judgement(Lowering *lowering, const MoveRule *rule, Int move);
 
+/* Returns whether a `forbid` declaration holds once `me` has passed the turn on. */
+Int is_turn_forbidden(Lowering *lowering, bool explains);
+
 /* While a move is being tried, makes it illegal if the condition holds. */
 void judge_forbid(Lowering *lowering, const Term *condition);
 

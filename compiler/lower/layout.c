@@ -104,6 +104,7 @@ static int32_t add_variable(Lowering *lowering, const Variable *variable) {
         add_field(lowering, variable->name, FIELD_VARIABLE, domain_of_extent(lowering, variable->values), 1);
     Field *field = &lowering->program->fields[index];
     field->rank = variable->rank;
+    field->is_tally = !variable->read_count;
     for (uint32_t i = 0; i < variable->rank; i++) {
         Domain *domain = &field->indexes[i];
         *domain = domain_of_extent(lowering, variable->indexes[i]);

@@ -4,6 +4,7 @@
 #include "compiler/lower/dead_rules.h"
 #include "compiler/lower/entries.h"
 #include "compiler/lower/expression.h"
+#include "compiler/lower/goals.h"
 #include "compiler/lower/layout.h"
 #include "compiler/lower/rules.h"
 #include "compiler/lower/survey.h"
@@ -164,6 +165,8 @@ static bool plan_game(Lowering *lowering) {
         lay_out_state(lowering);
     if (is_sound(lowering))
         encode_rules(lowering);
+    if (is_sound(lowering))
+        describe_goals(lowering);
     return is_sound(lowering);
 }
 

@@ -135,6 +135,7 @@ typedef struct {
     const Supposition *supposition; /* or NULL for the board as it is */
     const KnownArgument *known_arguments;
     const Vacancy *vacancy; /* or NULL */
+    const Set *focus;       /* or NULL; a move whose only argument is another point need not be offered */
     KeptClosures *closures; /* or NULL, where none are kept */
 } View;
 

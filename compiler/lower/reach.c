@@ -152,7 +152,7 @@ static void output_line(Lowering *lowering, const Query *query) {
     end_block(code);
 }
 
-static Set input(Builder *code, int64_t number) {
+Set input_set(Builder *code, int64_t number) {
     return intersect(code, (Set){emit(code, OP_INPUT, constant(code, number).operand, 0, 0)},
                      all_points(code));
 }
@@ -164,8 +164,8 @@ static void begin_if_piece(Lowering *lowering, uint32_t kind, int side) {
 
 static void output_rule(Lowering *lowering, const MoveRule *rule) {
     Builder *code = lowering->code;
-    lowering->view.obstacles = unite(code, lowering->view.obstacles, input(code, INPUT_OBSTACLES));
-    const Set points = subtract(code, input(code, INPUT_POINTS), lowering->view.obstacles);
+    lowering->view.obstacles = unite(code, lowering->view.obstacles, input_set(code, INPUT_OBSTACLES));
+    const Set points = subtract(code, input_set(code, INPUT_POINTS), lowering->view.obstacles);
     const Int asked = arithmetic(code, OP_REMAINDER, argument(1), constant(code, REACH_VICTIM));
     for (int mode = 0; mode < REACH_VICTIM; mode++) {
         begin_if(code, equals_number(code, asked, mode));

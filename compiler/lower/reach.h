@@ -8,4 +8,7 @@
 Int write_reach(Lowering *lowering);
 Int write_aims(Lowering *lowering);
 
+/* Returns the points of the caller's set of this number. */
+Set input_set(Builder *code, int64_t number);
+
 #endif

@@ -117,6 +117,8 @@ bool is_chosen_by_place(const Parameter *parameter) {
 
 void bind_given(Lowering *lowering, const MoveRule *rule) {
     const GeneralRule *general = rule->general;
+    if (!given_count(general))
+        return;
     const uint32_t index = continuation_index(
         lowering, (Choice){CHOICE_RULE, (uint32_t)(general - lowering->game->rules), NULL});
     for (uint32_t i = 0; i < given_count(general); i++) {
@@ -259,6 +261,15 @@ void encode_rules(Lowering *lowering) {
         else
             encode_piece_rule(lowering, rule);
     }
+    builder_close(lowering->code);
+    lowering->is_surveying = false;
+}
+
+void encode_signature(Lowering *lowering, const GeneralRule *general, Rule *encoding) {
+    lowering->is_surveying = true;
+    builder_open(lowering->code);
+    begin_if(lowering->code, unknown_int(lowering->code, (Bounds){0, 1}));
+    encode_general_rule(lowering, &(MoveRule){.general = general, .encoding = encoding});
     builder_close(lowering->code);
     lowering->is_surveying = false;
 }

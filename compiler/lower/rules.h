@@ -13,6 +13,9 @@ void gather_rules(Lowering *lowering);
 /* Describes each rule in the program. The state has been laid out. */
 void encode_rules(Lowering *lowering);
 
+/* Does the same for parameters that belong to no move. */
+void encode_signature(Lowering *lowering, const GeneralRule *general, Rule *encoding);
+
 /* Return a rule's index, what it does, and where it is written. */
 uint32_t rule_index(const Lowering *lowering, const MoveRule *rule);
 const Action *rule_action(const MoveRule *rule);

@@ -33,6 +33,7 @@ static const char *const declaration_examples[TOKEN_WITH + 1] = {
     [TOKEN_REPETITION] = "repetition draw at 3",
     [TOKEN_DRAW] = "draw after 100 turns without CONDITION",
     [TOKEN_EVALUATE] = "evaluate count(my.pieces) - count(their.pieces)",
+    [TOKEN_GOAL] = "goal take(p in their.pieces) { achieved when CONDITION }",
     [TOKEN_TEST] = "test \"what it shows\" { perft 20, 400 }",
 };
 
@@ -49,6 +50,8 @@ static const char *const block_examples[TOKEN_WITH + 1] = {
     [TOKEN_IF] = "if CONDITION { ... } else { ... }",
     [TOKEN_FOR] = "for p in SET { ... }",
     [TOKEN_RETURN] = "return VALUE",
+    [TOKEN_ACHIEVED] = "achieved when CONDITION",
+    [TOKEN_FAILED] = "failed when CONDITION",
     [TOKEN_WITH] = "with size = 5",
     [TOKEN_COMPULSORY] = "compulsory captures RELATION",
     [TOKEN_MOVES] = "moves RELATION do { ... }",

@@ -26,7 +26,8 @@ static void walk_over(Walk *walk, const Token *token) {
 }
 
 static bool takes_when(const Walk *walk) {
-    return walk->first->kind == TOKEN_TARGET || walk->first->kind == TOKEN_REPETITION;
+    const TokenKind first = walk->first->kind;
+    return first == TOKEN_TARGET || first == TOKEN_REPETITION || first == TOKEN_GOAL;
 }
 
 static bool wants_more(const Walk *walk, const Token *last) {

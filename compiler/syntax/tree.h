@@ -37,6 +37,8 @@ typedef enum {
                         `value`?: the occurrences; `items`: the names after `of`; `condition`? */
     NODE_DRAW_AFTER, /* `value`: the turns; `condition` */
     NODE_EVALUATE,   /* `value` */
+    NODE_GOAL,       /* `name`; `items`: NODE_BINDINGs and NODE_GIVENs; and either `body`, of NODE_CLAUSEs, or
+                        `value`, which combines other goals; `avoids G` is read as `= not G` */
     NODE_TEST,       /* `value`: the title, a NODE_STRING; `items`: NODE_CLAUSEs and NODE_WITHs */
 
     /* Their parts. */

@@ -8,6 +8,7 @@
 #include "runtime/game/notation.h"
 #include "runtime/game/state.h"
 #include "runtime/search/solve.h"
+#include "runtime/search/threats.h"
 
 /* A value of --method. It has `search`, or else `run` if it needs options or adds to the answer; that
  * fills in the solution as a SolveMethod does. Its name is also among the choices in options.def. */
@@ -19,9 +20,13 @@ typedef struct {
 
 /* The first is the default. */
 static const Method methods[] = {
-    {"auto", .search = solve_auto},     {"alphabeta", .search = solve_alphabeta},
-    {"pns", .search = solve_pns},       {"retrograde", .search = solve_retrograde},
-    {"tables", .search = solve_tables}, {"construct", .run = solve_by_construction},
+    {"auto", .search = solve_auto},
+    {"alphabeta", .search = solve_alphabeta},
+    {"pns", .search = solve_pns},
+    {"retrograde", .search = solve_retrograde},
+    {THREATS_METHOD, .search = solve_lambda},
+    {"tables", .search = solve_tables},
+    {"construct", .run = solve_by_construction},
     {"lg", .run = solve_by_lg},
 };
 

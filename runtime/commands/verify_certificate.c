@@ -18,6 +18,8 @@ static void describe_flaw(const Command *command, Claim claim, Flaw flaw, Text *
         text_format(text, "the certificate's move for %s is illegal", sides[claim.side]);
     else if (flaw == FLAW_ENDLESS)
         text_add(text, "a position has come again, so play can go on for ever");
+    else if (claim.goal)
+        text_add(text, "the goal has failed");
     else if (outcome.result == RESULT_DRAW)
         text_add(text, "the game is drawn");
     else if (outcome.margin)

@@ -150,7 +150,8 @@ bool move_list_reserve(MoveList *list, size_t more) {
     return true;
 }
 
-size_t referee_moves(Referee *referee, const State *state, MoveList *list) {
+static inline size_t run_for_list(Referee *referee, Entry entry, const State *state, int64_t a, int64_t b,
+                                  MoveList *list) {
     Machine *machine = &referee->machine;
     size_t count = 0;
     do {
@@ -161,13 +162,40 @@ size_t referee_moves(Referee *referee, const State *state, MoveList *list) {
         machine->moves = list->moves + list->count;
         machine->move_capacity = (int64_t)(list->capacity - list->count);
         machine->move_count = 0;
-        run(referee, ENTRY_MOVES, state, 0, 0);
+        run(referee, entry, state, a, b);
         count = (size_t)machine->move_count;
         machine->moves = NULL;
         machine->move_capacity = 0;
     } while (count > list->capacity - list->count);
     list->count += count;
     return count;
+}
+
+size_t referee_moves(Referee *referee, const State *state, MoveList *list) {
+    return run_for_list(referee, ENTRY_MOVES, state, 0, 0, list);
+}
+
+size_t referee_moves_at(Referee *referee, const State *state, const Word *points, MoveList *list) {
+    referee->machine.inputs[INPUT_POINTS] = points;
+    const size_t count = run_for_list(referee, ENTRY_MOVES_AT, state, 0, 0, list);
+    referee->machine.inputs[INPUT_POINTS] = NULL;
+    return count;
+}
+
+bool referee_pass(Referee *referee, State *state) {
+    return run(referee, ENTRY_PASS, state, 0, 0) != 0;
+}
+
+int64_t referee_ask_goal(Referee *referee, Entry entry, const State *state, Move instance, int owner,
+                         int64_t number) {
+    return run(referee, entry, state, instance, owner + SIDE_COUNT * number);
+}
+
+void referee_hint(Referee *referee, Entry entry, const State *state, Move instance, int owner, int64_t number,
+                  const Word *zone, MoveList *list) {
+    referee->machine.inputs[INPUT_POINTS] = zone;
+    run_for_list(referee, entry, state, instance, owner + SIDE_COUNT * number, list);
+    referee->machine.inputs[INPUT_POINTS] = NULL;
 }
 
 uint64_t referee_count_moves(Referee *referee, const State *state) {

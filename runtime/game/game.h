@@ -93,6 +93,22 @@ void referee_give_turn(Referee *referee, State *state, int side);
 /* Appends the legal moves, each once, and returns their number. A finished game has none. */
 size_t referee_moves(Referee *referee, const State *state, MoveList *list);
 
+/* The same for an unfinished game, but it may leave out moves whose only argument is a point that is not
+ * among `points`. */
+size_t referee_moves_at(Referee *referee, const State *state, const Word *points, MoveList *list);
+
+/* Gives the turn to the other side, between turns, as referee_give_turn() does. Returns false, with the
+ * state spoilt, if a `forbid` rules that out, as it does in check. */
+bool referee_pass(Referee *referee, State *state);
+
+/* Returns what ENTRY_GOAL_TEST or ENTRY_GOAL_BIND says of a goal's instance. */
+int64_t referee_ask_goal(Referee *referee, Entry entry, const State *state, Move instance, int owner,
+                         int64_t number);
+
+/* Appends what ENTRY_GOAL_TRIES or ENTRY_GOAL_MATTERS emits. `zone` may be NULL. */
+void referee_hint(Referee *referee, Entry entry, const State *state, Move instance, int owner, int64_t number,
+                  const Word *zone, MoveList *list);
+
 /* Returns the number of legal moves, without listing them. */
 uint64_t referee_count_moves(Referee *referee, const State *state);
 

@@ -113,6 +113,7 @@ static void put_field(Text *image, const Field *field) {
     put(image, field->size);
     put(image, field->length);
     put(image, field->is_compared);
+    put(image, field->is_tally);
 }
 
 static void put_parameter(Text *image, const RuleParameter *parameter) {
@@ -135,6 +136,20 @@ static void put_rule(Text *image, const Rule *rule) {
     put(image, rule->is_strike);
     put(image, rule->is_written);
     PUT_LIST(image, rule->parameters, rule->parameter_count, put_parameter);
+}
+
+static void put_goal_step(Text *image, const GoalStep *step) {
+    put(image, step->operation);
+    put(image, step->goal);
+}
+
+static void put_goal(Text *image, const GoalRule *goal) {
+    put_rule(image, &goal->signature);
+    put(image, goal->unit_parameters);
+    put(image, goal->has_needs);
+    put(image, goal->has_tries);
+    put(image, goal->has_matters);
+    PUT_LIST(image, goal->steps, goal->step_count, put_goal_step);
 }
 
 static void put_note(Text *image, const Note *note) {
@@ -203,6 +218,7 @@ static void put_description(Text *image, const Program *program) {
     PUT_LIST(image, program->kinds, program->kind_count, put_kind);
     PUT_LIST(image, program->fields, program->field_count, put_field);
     PUT_LIST(image, program->rules, program->rule_count, put_rule);
+    PUT_LIST(image, program->goals, program->goal_count, put_goal);
     PUT_LIST(image, program->notes, program->note_count, put_note);
     put_symmetries(image, program);
 }
@@ -390,6 +406,7 @@ static void get_field(Reader *reader, Field *field) {
     field->size = get(reader);
     field->length = get(reader);
     field->is_compared = get_flag(reader);
+    field->is_tally = get_flag(reader);
 }
 
 static void get_parameter(Reader *reader, RuleParameter *parameter) {
@@ -415,6 +432,20 @@ static void get_rule(Reader *reader, Rule *rule) {
     RuleParameter *parameters = NULL;
     GET_LIST(reader, parameters, rule->parameter_count, get_parameter);
     rule->parameters = parameters;
+}
+
+static void get_goal_step(Reader *reader, GoalStep *step) {
+    step->operation = (GoalOperator)get_up_to(reader, GOAL_NOT);
+    step->goal = get(reader);
+}
+
+static void get_goal(Reader *reader, GoalRule *goal) {
+    get_rule(reader, &goal->signature);
+    goal->unit_parameters = get_up_to(reader, UINT64_MAX);
+    goal->has_needs = get_flag(reader);
+    goal->has_tries = get_flag(reader);
+    goal->has_matters = get_flag(reader);
+    GET_LIST(reader, goal->steps, goal->step_count, get_goal_step);
 }
 
 static void get_note(Reader *reader, Note *note) {
@@ -486,6 +517,7 @@ static void get_description(Reader *reader, Program *program) {
     GET_LIST(reader, program->kinds, program->kind_count, get_kind);
     GET_LIST(reader, program->fields, program->field_count, get_field);
     GET_LIST(reader, program->rules, program->rule_count, get_rule);
+    GET_LIST(reader, program->goals, program->goal_count, get_goal);
     GET_LIST(reader, program->notes, program->note_count, get_note);
     get_symmetries(reader, program);
 }

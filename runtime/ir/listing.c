@@ -23,6 +23,12 @@ static const char *const ENTRY_NAMES[ENTRY_TOTAL] = {
     [ENTRY_REACH] = "reach",
     [ENTRY_AIMS] = "aims",
     [ENTRY_PROBE] = "probe",
+    [ENTRY_MOVES_AT] = "moves_at",
+    [ENTRY_PASS] = "pass",
+    [ENTRY_GOAL_TEST] = "goal_test",
+    [ENTRY_GOAL_TRIES] = "goal_tries",
+    [ENTRY_GOAL_MATTERS] = "goal_matters",
+    [ENTRY_GOAL_BIND] = "goal_bind",
 };
 
 static void write_quoted(const char *string, Text *text) {

@@ -28,7 +28,7 @@ struct Machine {
     void *history;
     Ledger *ledger; /* NULL, or what those two work on */
 
-    /* For the cold instructions, each of which does nothing where its pointer is NULL. */
+    /* For `input` and the cold instructions, each of which does nothing where its pointer is NULL. */
     const Word *inputs[INPUT_COUNT];
     Word *output;
     Text *said;

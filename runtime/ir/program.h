@@ -51,6 +51,7 @@ typedef struct {
     Domain indexes[MAX_ARRAY_RANK];
     uint32_t offset, size, length;
     bool is_compared; /* by the repetition rule */
+    bool is_tally;    /* a variable that is only added to, and that nothing reads */
 } Field;
 
 typedef struct {
@@ -83,6 +84,36 @@ typedef struct {
     uint32_t parameter_count;
     const RuleParameter *parameters;
 } Rule;
+
+/* A combination of goals is a list of these, with each operator after its operands. */
+typedef enum { GOAL_PART, GOAL_AND, GOAL_OR, GOAL_NOT } GoalOperator;
+typedef struct {
+    GoalOperator operation;
+    uint32_t goal; /* of a GOAL_PART */
+} GoalStep;
+
+/* A `goal`. With its arguments it is an *instance*, which is packed as a move is. The one named `win` has
+ * only hints, since the rules say when it is achieved. */
+typedef struct {
+    Rule signature;
+    uint64_t unit_parameters; /* a bit for each parameter that is a unit's number */
+    bool has_needs, has_tries, has_matters;
+    uint32_t step_count; /* 0 unless it combines others */
+    GoalStep *steps;
+} GoalRule;
+
+enum { MAX_GOAL_PARAMETERS = 16, MAX_TIERS = 8 };
+
+/* What ENTRY_GOAL_TEST returns instead of a number of moves. */
+enum { TESTED_ACHIEVED = -1, TESTED_FAILED = -2 };
+
+/* What ENTRY_GOAL_BIND is asked: one of these, plus BIND_TOTAL times the index of a parameter or a step. */
+enum {
+    BIND_FITS,  /* whether the argument is in its domain, given that the earlier ones are */
+    BIND_PLACE, /* the point of the argument, which is a unit */
+    BIND_PART,  /* the instance that the step names, or NO_MOVE if an argument is out of range */
+    BIND_TOTAL,
+};
 
 /* Words from the source, for faults and explanations. In a fault's text, `{}` stands for its value. */
 typedef struct {
@@ -125,7 +156,7 @@ enum { REACH_CAPTURING = 1, REACH_REVERSED = 2, REACH_VICTIM = 4 };
 enum { INPUT_POINTS, INPUT_OBSTACLES, INPUT_COUNT };
 
 /* What a game can be asked; `a` and `b` are the arguments, and a `piece` is kind * SIDE_COUNT + side.
- * Only APPLY, PLAY, PLAYOUT, BLANK, START and SETTLE leave the state changed. */
+ * Only APPLY, PLAY, PLAYOUT, PASS, BLANK, START and SETTLE leave the state changed. */
 typedef enum {
     /* Hot entries, which native code provides. A finished game has no moves, the two draws aside. */
     ENTRY_MOVES,       /* emits each legal move once */
@@ -138,22 +169,32 @@ typedef enum {
     ENTRY_RANDOM_MOVE, /* returns a legal move, each as likely, or NO_MOVE */
     ENTRY_PLAYOUTS,    /* runs a playouts from this state, each of at most b moves, and returns their
                           tally; only for a game without a repetition rule */
-    ENTRY_PLAYOUT, /* plays at most a random moves, remembering each state that can recur, with the history
-                      draws applied; returns the verdict and the number of moves played */
+    ENTRY_PLAYOUT,  /* plays at most a random moves, remembering each state that can recur, with the history
+                       draws applied; returns the verdict and the number of moves played */
+    ENTRY_MOVES_AT, /* in an unfinished game, emits the legal moves but perhaps those whose only
+                       argument is a point outside INPUT_POINTS */
+    ENTRY_PASS,     /* between turns, gives the turn away and returns 1; or 0 if a `forbid` holds */
+
+    /* For goals, a is an instance, and b is its owner plus SIDE_COUNT times a number n. A hint emits
+     * MAX_TIERS times each of its points, plus the place in its list of the set that has the point. */
+    ENTRY_GOAL_TEST,    /* returns a TESTED value, or else `needs` at order n - 1, or 0 if n is 0 */
+    ENTRY_GOAL_TRIES,   /* emits `tries` at order n */
+    ENTRY_GOAL_MATTERS, /* emits `matters`, with INPUT_POINTS as the zone */
     HOT_ENTRY_COUNT,
 
     ENTRY_BLANK = HOT_ENTRY_COUNT, /* makes a zeroed state one with no pieces and initial variables */
     ENTRY_START,                   /* makes a zeroed state the start, settled */
     ENTRY_SETTLE,                  /* runs `settle` on a loaded position */
     ENTRY_SPELL,                   /* says the text of move a, whose rule is written */
-    ENTRY_WHY,   /* demands in order what move a, any value of a rule's parameters, needs in order
-                    to be legal in an unfinished game; returns 0 at the first that fails, else 1. For
-                    NO_MOVE it demands of each target in turn that it does not hold */
-    ENTRY_REACH, /* outputs where piece a goes in one step of mode b from INPUT_POINTS, alone on a
-                    board with INPUT_OBSTACLES added to the fixed ones */
-    ENTRY_AIMS,  /* outputs the points that piece a heads for; returns 1 if they are declared by `aims
-                    at`, and 0 if derived, when enemy pieces are targets as well */
-    ENTRY_PROBE, /* returns whether the `expect` numbered a holds; only in a program built for tests */
+    ENTRY_WHY,       /* demands in order what move a, any value of a rule's parameters, needs in order
+                        to be legal in an unfinished game; returns 0 at the first that fails, else 1. For
+                        NO_MOVE it demands of each target in turn that it does not hold */
+    ENTRY_REACH,     /* outputs where piece a goes in one step of mode b from INPUT_POINTS, alone on a
+                        board with INPUT_OBSTACLES added to the fixed ones */
+    ENTRY_AIMS,      /* outputs the points that piece a heads for; returns 1 if they are declared by `aims
+                        at`, and 0 if derived, when enemy pieces are targets as well */
+    ENTRY_PROBE,     /* returns whether the `expect` numbered a holds; only in a program built for tests */
+    ENTRY_GOAL_BIND, /* answers the BIND question n */
     ENTRY_TOTAL
 } Entry;
 
@@ -203,11 +244,12 @@ typedef struct {
     int32_t pending_field; /* not 0 in the middle of a turn; NO_INDEX if every turn is one move */
     int32_t quiet_field;   /* or NO_INDEX */
 
-    uint32_t setting_count, kind_count, field_count, rule_count, note_count;
+    uint32_t setting_count, kind_count, field_count, rule_count, goal_count, note_count;
     Setting *settings; /* the params' values */
     Kind *kinds;
     Field *fields;
     Rule *rules;
+    GoalRule *goals;
     Note *notes;
 
     uint32_t condition_count, symmetry_count;

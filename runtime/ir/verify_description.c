@@ -281,6 +281,20 @@ static bool verify_rule(const Program *program, const Rule *rule, Error *error) 
     return has_piece_parameters(rule) || REFUSE(error, "a piece's rule takes two points and perhaps a kind");
 }
 
+static bool verify_goal(const Program *program, const GoalRule *goal, Error *error) {
+    if (goal->signature.parameter_count > MAX_GOAL_PARAMETERS)
+        return REFUSE(error, "it has too many parameters");
+    uint32_t operands = 0;
+    for (const GoalStep *step = goal->steps; step < goal->steps + goal->step_count; step++) {
+        const uint32_t taken = step->operation == GOAL_PART ? 0 : step->operation == GOAL_NOT ? 1 : 2;
+        if (operands < taken || step->goal >= program->goal_count)
+            return REFUSE(error, "a step lacks its operands");
+        operands = operands - taken + 1;
+    }
+    return operands > 1 ? REFUSE(error, "its parts are not joined")
+                        : verify_rule(program, &goal->signature, error);
+}
+
 static bool verify_words(const Program *program, Error *error) {
     if (!program->title || !has_every_string(program->sides, SIDE_COUNT))
         return REFUSE(error, "the title or a side's name is missing");
@@ -304,11 +318,14 @@ bool program_verify_description(const Program *program, Error *error) {
     for (uint32_t i = 0; i < program->kind_count; i++)
         if (!verify_kind(program, &program->kinds[i], error))
             return error_prefix(error, "kind %u: ", i);
-    if (program->rule_count > 1 << RULE_BITS)
-        return REFUSE(error, "there are more than %d rules", 1 << RULE_BITS);
+    if (program->rule_count > 1 << RULE_BITS || program->goal_count > 1 << RULE_BITS)
+        return REFUSE(error, "there are more than %d rules or goals", 1 << RULE_BITS);
     for (uint32_t i = 0; i < program->rule_count; i++)
         if (!verify_rule(program, &program->rules[i], error))
             return error_prefix(error, "rule %u: ", i);
+    for (uint32_t i = 0; i < program->goal_count; i++)
+        if (!verify_goal(program, &program->goals[i], error))
+            return error_prefix(error, "goal %u: ", i);
     for (uint32_t i = 0; i < program->table_count; i++)
         if (program->tables[i].length && !program->tables[i].entries)
             return REFUSE(error, "table %u has no entries", i);

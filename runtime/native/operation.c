@@ -158,6 +158,20 @@ static Value extract(const Emitter *emitter, Value set, Value places) {
     return emit_load(emitter, emitter->word, found.bits);
 }
 
+static void input(const Routine *routine, Value result, Value number) {
+    const Emitter *emitter = routine->emitter;
+    const SetForm *sets = routine->unit->sets;
+    sets->write(emitter, result, routine_empty_set(routine));
+    Label numbered =
+        emit_if(emitter, emit_compare(emitter, LLVMIntULT, number, emit_number(emitter, INPUT_COUNT)));
+    Value words = emit_load(emitter, emitter->pointer,
+                            emit_element(emitter, MACHINE_MEMBER(routine, inputs), number, sizeof(Word *)));
+    Label given = emit_if(emitter, LLVMBuildIsNotNull(emitter->builder, words, ""));
+    sets->write(emitter, result, sets->load(emitter, words));
+    emit_end_if(emitter, given);
+    emit_end_if(emitter, numbered);
+}
+
 static void pick(const Routine *routine, Value result, Value set, Value index) {
     const Emitter *emitter = routine->emitter;
     if (emitter->words == 1)
@@ -218,6 +232,7 @@ void operation_emit(Routine *routine, const Instruction *instruction, Value resu
         break;
     case OP_SINGLE: sets->single(emitter, result, a); break;
     case OP_PICK: pick(routine, result, a, b); break;
+    case OP_INPUT: input(routine, result, a); break;
     case OP_POOL: chance_fill_pool(routine, a); break;
     case OP_ROW: sets->write(emitter, result, row(routine, instruction, b)); break;
     case OP_IMAGE: image(routine, instruction, result, b); break;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "runtime/game/state.h"
+#include "runtime/search/threats.h"
 
 struct Agent {
     const AgentKind *kind;
@@ -129,7 +130,9 @@ static bool consult(Agent *agent, Line *line, Budget *budget, Choice *choice, Er
     Referee *referee = line_referee(line);
     const Random own = referee->machine.random;
     referee->machine.random = agent->random;
-    const bool is_done = agent->kind->choose(agent->self, line, budget, choice, error);
+    const bool is_done =
+        (!agent->kind->reads_threats || threats_choose(line, budget, choice, error)) &&
+        (choice->line.count || agent->kind->choose(agent->self, line, budget, choice, error));
     agent->random = referee->machine.random;
     referee->machine.random = own;
     return referee_has_fault(referee) ? line_take_fault(line, error) : is_done;

@@ -32,6 +32,7 @@ typedef struct {
     const char *name;
     const char *argument;        /* what must follow the name, such as "MAPPING"; or NULL */
     const char *const *settings; /* the names of its own settings, ending in NULL; or NULL */
+    bool reads_threats;          /* lambda search looks for a forced win before `choose` is asked */
 
     /* Returns what the agent keeps between moves, or NULL with an error. `setup` outlives that. Both
      * functions are NULL for an agent that keeps nothing, whose `self` is then its AgentSetup. */

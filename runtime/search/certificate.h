@@ -8,6 +8,7 @@
 
 #include "runtime/game/line.h"
 #include "runtime/game/state_table.h"
+#include "runtime/goals/goal.h"
 
 typedef enum { PROMISE_LOSS, PROMISE_DRAW, PROMISE_WIN } Promise;
 
@@ -15,7 +16,9 @@ typedef enum { PROMISE_LOSS, PROMISE_DRAW, PROMISE_WIN } Promise;
 typedef struct {
     int side;
     Promise promise;
-    int64_t margin; /* it wins by at least this, or loses by at most this */
+    int64_t margin;   /* it wins by at least this, or loses by at most this */
+    const Goal *goal; /* or NULL; to achieve it counts as the win, and nothing else does */
+    size_t root;      /* the length of the line at which the goal was read */
 } Claim;
 
 typedef struct {
@@ -26,6 +29,7 @@ typedef struct {
 typedef struct {
     Strategy strategies[SIDE_COUNT];
     size_t count; /* at most one for each side */
+    Goal goal;    /* of a claim that was read with one */
     Text text;    /* the file, while it is being written */
     Error damage; /* the first flaw in a file that could be read in spite of it */
 } Certificate;
@@ -66,6 +70,10 @@ static inline bool history_decides(const Program *program) {
 
 /* Returns how the line's game stands for a claim: with the history draws set aside, as `solve` has it. */
 Outcome claim_outcome(const Line *line);
+
+/* Returns the same for any claim, and sets the latches of its goal. A goal that has failed counts as a draw.
+ */
+Outcome claim_standing(Claim claim, const Line *line, Latches *latches);
 
 /* Returns whether a finished game keeps the claim. */
 bool claim_is_kept(Claim claim, Outcome outcome);

@@ -109,6 +109,7 @@ static bool choose(void *self, Line *line, Budget *budget, Choice *choice, Error
 
 const AgentKind agent_alphabeta = {
     .name = "alphabeta",
+    .reads_threats = true,
     .settings = (const char *const[]){"depth", NULL},
     .open = open_agent,
     .close = close_agent,

@@ -189,6 +189,7 @@ static bool choose(void *self, Line *line, Budget *budget, Choice *choice, Error
 
 const AgentKind agent_mcts = {
     .name = "mcts",
+    .reads_threats = true,
     .settings = (const char *const[]){"exploration", "rave", NULL},
     .open = open_agent,
     .close = close_agent,

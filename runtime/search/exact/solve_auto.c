@@ -3,6 +3,7 @@
  * search has cost a fair part of what that will. */
 #include "runtime/search/exact/extent.h"
 #include "runtime/search/exact/solver.h"
+#include "runtime/search/threats.h"
 
 enum {
     SMALL_GAME_STATES = 1 << 20,
@@ -11,6 +12,8 @@ enum {
     BYTES_A_STATE = 64,
     MOST_NODES_A_STATE = 1024, /* beyond these, listing stops: the estimate was too low */
     UNDERESTIMATE = 64,
+    THREAT_SPELL = 1 << 20, /* the longest spell in which lambda search has the greater share */
+    THREAT_SHARE = 16,
 };
 
 typedef struct {
@@ -61,17 +64,42 @@ static Progress try_search(const Task *task, Solver *solver, uint64_t nodes) {
     return task->error->kind == ERROR_NONE ? GOES_ON : ENDED_FAILED;
 }
 
+/* Lambda search goes first in a game whose hints show that threats decide it, and has a brief try in any
+ * other. */
+static uint64_t threat_effort(const Program *program, uint64_t spell) {
+    if (threats_are_hinted(program))
+        return spell <= THREAT_SPELL ? 4 * spell : spell / THREAT_SHARE;
+    return spell > FIRST_SEARCH_SPELL && spell <= 4 * (uint64_t)THREAT_SPELL ? spell / THREAT_SHARE : 0;
+}
+
+static Progress try_threats(const Task *task, Threats *threats, const Solver *solver, uint64_t spell) {
+    const Program *program = line_referee(task->line)->program;
+    const uint64_t effort = threat_effort(program, spell);
+    if (!effort || task->request->needs_every_move || task->request->needs_shortest ||
+        solver->prover.has_margins || solver->prover.endgame || program->turn_order == TURNS_TOGETHER)
+        return GOES_ON;
+    if (threats_solve(threats, task->line, task->budget, effort, task->solution, task->error))
+        return task->solution->value == VALUE_UNKNOWN ? GOES_ON : ENDED_SOLVED;
+    if (task->budget->stop != STOP_MEMORY)
+        return ENDED_FAILED;
+    threats_free(threats);
+    resume(task);
+    return GOES_ON;
+}
+
 static bool fits(const Budget *budget, double states) {
     return states * BYTES_A_STATE <=
            (double)(budget->memory_limit ? budget->memory_limit : budget_safe_memory());
 }
 
-static Progress search_or_list(const Task *task, Solver *solver, Extent extent) {
+static Progress search_or_list(const Task *task, Solver *solver, Threats *threats, Extent extent) {
     const Prover *prover = &solver->prover;
     Progress progress = GOES_ON;
     solver_consider_tables(solver, 0);
     for (uint64_t spell = FIRST_SEARCH_SPELL; progress == GOES_ON; spell *= 2) {
-        progress = try_search(task, solver, spell);
+        progress = try_threats(task, threats, solver, spell);
+        if (progress == GOES_ON)
+            progress = try_search(task, solver, spell);
         if (progress != GOES_ON || !prover->has_cycles || prover->endgame)
             continue;
         const uint64_t searched = 2 * spell;
@@ -99,16 +127,18 @@ bool solve_auto(Line *line, const SolveRequest *request, Budget *budget, Solutio
 
     /* Only a search follows a rule that looks at the history, or finds a margin. */
     Progress progress = GOES_ON;
+    Threats threats = {0};
     if (!program_looks_back(referee->program)) {
         const Extent extent = extent_estimate(referee, line_state(line), budget);
         solver->prover.has_margins = extent.has_margins;
         if (extent.states <= SMALL_GAME_STATES && !extent.has_margins)
             progress = try_retrograde(&task, SMALL_GAME_NODES);
         if (progress == GOES_ON)
-            progress = search_or_list(&task, solver, extent);
+            progress = search_or_list(&task, solver, &threats, extent);
     } else {
         progress = try_search(&task, solver, UINT64_MAX);
     }
+    threats_free(&threats);
     solver_free(solver);
     return progress == ENDED_SOLVED;
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/game/state.h"
 #include "runtime/search/graph.h"
+#include "runtime/search/threats.h"
 
 /* A visit's heirloom is the turn by which the game is known to be won, or 0. */
 typedef struct {
@@ -52,7 +53,8 @@ static bool choose(Author *author, Visit *visit, Move *move, Error *error) {
     const uint64_t turn = line_turns(visit->line);
     if (line_length(visit->line) == author->root)
         *move = commission->first;
-    if (*move == NO_MOVE && line_referee(visit->line)->program->turn_order != TURNS_TOGETHER &&
+    if (*move == NO_MOVE && !commission->claim.goal &&
+        line_referee(visit->line)->program->turn_order != TURNS_TOGETHER &&
         !choose_known(author, visit, move, error))
         return false;
     if (*move != NO_MOVE)
@@ -140,6 +142,16 @@ bool certify_claim(Certificate *certificate, Line *line, Commission commission, 
                                                    "game: the solver's strategy fails its check");
 }
 
+static bool ask_lambda(void *lambda, SolverQuestion question, RatedMove *answer, Error *error) {
+    (void)question;
+    *answer = (RatedMove){.value = VALUE_WIN};
+    return lambda_follow(lambda, &answer->move, error);
+}
+
+Oracle threats_oracle(Lambda *lambda) {
+    return (Oracle){ask_lambda, lambda};
+}
+
 static bool ask_solver(void *solver, SolverQuestion question, RatedMove *answer, Error *error) {
     return solver_ask(solver, question, answer, error);
 }
@@ -177,7 +189,9 @@ static bool certify_sides(Certificate *certificate, Line *line, const Solution *
     const int first_side = solution->value == VALUE_LOSS ? !mover : mover;
     for (int i = 0; i < (is_drawn || margin ? SIDE_COUNT : 1); i++) {
         const Promise promise = is_drawn ? PROMISE_DRAW : i ? PROMISE_LOSS : PROMISE_WIN;
-        commission.claim = (Claim){i ? !first_side : first_side, promise, margin < 0 ? -margin : margin};
+        commission.claim = (Claim){.side = i ? !first_side : first_side,
+                                   .promise = promise,
+                                   .margin = margin < 0 ? -margin : margin};
         commission.within = promise == PROMISE_WIN && !margin ? solution->turns : 0;
         commission.first = solution->move_count && !margin ? solution->moves[0].move : NO_MOVE;
         if (!certify_claim(certificate, line, commission, budget, &findings[i], error))
@@ -198,6 +212,15 @@ bool certify_solution(Certificate *certificate, Line *line, const SolveRequest *
                              (graph_analyse(&graph) || budget_error(budget, error)) &&
                              certify_sides(certificate, line, solution, commission, budget, findings, error);
         graph_free(&graph);
+        return is_made;
+    }
+    if (solution->method && strcmp(solution->method, THREATS_METHOD) == 0) {
+        const int mover = state_mover(line_referee(line)->program, line_state(line));
+        Lambda *lambda = threats_search(line, mover != (solution->value == VALUE_LOSS), budget, error);
+        commission.oracle = threats_oracle(lambda);
+        const bool is_made =
+            lambda && certify_sides(certificate, line, solution, commission, budget, findings, error);
+        lambda_free(lambda);
         return is_made;
     }
     Solver *solver = solver_new(line, request, budget, error);

@@ -2,6 +2,7 @@
 #ifndef ABG_STRATEGY_CERTIFY_H
 #define ABG_STRATEGY_CERTIFY_H
 
+#include "runtime/goals/lambda.h"
 #include "runtime/search/solve.h"
 #include "runtime/search/strategy/checker.h"
 
@@ -10,6 +11,9 @@ typedef struct {
     bool (*ask)(void *context, SolverQuestion question, RatedMove *answer, Error *error);
     void *context;
 } Oracle;
+
+/* Returns an oracle that gives the attacker's moves for a certificate, for as long as the search lasts. */
+Oracle threats_oracle(Lambda *lambda);
 
 typedef struct {
     Claim claim;

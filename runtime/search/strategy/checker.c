@@ -80,7 +80,8 @@ static bool enter(Checker *checker, Error *error) {
         !push(checker, (Frame){checker->moves.count, NO_ENTRY, 0, heirloom}))
         return budget_error(checker->budget, error);
     Frame *frame = &checker->frames[checker->depth - 1];
-    const Outcome outcome = claim_outcome(line);
+    Latches latches;
+    const Outcome outcome = claim_standing(checker->claim, line, &latches);
     if (referee_has_fault(referee))
         return line_take_fault(line, error);
     if (outcome.result != RESULT_ONGOING) {
@@ -92,7 +93,7 @@ static bool enter(Checker *checker, Error *error) {
     if (!history_decides(program) &&
         !(program->turn_order == TURNS_TOGETHER && state_is_mid_turn(program, line_state(line)))) {
         const uint32_t known = checker->seen.count;
-        const uint32_t entry = state_table_add(&checker->seen, line_state(line), 0);
+        const uint32_t entry = state_table_add(&checker->seen, line_state(line), latches);
         if (entry == NO_ENTRY)
             return budget_error(checker->budget, error);
         if (entry < known) {

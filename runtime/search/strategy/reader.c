@@ -180,6 +180,18 @@ static void go_back(Reader *reader, size_t depth) {
         line_undo(reader->line);
 }
 
+static bool read_goal(Reader *reader, int side, Error *error) {
+    Certificate *certificate = reader->certificate;
+    Referee *referee = line_referee(reader->line);
+    if (certificate->count)
+        return error_set(error, ERROR_INPUT, "a goal must be the first claim");
+    if (!goal_read(&certificate->goal, referee, line_state(reader->line), side, reader->rest, error))
+        return false;
+    const Claim claim = {certificate->goal.attacker, PROMISE_WIN, 0, &certificate->goal, reader->root};
+    certificate_add(certificate, claim, referee->program, reader->budget);
+    return true;
+}
+
 static bool read_claim(Reader *reader, Error *error) {
     const Program *program = line_referee(reader->line)->program;
     Certificate *certificate = reader->certificate;
@@ -187,6 +199,8 @@ static bool read_claim(Reader *reader, Error *error) {
     if (!value_read_side(program, next_word(reader), &claim.side, error))
         return false;
     const char *word = next_word(reader);
+    if (strcmp(word, "goal") == 0)
+        return read_goal(reader, claim.side, error);
     while (claim.promise < PROMISE_WIN && strcmp(word, promise_word(claim.promise)) != 0)
         claim.promise++;
     if (strcmp(word, promise_word(claim.promise)) != 0 || !read_number(next_word(reader), &claim.margin))

@@ -88,8 +88,12 @@ void certificate_begin(Certificate *certificate, Line *line) {
 }
 
 Strategy *certificate_add(Certificate *certificate, Claim claim, const Program *program, Budget *budget) {
-    text_format(&certificate->text, "claim %s %s %" PRId64 "\n", program->sides[claim.side],
-                promise_word(claim.promise), claim.margin);
+    if (claim.goal)
+        text_format(&certificate->text, "claim %s goal %s\n",
+                    program->sides[claim.side != claim.goal->is_reversed], claim.goal->text);
+    else
+        text_format(&certificate->text, "claim %s %s %" PRId64 "\n", program->sides[claim.side],
+                    promise_word(claim.promise), claim.margin);
     Strategy *strategy = &certificate->strategies[certificate->count++];
     *strategy = (Strategy){claim, {.program = program, .budget = budget}};
     return strategy;
