@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "runtime/game/state.h"
+#include "runtime/game/state_table.h"
 #include "runtime/search/explore.h"
 
 enum {
@@ -163,6 +164,65 @@ StateNumber graph_follow(Graph *graph, const State *state, Move move) {
     const uint32_t shard = graph_shard_of(graph, key_hash(key.words, key.length));
     const StateNumber local = store_find(&graph->shards[shard].store, &key);
     return local == NO_STATE ? NO_STATE : (StateNumber)graph_number(graph, shard, local);
+}
+
+/* The states of one turn that keep a win, found breadth first. Each one's value is the first step to it. */
+typedef struct {
+    Graph *graph;
+    StateTable states;
+    unsigned verdict;
+    uint32_t turns;
+    State *present, *next;
+    MoveList legal;
+} TurnSearch;
+
+/* Goes on from an entry. Returns the first step of a whole turn, if one ends here. */
+static Move extend_turn(TurnSearch *search, uint32_t entry) {
+    Referee *referee = line_referee(search->graph->line);
+    state_table_fetch(&search->states, entry, search->present);
+    search->legal.count = 0;
+    referee_moves(referee, search->present, &search->legal);
+    for (size_t i = 0; i < search->legal.count; i++) {
+        const Move move = search->legal.moves[i];
+        const StateNumber number = graph_follow(search->graph, search->present, move);
+        const Vertex vertex = number == NO_STATE ? (Vertex){0} : *graph_vertex(search->graph, number);
+        if (vertex.verdict != search->verdict || vertex_turns_before(vertex) > search->turns)
+            continue;
+        const Move first = entry ? (Move)*state_table_value(&search->states, entry) : move;
+        if (!vertex.is_mid_turn)
+            return first;
+        state_copy(referee->program, search->next, search->present);
+        referee_apply(referee, search->next, move);
+        const uint32_t count = search->states.count;
+        if (state_table_add(&search->states, search->next, 0) == count)
+            *state_table_value(&search->states, count) = (uint64_t)first;
+    }
+    return NO_MOVE;
+}
+
+Move graph_winning_step(Graph *graph, const State *state, uint32_t turns) {
+    Referee *referee = line_referee(graph->line);
+    const Program *program = referee->program;
+    State *room = state_new(program, 2);
+    if (!room) {
+        referee_lack_memory(referee);
+        return NO_MOVE;
+    }
+    TurnSearch search = {.graph = graph,
+                         .states = {.program = program, .budget = graph->budget},
+                         .verdict = VERDICT_WIN + (unsigned)state_mover(program, state),
+                         .turns = turns,
+                         .present = room,
+                         .next = state_at(program, room, 1)};
+    state_copy(program, search.present, state);
+    state_table_add(&search.states, state, 0);
+    Move step = NO_MOVE;
+    for (uint32_t entry = 0; entry < search.states.count && step == NO_MOVE; entry++)
+        step = extend_turn(&search, entry);
+    move_list_free(&search.legal);
+    state_table_free(&search.states);
+    free(room);
+    return step;
 }
 
 void graph_free(Graph *graph) {

@@ -89,6 +89,11 @@ uint32_t graph_weight(Graph *graph, uint32_t shard, StateNumber local);
 /* Returns the number of the state after a legal move, or NO_STATE if it is not known. */
 StateNumber graph_follow(Graph *graph, const State *state, Move move);
 
+/* Of the moves from `state` that win in `turns`, returns one that ends the turn in the fewest steps. The
+ * turns alone do not tell, where steps can go round. NO_MOVE means that there is none, or that the budget
+ * stopped. */
+Move graph_winning_step(Graph *graph, const State *state, uint32_t turns);
+
 /* Releases its memory. */
 void graph_free(Graph *graph);
 

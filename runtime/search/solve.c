@@ -77,7 +77,10 @@ static bool choose_drawing_move(Graph *graph, const RatedMove *moves, size_t cou
 static bool choose_move(Graph *graph, Move *choice, Error *error) {
     size_t count = 0;
     RatedMove *moves = rate_moves(graph, &count);
-    if (count && moves[0].value != VALUE_UNKNOWN)
+    const bool has_steps = line_referee(graph->line)->program->pending_field != NO_INDEX;
+    if (count && moves[0].value == VALUE_WIN && has_steps)
+        *choice = graph_winning_step(graph, line_state(graph->line), moves[0].turns);
+    else if (count && moves[0].value != VALUE_UNKNOWN)
         *choice = moves[0].move;
     const bool is_chosen = choose_drawing_move(graph, moves, count, choice, error);
     free(moves);

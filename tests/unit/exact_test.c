@@ -84,11 +84,10 @@ static void check_method(Desk *desk, SolveMethod *method, bool needs_shortest, T
     if (truth.value != VALUE_DRAW && (needs_shortest || solution.is_shortest))
         REQUIRE(solution.is_shortest && solution.turns == truth.turns, "%u turns, not %u, in %s",
                 solution.turns, truth.turns, game);
-    if (method != solve_retrograde) {
+    if (method != solve_retrograde)
         REQUIRE(solution.margin == truth.margin, "margin %d, not %d, in %s", (int)solution.margin,
                 (int)truth.margin, game);
-        check_line(desk, &solution, game);
-    }
+    check_line(desk, &solution, game);
     solution_free(&solution);
 }
 

@@ -330,6 +330,15 @@ static Move vow_at(const Lookahead *search, size_t ply) {
     return ply < search->vowed.count ? search->vowed.moves[ply] : NO_MOVE;
 }
 
+/* Steps use up no depth, so those that go round within a turn must be cut off. */
+static bool has_come_round(const Lookahead *search, size_t ply) {
+    const Program *program = search->program;
+    for (size_t earlier = ply; earlier && state_is_mid_turn(program, state_of(search, earlier)); earlier--)
+        if (state_equal(program, state_of(search, earlier - 1), state_of(search, ply)))
+            return true;
+    return false;
+}
+
 /* Returns the value of the state at `ply` for its mover. It means nothing once the search has stopped. */
 static int64_t weigh(Lookahead *search, size_t ply, int depth, Window window) {
     const State *state = state_of(search, ply);
@@ -341,7 +350,7 @@ static int64_t weigh(Lookahead *search, size_t ply, int depth, Window window) {
     const Outcome outcome = referee_outcome(search->referee, state, DRAWS_APPLIED);
     if (outcome.result != RESULT_ONGOING)
         return final_value(outcome, mover, ply);
-    if (ply + 1 == search->level_count)
+    if (ply + 1 == search->level_count || has_come_round(search, ply))
         return estimate(search, state, mover);
     if (vow_at(search, ply) != NO_MOVE)
         return weigh_move(search, ply, vow_at(search, ply), depth, window);

@@ -104,6 +104,17 @@ static bool play_move(Venue *venue, Bout *bout) {
     return line_play(venue->line, venue->choice.line.moves[0], &venue->error);
 }
 
+/* A side whose steps can go round may put off a loss by never ending its turn. */
+static bool is_stalling(const Line *line) {
+    enum { MOST_STEPS = 1000 };
+    const Program *program = line_referee(line)->program;
+    const size_t length = line_length(line);
+    size_t steps = 0;
+    while (steps < length && state_is_mid_turn(program, line_state_before(line, length - steps)))
+        steps++;
+    return program->turn_order == TURNS_ALTERNATE && steps >= MOST_STEPS;
+}
+
 static bool play_game(Venue *venue, Bout *bout) {
     if (!set_up(venue, bout))
         return false;
@@ -118,7 +129,7 @@ static bool play_game(Venue *venue, Bout *bout) {
             return line_take_fault(line, &venue->error);
         if (bout->outcome.result != RESULT_ONGOING)
             return true;
-        bout->is_cut = bout->turns >= venue->match->most_turns;
+        bout->is_cut = bout->turns >= venue->match->most_turns || is_stalling(line);
         if (bout->is_cut) {
             bout->outcome.result = RESULT_DRAW;
             return true;

@@ -178,6 +178,11 @@ static bool ask_graph(void *context, SolverQuestion question, RatedMove *answer,
             *answer = (RatedMove){.move = legal.moves[i], .value = VALUE_DRAW};
     }
     move_list_free(&legal);
+    if (answer->value == VALUE_WIN && referee->program->pending_field != NO_INDEX) {
+        answer->move = graph_winning_step(graph, state, answer->turns);
+        if (answer->move == NO_MOVE && !referee_has_fault(referee))
+            return budget_error(graph->budget, error);
+    }
     return !referee_has_fault(referee) || line_take_fault(graph->line, error);
 }
 
