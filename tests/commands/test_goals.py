@@ -122,11 +122,13 @@ class WorkedExamples(CommandTest):
 
 
 class Soundness(CommandTest):
-    def compare(self, game, goal, positions, order):
+    def compare(self, game, goal, positions, order, bare_goal=""):
+        """The search without zones is of a variant whose goal has no hints either."""
+        bare = [self.write("bare.abg", f'game "Bare" extends {game[0]}\n{bare_goal}\n'), *game[1:]]
         path = self.write("positions.txt", "\n".join(positions))
         found = {}
-        for zones in ("off", "auto"):
-            answers = self.answers("obtain", *game, "--goal", goal, "--each", path, "--order", order, "--all", "--zones", zones)
+        for zones, rules in (("off", bare), ("auto", game)):
+            answers = self.answers("obtain", *rules, "--goal", goal, "--each", path, "--order", order, "--all", "--zones", zones)
             found[zones] = [(each["result"], each["order"], names(each["moves"])) for each in answers]
         for position, with_zones, without in zip(positions, found["auto"], found["off"], strict=True):
             self.assertEqual(with_zones, without, position)
@@ -139,12 +141,22 @@ class Soundness(CommandTest):
             cells = chance.choices("XO.", (3, 2, 4), k=16)
             cells[5], cells[6] = "O", "."
             positions.append(diagram(" ".join("".join(cells[i : i + 4]) for i in range(0, 16, 4))))
-        self.compare(["go", "-D", "size=4"], "capture(b3)", positions, 2)
+        self.compare(["go", "-D", "size=4"], "capture(b3)", positions, 2, "goal capture(p in points) { achieved when p not in their.stone }")
+
+    def test_zones_change_nothing_in_connecting(self):
+        chance = random.Random(3)
+        positions = []
+        for _ in range(20):
+            cells = chance.choices("XO.", (2, 3, 5), k=16)
+            cells[4], cells[11], cells[0], cells[15] = "XX.."
+            positions.append(diagram(" ".join("".join(cells[i : i + 4]) for i in range(0, 16, 4))))
+        bare = "goal connect(a in points, b in points) { achieved when b in chain(a); failed when {a, b} - my.stone }"
+        self.compare(["go", "-D", "size=4"], "connect(a3, d2)", positions, 2, bare + "\nfn chain(p) = flood(p, orthogonal, my.stone)")
 
     def test_zones_change_nothing_in_games_of_rows_and_of_pieces(self):
         chance = random.Random(2)
         rows = [" ".join("".join(chance.choices("XO.", (2, 2, 5), k=6)) for _ in range(6)) for _ in range(25)]
-        self.compare(["gomoku", "-D", "size=6"], "win", [diagram(each) for each in rows], 2)
+        self.compare(["gomoku", "-D", "size=6"], "win", [diagram(each) for each in rows], 2, "without win")
         rows = [" ".join("".join(chance.choices(cells, k=5)) for cells in ("O..", "XO....", "XO...", "XO....", "X..")) for _ in range(15)]
         self.compare(["breakthrough", "-D", "size=5"], "win", [diagram(each, "white", "pawn", ("white", "black")) for each in rows], 2)
 
