@@ -17,11 +17,13 @@ Loop loop_one_word, loop_two_words, loop_three_words, loop_four_words, loop_six_
 #define TUNED
 #endif
 
-/* Returns whether this processor has the instructions that TUNED allows. */
+/* Returns whether this processor has the instructions that TUNED allows. AMD's PDEP is very slow before
+ * Zen 3. */
 static inline bool can_run_tuned_loops(void) {
 #ifdef __x86_64__
     return __builtin_cpu_supports("popcnt") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("avx2");
+           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("avx2") &&
+           !__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h");
 #else
     return true;
 #endif
