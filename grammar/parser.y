@@ -53,6 +53,7 @@ static void grammar_error(const Span *place, Parser *parser, const char *message
 %token ABG "abg" GAME "game" IMPORT "import" WITHOUT "without" PARAM "param" CONST "const" FN "fn"
 %token ENUM "enum" BOARD "board" SIDES "sides" TURNS "turns" NEUTRAL "neutral" PIECE "piece" MOVE "move"
 %token STEP "step" COMPULSORY "compulsory" START "start" EACH "each" AFTER "after" RESOLVE "resolve"
+%token MAPPING "mapping" POSITIONAL "positional" REDUCIBLE "reducible" STRATEGY "strategy"
 %token SETTLE "settle" TARGET "target" REPETITION "repetition" DRAW "draw" EVALUATE "evaluate" GOAL "goal"
 %token TEST "test"
 
@@ -60,6 +61,7 @@ static void grammar_error(const Span *place, Parser *parser, const char *message
 
 %token EXTENDS "extends" ALTERNATE "alternate" TOGETHER "together" VALUE "value" UNITS "units" WIN "win"
 %token LOSS "loss" SCORE "score" WHEN "when" AT "at" FORBIDDEN "forbidden" OF "of" DO "do"
+%token LOSES "loses" RELATE "relate" IMAGE "image" REVERSIBLE "reversible" RANK "rank" AS "as"
 %token BECOMES "becomes" FROM "from" TO "to" ACHIEVED "achieved" FAILED "failed" AVOIDS "avoids" WITH "with"
 
 %token NOT_IN "not in" EQUAL "==" NOT_EQUAL "!=" LESS "<" LESS_EQUAL "<=" GREATER ">" GREATER_EQUAL ">="
@@ -89,6 +91,8 @@ static void grammar_error(const Span *place, Parser *parser, const char *message
 %type <Nodes> piece_block piece_clauses parameters parameter_list statements exprs optional_exprs contents
 %type <Node *> next_step goal_clause
 %type <Nodes> next_steps goal_clauses
+%type <Node *> definition origin mapping_clause
+%type <Nodes> mapping_clauses
 %type <Form> order hook outcome mode
 %type <Operation> assignment
 %type <bool> piece_word move_word
@@ -103,12 +107,12 @@ declaration:
 | "import" modules                  { $$ = NODE(IMPORT, @$, .items = $2); }
 | "without" dropped_list            { $$ = NODE(WITHOUT, @$, .items = $2); }
 | "param" name domain "=" expr      { $$ = NODE(PARAM, @$, .name = $2, .domain = $3, .value = $5); }
-| "const" name "=" expr             { $$ = NODE(CONST, @$, .name = $2, .value = $4); }
-| "let" name "=" expr               { $$ = NODE(LET, @$, .name = $2, .value = $4); }
-| "fn" name "(" optional_names ")" "=" expr
-                                    { $$ = NODE(FUNCTION, @$, .name = $2, .items = $4, .value = $7); }
-| "fn" name "(" optional_names ")" block
-                                    { $$ = NODE(FUNCTION, @$, .name = $2, .items = $4, .body = $6); }
+| definition
+| "mapping" name origin "to" module "{" mapping_clauses "}"
+                                    { $$ = NODE(MAPPING, @$, .name = $2, .left = $3, .right = $5, .items = $7); }
+| "positional" expr                 { $$ = NODE(POSITIONAL, @$, .value = $2); }
+| "reducible" clause_block          { $$ = NODE(REDUCIBLE, @$, .items = $2); }
+| "strategy" "loses" "when" expr    { $$ = NODE(STRATEGY, @$, .condition = $4); }
 | "enum" name "{" names "}"         { $$ = NODE(ENUM, @$, .name = $2, .items = $4); }
 | "board" expr                      { $$ = NODE(BOARD, @$, .value = $2); }
 | "board" expr clause_block         { $$ = NODE(BOARD, @$, .value = $2, .items = $3); }
@@ -148,6 +152,29 @@ declaration:
                                                               .value = $5)); }
 | "test" string clause_block        { $$ = NODE(TEST, @$, .value = $2, .items = $3); }
 
+definition:
+  "const" name "=" expr             { $$ = NODE(CONST, @$, .name = $2, .value = $4); }
+| "let" name "=" expr               { $$ = NODE(LET, @$, .name = $2, .value = $4); }
+| "fn" name "(" optional_names ")" "=" expr
+                                    { $$ = NODE(FUNCTION, @$, .name = $2, .items = $4, .value = $7); }
+| "fn" name "(" optional_names ")" block
+                                    { $$ = NODE(FUNCTION, @$, .name = $2, .items = $4, .body = $6); }
+
+mapping_clause:
+  definition
+| "with" name "=" expr            { $$ = NODE(WITH, @$, .name = $2, .value = $4); }
+| "relate" "when" expr            { $$ = NODE(RELATE, @$, .condition = $3); }
+| "image" block                   { $$ = NODE(IMAGE, @$, .body = $2); }
+| "move" next_step "as" next_step { $$ = NODE(MOVE_AS, @$, .left = $2, .right = $4); }
+| "reversible"                    { $$ = NODE(REVERSIBLE, @$, .value = NULL); }
+| "reversible" "rank" expr        { $$ = NODE(REVERSIBLE, @$, .value = $3); }
+| error                           { $$ = RECOVER(@1); }
+
+mapping_clauses:
+  mapping_clause                     { $$ = ADD(NONE, $1); }
+| mapping_clauses END mapping_clause { $$ = ADD($1, $3); }
+
+origin:    %empty { $$ = NULL; } | "from" module    { $$ = $2; }
 parent:    %empty { $$ = NULL; } | "extends" module { $$ = $2; }
 domain:    %empty { $$ = NULL; } | "in" expr        { $$ = $2; }
 letter:    %empty { $$ = NULL; } | string
@@ -328,6 +355,7 @@ name:   clause_word          { $$ = build_name(parser, @1); }
 clause_word:
   NAME | "abg" | "game" | "import" | "without" | "param" | "const" | "fn" | "enum" | "board" | "sides"
 | "turns" | "neutral" | "piece" | "move" | "step" | "compulsory" | "start" | "each" | "after" | "resolve"
+| "mapping" | "positional" | "reducible" | "strategy" | "loses" | "relate" | "image" | "reversible" | "rank" | "as"
 | "settle" | "target" | "repetition" | "draw" | "test" | "moves" | "captures" | "reaches" | "strikes" | "on"
 | "aims" | "extends" | "alternate" | "together" | "value" | "units" | "win" | "loss" | "score" | "when"
 | "at" | "forbidden" | "of" | "do" | "becomes" | "from" | "to" | "evaluate" | "goal" | "achieved" | "failed"

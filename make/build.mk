@@ -17,11 +17,13 @@ endif
 
 # cc gives a path only for a library that it has.
 ZSTD_ARCHIVE := $(if $(filter no,$(ZSTD)),,$(filter /%,$(shell $(CC) -print-file-name=libzstd.a)))
+NAUTY_FLAGS := $(if $(filter no,$(NAUTY)),,$(shell pkg-config --cflags nauty 2>/dev/null))
+NAUTY_CPPFLAGS := $(if $(NAUTY_FLAGS),-DABG_HAS_NAUTY $(patsubst -I%,-isystem %,$(NAUTY_FLAGS)))
 
 SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 WARNINGS := -Wall -Wextra $(if $(filter-out no 0,$(WERROR)),-Werror)
 SYSTEM_LIBRARIES := -pthread -lm -ldl
-LIBRARIES := -ljansson $(if $(ZSTD_ARCHIVE),-lzstd) $(SYSTEM_LIBRARIES) $(LDLIBS)
+LIBRARIES := -ljansson $(if $(ZSTD_ARCHIVE),-lzstd) $(if $(NAUTY_FLAGS),-l:libnauty.a) $(SYSTEM_LIBRARIES) $(LDLIBS)
 
 # ABG_LINK_FLAGS are what `abg build` gives to cc, as C strings that each end in a comma.
 SOURCE_FLAGS := -std=c17 -I. -I$(BUILD) -D_POSIX_C_SOURCE=200809L $(CPPFLAGS) \
@@ -51,6 +53,9 @@ all: $(BUILD)/abg $(BUILD)/abg-runtime.o $(PLUGIN)
 ifndef PLUGIN
 	@rm -f $(BUILD)/abg-llvm.so
 	@echo "Built without LLVM (package llvm-dev): games run on the interpreter."
+endif
+ifeq ($(NAUTY_FLAGS),)
+	@echo "Built without nauty (packages libnauty2-dev and pkg-config): discover compares no games."
 endif
 ifeq ($(ZSTD_ARCHIVE),)
 	@echo "Built without zstd (package libzstd-dev): endgame tables are stored uncompressed."
@@ -103,6 +108,7 @@ $(BUILD)/abg-runtime.o: $(call objects_of,$(BUILT_MAIN_SOURCE)) $(BUILD)/libabg.
 	$(call say,LINK) $(CC) $(LDFLAGS) -r -nostdlib $^ -l:libjansson.a $(ZSTD_ARCHIVE) -o $@
 
 $(BUILD)/runtime/search/tables/ratings.o: EXTRA_FLAGS := $(if $(ZSTD_ARCHIVE),-DABG_HAS_ZSTD)
+$(BUILD)/runtime/mappings/canonical.o: EXTRA_FLAGS := $(NAUTY_CPPFLAGS)
 $(BUILD)/runtime/interpreter/%.o: EXTRA_FLAGS := $(if $(SANITIZE),-DABG_SANITIZED)
 
 $(PLUGIN_OBJECTS): EXTRA_FLAGS := $(LLVM_CPPFLAGS)

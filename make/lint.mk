@@ -18,7 +18,7 @@ format-check:
 tidy: $(TIDY_TARGETS)
 
 $(TIDY_TARGETS): tidy/%: | $(GENERATED_HEADERS)
-	$(call say,TIDY) clang-tidy --quiet $* -- $(SOURCE_FLAGS) $(LLVM_CPPFLAGS) -fno-caret-diagnostics
+	$(call say,TIDY) clang-tidy --quiet $* -- $(SOURCE_FLAGS) $(LLVM_CPPFLAGS) $(NAUTY_CPPFLAGS) -fno-caret-diagnostics
 
 script-check:
 	shellcheck $(SHELL_FILES)

@@ -1,4 +1,5 @@
 /* The checker's stages, and what concerns the game as a whole. */
+#include "compiler/check/claims.h"
 #include "compiler/check/declaration.h"
 #include "compiler/check/definition.h"
 #include "compiler/check/expression.h"
@@ -71,6 +72,7 @@ Checker *checker_new(const CheckRequest *request, Diagnostics *diagnostics, Erro
     find_single(checker, NODE_DRAW_AFTER, "`draw after`");
     find_single(checker, NODE_EVALUATE, "`evaluate`");
     check_turns(checker);
+    declare_mapping(checker);
     declare_game(checker);
     return check_sides(checker) && check_setting_names(checker) ? checker : NULL;
 }
@@ -188,6 +190,7 @@ const TypedGame *check_game(Checker *checker, const Board *board) {
     for (uint32_t i = 0; i < checker->declarations.count; i++)
         check_declaration(checker, checker->declarations.items[i]);
     check_goals(checker);
+    check_claims(checker);
     for (uint32_t i = 0; i < checker->scope->symbol_count; i++)
         if (checker->scope->symbols[i]->tag == SYMBOL_DEFINITION)
             check_definition(checker, checker->scope->symbols[i]);

@@ -13,7 +13,8 @@ typedef struct {
     const Module *module; /* free of syntax errors, as are the files that it names */
     const Setting *settings;
     size_t setting_count;
-    bool has_probes; /* whether the tests' `expect` conditions will be compiled */
+    bool has_probes;       /* whether the tests' `expect` conditions will be compiled */
+    TypedMapping *mapping; /* if not NULL, its half is checked in place of the game's own claims */
 
     /* Returns the name of a standard library that defines `name`, or NULL. For hints. */
     const char *(*find_library)(void *context, const char *name);

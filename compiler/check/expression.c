@@ -1,6 +1,7 @@
 #include "compiler/check/expression.h"
 
 #include "compiler/check/builtin.h"
+#include "compiler/check/claims.h"
 #include "compiler/check/declaration.h"
 #include "compiler/check/definition.h"
 #include "compiler/check/scope.h"
@@ -141,6 +142,9 @@ static bool is_local_kind(Checker *checker, const Node *node) {
 }
 
 static Term *check_member(Checker *checker, const Node *node) {
+    Term *export = check_export_use(checker, node);
+    if (export)
+        return export;
     Term *side = convert_to(checker, check_owner(checker, node->left), TYPE_SIDE);
     if (node_is_word(node->name, "pieces")) {
         if (!checker_need(checker, NEED_BOARD, node->span))

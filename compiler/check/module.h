@@ -12,6 +12,7 @@ struct Module {
     const Module *parent;   /* the game that it extends, or NULL */
     const Module **imports; /* libraries */
     uint32_t import_count;
+    bool holds_mappings; /* it has no `game`, and is read as a variant of its mappings' source */
 };
 
 #endif

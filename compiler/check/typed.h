@@ -39,6 +39,8 @@ struct Type {
     const Enumeration *enumeration;
 };
 
+typedef struct TypedClaims TypedClaims;
+typedef struct TypedMapping TypedMapping;
 typedef struct Term Term;
 typedef struct Statement Statement;
 
@@ -168,6 +170,7 @@ typedef enum {
     TERM_ATTACKS,   /* side */
     TERM_CAN,       /* `choice`; several are joined by OR */
     TERM_STUCK,
+    TERM_EXPORT, /* `number`: its place among the mapping's exports */
     TERM_TOUCHED,
     TERM_CAPTURED,
     TERM_MOVED,
@@ -364,6 +367,8 @@ typedef struct {
     Term *quiet_turns, *quiet_unless;                    /* `draw after`: a number and a condition, or NULL */
     Term *evaluation;                                    /* a number, or NULL */
     Terms probes; /* the `expect` conditions of the file's tests, in order */
+
+    const TypedClaims *claims;
 
     bool has_then; /* whether any statement is a `then` */
     bool uses_touched, uses_captured, uses_moved, uses_victim;

@@ -1,4 +1,5 @@
 /* Merges a variant's declarations with those of the game that it extends. */
+#include "compiler/check/claims.h"
 #include "compiler/check/scope.h"
 
 typedef struct {
@@ -26,6 +27,7 @@ static const Node *name_of(const Node *declaration) {
 static const char *key_of(Checker *checker, const Node *declaration) {
     const Node *name = name_of(declaration);
     switch (declaration->kind) {
+    case NODE_MAPPING: return NULL;
     case NODE_BOARD: return "<board>";
     case NODE_SIDES: return "<sides>";
     case NODE_TURNS: return "<turns>";
@@ -79,7 +81,8 @@ static void add(Checker *checker, Nodes *nodes, Node *node) {
 
 static bool is_inherited(const Node *declaration) {
     const NodeKind kind = declaration->kind;
-    return kind != NODE_TEST && kind != NODE_GAME && kind != NODE_VERSION && kind != NODE_WITHOUT;
+    return kind != NODE_TEST && kind != NODE_GAME && kind != NODE_VERSION && kind != NODE_WITHOUT &&
+           !node_is_claim(declaration);
 }
 
 static Nodes inherit(Checker *checker, const Module *module) {

@@ -4,11 +4,14 @@
 #include <stdlib.h>
 
 #include "compiler/check/check.h"
+#include "compiler/check/codes.h"
+#include "compiler/check/typed_claims.h"
 #include "compiler/driver/edition.h"
 #include "compiler/driver/modules.h"
 #include "compiler/lower/lower.h"
 #include "compiler/optimise/optimise.h"
 #include "compiler/symmetry/prove.h"
+#include "runtime/ir/claims.h"
 #include "runtime/ir/verify.h"
 
 #define MEMORY_LIMIT ((size_t)2 << 30)
@@ -32,60 +35,150 @@ static const char *find_library(void *loader, const char *name) {
     return library_defining(loader, name);
 }
 
-static bool verify(Compilation *compilation, const char *stage) {
+/* A program to be made: the game that was asked for, or the image or the reader of one of its mappings. */
+typedef struct Unit Unit;
+struct Unit {
+    CompileRequest request;
+    const Module *module;
+    Program *program;
+    Diagnostics *diagnostics;
+    TypedMapping *reading; /* for a reader */
+    const Unit *source;    /* or NULL */
+};
+
+static bool verify(Compilation *compilation, const Unit *unit, const char *stage) {
     Error *error = &compilation->error;
-    if (program_verify_draft(compilation->program, error))
+    if (program_verify_draft(unit->program, error))
         return true;
     error->kind = ERROR_SYSTEM;
     return error_prefix(error, "internal error, which is a bug in abg and not in the game: after %s, ",
                         stage);
 }
 
-static const TypedGame *check(Compilation *compilation, const CompileRequest *request) {
-    Diagnostics *diagnostics = &compilation->diagnostics;
+static const TypedGame *check(Compilation *compilation, const Unit *unit) {
+    const CompileRequest *request = &unit->request;
     Error *error = &compilation->error;
     const CheckRequest check_request = {
-        .module = compilation->module,
+        .module = unit->module,
         .settings = request->settings,
         .setting_count = request->setting_count,
         .has_probes = request->has_probes,
+        .mapping = unit->reading,
         .find_library = find_library,
         .context = &compilation->loader,
     };
-    Checker *checker = checker_new(&check_request, diagnostics, error);
+    Checker *checker = checker_new(&check_request, unit->diagnostics, error);
     if (!checker)
         return NULL;
     const BoardPlan *plan = check_board(checker);
-    const bool has_board = plan && lower_board(plan, request->omitted, compilation->program,
-                                               &compilation->arena, diagnostics, error);
+    const bool has_board = plan && lower_board(plan, request->omitted, unit->program, &compilation->arena,
+                                               unit->diagnostics, error);
     if (error->kind != ERROR_NONE)
         return NULL;
-    return check_game(checker, has_board ? &compilation->program->board : NULL);
+    return check_game(checker, has_board ? &unit->program->board : NULL);
 }
 
-static bool run_stages(Compilation *compilation, const CompileRequest *request) {
-    compilation->module = load_game(&compilation->loader, request->path, request->text, &compilation->error);
-    if (!compilation->module || compilation->diagnostics.error_count)
+static bool compile_unit(Compilation *compilation, const Unit *unit);
+
+static bool refuse_mapping(Compilation *compilation, const TypedMapping *mapping, const char *message) {
+    diagnose(&compilation->diagnostics, SEVERITY_ERROR, CODE_BAD_CLAUSE, mapping->node->right->span, "%s",
+             message);
+    compilation->error.kind = ERROR_NONE;
+    return false;
+}
+
+/* Of an image's diagnostics only the errors are kept, since its warnings are its own file's business. */
+static bool compile_inner(Compilation *compilation, Unit unit, const TypedMapping *mapping,
+                          Program **program) {
+    unit.program = *program = calloc(1, sizeof **program);
+    if (!unit.program)
+        return error_out_of_memory(&compilation->error);
+    unit.program->arena = (Arena){.limit = MEMORY_LIMIT, .on_failure = abandon, .context = compilation};
+    Diagnostics own = {.arena = &compilation->arena};
+    unit.diagnostics = &own;
+    const bool is_compiled = compile_unit(compilation, &unit);
+    unit.program->arena.on_failure = NULL;
+    for (uint32_t i = 0; i < own.count; i++) {
+        const Diagnostic *found = own.items[i];
+        if (found->severity == SEVERITY_ERROR)
+            *diagnose(&compilation->diagnostics, found->severity, found->code, found->span, "%s", "") =
+                *found;
+    }
+    if (compilation->error.kind == ERROR_USAGE)
+        return refuse_mapping(compilation, mapping, compilation->error.message);
+    return is_compiled;
+}
+
+static bool compile_mapping(Compilation *compilation, const Unit *source, TypedMapping *typed,
+                            Mapping *mapping) {
+    Unit unit = {.request = source->request,
+                 .module = load_image(&compilation->loader, typed->node->right),
+                 .source = source};
+    unit.request.settings = typed->settings;
+    unit.request.setting_count = typed->params.count;
+    unit.request.has_probes = false;
+    if (!unit.module || compilation->diagnostics.error_count ||
+        !compile_inner(compilation, unit, typed, &mapping->image))
         return false;
-    const TypedGame *game = check(compilation, request);
-    if (!game || !lower_game(game, request->has_probes, request->omitted, compilation->program,
-                             &compilation->arena, &compilation->diagnostics, &compilation->error))
+    unit.reading = typed;
+    unit.request.has_symmetries = false;
+    if (!compile_inner(compilation, unit, typed, &mapping->reader))
         return false;
-    compilation->program->edition = edition_of(compilation->module);
-    if (!verify(compilation, "lowering"))
+    return programs_are_alike(mapping->image, mapping->reader) ||
+           refuse_mapping(compilation, typed,
+                          "this mapping changes the image's states or moves: it may not use `touched`, "
+                          "`captured`, `moved` or `victim`, nor hide a name that the image's rules use");
+}
+
+/* A chain of mappings ends where a game comes round again, or when it is as long as it may be. */
+static bool ends_chain(const Unit *unit) {
+    uint32_t length = 0;
+    for (const Unit *earlier = unit->source; earlier; earlier = earlier->source)
+        if (earlier->module == unit->module || ++length == LONGEST_CHAIN)
+            return true;
+    return false;
+}
+
+static bool compile_mappings(Compilation *compilation, const Unit *unit, const TypedGame *game) {
+    Claims *claims = unit->program->claims;
+    if (claims && ends_chain(unit))
+        claims->mapping_count = 0;
+    for (uint32_t i = 0; claims && i < claims->mapping_count; i++)
+        if (!compile_mapping(compilation, unit, &game->claims->mappings[i], &claims->mappings[i]))
+            return false;
+    return true;
+}
+
+static bool compile_unit(Compilation *compilation, const Unit *unit) {
+    const CompileRequest *request = &unit->request;
+    const TypedGame *game = check(compilation, unit);
+    if (!game || !lower_game(game, request->has_probes, request->omitted, unit->program, &compilation->arena,
+                             unit->diagnostics, &compilation->error))
+        return false;
+    unit->program->edition = edition_of(unit->module);
+    if (!verify(compilation, unit, "lowering"))
         return false;
     if (request->has_symmetries)
-        prove_symmetries(game, compilation->program);
-    optimise(compilation->program, request->omitted, &compilation->arena);
-    if (program_verify(compilation->program, &compilation->error))
-        return true;
+        prove_symmetries(game, unit->program);
+    optimise(unit->program, request->omitted, &compilation->arena);
+    if (program_verify(unit->program, &compilation->error))
+        return compile_mappings(compilation, unit, game);
     /* If it is a sound draft, only its size is at fault. */
-    if (!verify(compilation, "optimising"))
+    if (!verify(compilation, unit, "optimising"))
         return false;
     return error_set(&compilation->error, ERROR_BUDGET,
                      "%s is too large to run: one rule needs more than %d MiB at once; make the board or the "
                      "state smaller",
                      request->path, MAX_FRAME_SIZE >> 20);
+}
+
+static bool run_stages(Compilation *compilation, const CompileRequest *request) {
+    compilation->module = load_game(&compilation->loader, request->path, request->text, &compilation->error);
+    const Unit unit = {.request = *request,
+                       .module = compilation->module,
+                       .program = compilation->program,
+                       .diagnostics = &compilation->diagnostics};
+    return compilation->module && !compilation->diagnostics.error_count && compile_unit(compilation, &unit);
 }
 
 static bool run_guarded(Compilation *compilation, const CompileRequest *request) {

@@ -37,6 +37,15 @@ static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+/* A file of mappings is a variant of their source that changes nothing. It is titled once that is linked. */
+static void adopt_source(Loader *loader, Module *module, const Node *declaration) {
+    if (declaration->kind != NODE_MAPPING || !declaration->left)
+        return;
+    const Node game = {.kind = NODE_GAME, .span = declaration->name->span, .right = declaration->left};
+    module->game = arena_copy(arena_of(loader), &game, 1, sizeof game);
+    module->holds_mappings = true;
+}
+
 static LoadedFile *add_file(Loader *loader, Source source) {
     LoadedFile *file = ARENA_NEW(arena_of(loader), LoadedFile);
     file->source = source;
@@ -46,6 +55,8 @@ static LoadedFile *add_file(Loader *loader, Source source) {
     for (uint32_t i = 0; i < declarations.count && !file->module.game; i++)
         if (declarations.items[i]->kind == NODE_GAME)
             file->module.game = declarations.items[i];
+    for (uint32_t i = 0; i < declarations.count && !file->module.game; i++)
+        adopt_source(loader, &file->module, declarations.items[i]);
     ARENA_APPEND(arena_of(loader), loader->files, loader->file_count, file);
     return file;
 }
@@ -249,6 +260,8 @@ static void link_file(Loader *loader, LoadedFile *file) {
     release_mistakes(loader, file);
     if (module->game && module->game->right)
         module->parent = link_module(loader, file, module->game->right, true);
+    if (module->holds_mappings && module->parent)
+        ((Node *)module->game)->value = module->parent->game->value;
     for (uint32_t i = 0; i < module->tree->items.count; i++) {
         const Node *node = module->tree->items.items[i];
         for (uint32_t j = 0; node->kind == NODE_IMPORT && j < node->items.count; j++) {
@@ -301,6 +314,13 @@ const Module *load_game(Loader *loader, const char *path, const char *text, Erro
         return NULL;
     link_file(loader, file);
     return &file->module;
+}
+
+const Module *load_image(Loader *loader, const Node *name) {
+    LoadedFile *const *from = loader->files;
+    while (&(*from)->source != name->span.source)
+        from++;
+    return link_module(loader, *from, name, true);
 }
 
 static bool defines(const Module *module, const char *name) {

@@ -21,6 +21,9 @@ typedef struct {
  * names in vain, are reported as diagnostics. */
 const Module *load_game(Loader *loader, const char *path, const char *text, Error *error);
 
+/* Returns the game that a mapping in a loaded file names as its image, or NULL after reporting an error. */
+const Module *load_image(Loader *loader, const Node *name);
+
 /* Returns the name of the first standard library that defines `name`, or NULL. */
 const char *library_defining(Loader *loader, const char *name);
 

@@ -1,5 +1,6 @@
 #include "compiler/lower/entries.h"
 
+#include "compiler/lower/claims.h"
 #include "compiler/lower/draw.h"
 #include "compiler/lower/effects.h"
 #include "compiler/lower/evaluation.h"
@@ -221,6 +222,7 @@ void write_playing_entries(Lowering *lowering) {
         {"goal_tries", write_goal_tries, ENTRY_GOAL_TRIES, false},
         {"goal_matters", write_goal_matters, ENTRY_GOAL_MATTERS, false},
         {"goal_bind", write_goal_bind, ENTRY_GOAL_BIND, true},
+        {"claim", write_claims, ENTRY_CLAIM, true},
         {"blank", write_blank, ENTRY_BLANK, false},
         {"start", write_start, ENTRY_START, false},
         {"settle", write_settle, ENTRY_SETTLE, true},

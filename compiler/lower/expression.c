@@ -4,6 +4,7 @@
 
 #include "compiler/lower/binder.h"
 #include "compiler/lower/call.h"
+#include "compiler/lower/claims.h"
 #include "compiler/lower/domain.h"
 #include "compiler/lower/generate.h"
 #include "compiler/lower/lattice.h"
@@ -88,6 +89,8 @@ static Value lower_index(Lowering *lowering, const Term *term) {
     Builder *code = lowering->code;
     if (term->operands.items[0]->type->tag == TYPE_ARRAY)
         return array_or_element(lowering, term, index_array(lowering, term));
+    if (term->operands.items[0]->tag == TERM_EXPORT)
+        return lower_export_member(lowering, term);
     const Value list = lower_term(lowering, term->operands.items[0]);
     const Int index = lower_scalar(lowering, term->operands.items[1]);
     const Int exists = is_between(code, index, constant(code, 1), list.list.length);
@@ -400,6 +403,7 @@ Value lower_term(Lowering *lowering, const Term *term) {
     switch (term->tag) {
     case TERM_SCALAR: return lower_literal(lowering, term);
     case TERM_STRING: return (Value){.tag = VALUE_STRING, .text = term->text};
+    case TERM_EXPORT: return lower_export(lowering, term);
     case TERM_LOCAL: return lower_local(lowering, term->local);
     case TERM_VARIABLE: return array_or_element(lowering, term, variable_array(lowering, term->variable));
     case TERM_CALL: return lower_call(lowering, term);

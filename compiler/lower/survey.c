@@ -66,6 +66,7 @@ bool term_reads_state(const Term *term) {
     case TERM_ATTACKERS:
     case TERM_ATTACKS:
     case TERM_CAN:
+    case TERM_EXPORT:
     case TERM_STUCK:
     case TERM_TOUCHED:
     case TERM_CAPTURED:

@@ -54,6 +54,8 @@ static void mark_roles(const Node *node, void *context) {
         break;
     case NODE_FILE:
     case NODE_BLOCK:
+    case NODE_MAPPING:
+    case NODE_REDUCIBLE:
     case NODE_PIECE:
     case NODE_BOARD:
     case NODE_TEST:

@@ -27,7 +27,8 @@ static void walk_over(Walk *walk, const Token *token) {
 
 static bool takes_when(const Walk *walk) {
     const TokenKind first = walk->first->kind;
-    return first == TOKEN_TARGET || first == TOKEN_REPETITION || first == TOKEN_GOAL;
+    return first == TOKEN_TARGET || first == TOKEN_REPETITION || first == TOKEN_GOAL ||
+           first == TOKEN_STRATEGY;
 }
 
 static bool wants_more(const Walk *walk, const Token *last) {

@@ -41,6 +41,16 @@ typedef enum {
                         `value`, which combines other goals; `avoids G` is read as `= not G` */
     NODE_TEST,       /* `value`: the title, a NODE_STRING; `items`: NODE_CLAUSEs and NODE_WITHs */
 
+    /* Claims, and the clauses of a mapping beside NODE_WITH, NODE_CONST, NODE_LET and NODE_FUNCTION. */
+    NODE_POSITIONAL, /* `value` */
+    NODE_REDUCIBLE,  /* `items`: NODE_CLAUSEs and NODE_WITHs */
+    NODE_STRATEGY,   /* `condition` */
+    NODE_MAPPING,    /* `name`; `left`?: the source, a module; `right`: the image, another; `items` */
+    NODE_RELATE,     /* `condition` */
+    NODE_IMAGE,      /* `body` */
+    NODE_MOVE_AS,    /* `left` as `right`: NODE_NEXT_STEPs */
+    NODE_REVERSIBLE, /* `value`?: the rank */
+
     /* Their parts. */
     NODE_CLAUSE,    /* `name`: any word; `items`: expressions */
     NODE_WITH,      /* `name`, `value` */

@@ -4,6 +4,7 @@
 
 #include "runtime/commands/solve_construct.h"
 #include "runtime/commands/solve_lg.h"
+#include "runtime/commands/solve_via.h"
 #include "runtime/commands/strategies.h"
 #include "runtime/game/notation.h"
 #include "runtime/game/state.h"
@@ -187,6 +188,9 @@ static void put_details(Command *command, const Solution *solution, bool has_eve
 }
 
 static const Method *chosen_method(const Options *options) {
+    static const Method via = {"via", .run = solve_by_mapping};
+    if (option_is_given(options, OPTION_VIA))
+        return &via;
     for (size_t i = 0; i < sizeof methods / sizeof *methods; i++)
         if (option_is(options, OPTION_METHOD, methods[i].name))
             return &methods[i];
@@ -230,6 +234,6 @@ const Verb verb_solve = {
     .needs = NEEDS_POSITION,
     .pace = PACE_VARIED,
     .options = OPTION_LIST(OPTION_METHOD, OPTION_ALL, OPTION_SHORTEST, OPTION_CERTIFICATE, OPTION_TREE,
-                           OPTION_LIMIT, OPTION_SVG, OPTION_PROVE),
+                           OPTION_LIMIT, OPTION_SVG, OPTION_PROVE, OPTION_VIA),
     .run = run,
 };

@@ -3,14 +3,16 @@
 static bool run(Command *command, Error *error) {
     bool holds = true;
     command_put(command, "counterexample", json_null());
+    const char *path = option_text(&command->options, OPTION_CERTIFICATE);
     const bool is_checked =
-        verify_certificate(command, option_text(&command->options, OPTION_CERTIFICATE), &holds, error);
+        path ? verify_certificate(command, path, &holds, error) : verify_claims(command, &holds, error);
     if (!is_checked) {
         command_put(command, "holds", error->kind == ERROR_BUDGET ? json_null() : json_false());
         return false;
     }
     command_put(command, "holds", json_boolean(holds));
-    text_add(&command->text, holds ? "the certificate holds\n" : "the certificate is rejected\n");
+    if (path)
+        text_add(&command->text, holds ? "the certificate holds\n" : "the certificate is rejected\n");
     command->status = holds ? STATUS_ANSWER : STATUS_FAULT;
     command_put_effort(command, NULL);
     return true;
@@ -18,9 +20,9 @@ static bool run(Command *command, Error *error) {
 
 const Verb verb_verify = {
     .name = "verify",
-    .summary = "check a certificate against every opposing move",
+    .summary = "check the file's claims and mappings, or a certificate",
     .needs = NEEDS_POSITION,
     .pace = PACE_VARIED,
-    .required = OPTION_LIST(OPTION_CERTIFICATE),
+    .options = OPTION_LIST(OPTION_CERTIFICATE, OPTION_WHOLE),
     .run = run,
 };

@@ -7,4 +7,7 @@
 /* Replays a certificate's strategies against every opposing move. */
 bool verify_certificate(Command *command, const char *path, bool *holds, Error *error);
 
+/* Checks the file's own claims and mappings. */
+bool verify_claims(Command *command, bool *holds, Error *error);
+
 #endif

@@ -5,6 +5,7 @@
 #include "runtime/engine/jit.h"
 #include "runtime/engine/processor.h"
 #include "runtime/interpreter/interpreter.h"
+#include "runtime/ir/claims.h"
 
 typedef struct {
     Game game;
@@ -58,13 +59,13 @@ static bool use_built(Engine *engine, const NativeCode *built, Error *error) {
                      processor_level_name(processor_of_host().level));
 }
 
-Game *engine_open(const Program *program, EngineChoice choice, const NativeCode *built, Error *error) {
+static Game *open_alone(const Program *program, EngineChoice choice, const NativeCode *built, Error *error) {
     Engine *engine = malloc(sizeof *engine);
     if (!engine) {
         error_out_of_memory(error);
         return NULL;
     }
-    *engine = (Engine){.game = {program, NULL, &INTERPRETER}, .choice = choice};
+    *engine = (Engine){.game = {.program = program, .fallback = &INTERPRETER}, .choice = choice};
     if (choice == ENGINE_INTERPRETER)
         return &engine->game;
     Error absence = {0};
@@ -77,9 +78,43 @@ Game *engine_open(const Program *program, EngineChoice choice, const NativeCode 
     return NULL;
 }
 
+static uint32_t mapping_count(const Game *game) {
+    return game->program->claims ? game->program->claims->mapping_count : 0;
+}
+
+static bool open_images(Game *game, EngineChoice choice, Error *error) {
+    const uint32_t count = mapping_count(game);
+    game->images = (Game **)calloc(2 * (size_t)count, sizeof(Game *));
+    if (!game->images)
+        return error_out_of_memory(error);
+    game->readers = game->images + count;
+    for (uint32_t i = 0; i < count; i++) {
+        const Mapping *mapping = &game->program->claims->mappings[i];
+        game->images[i] = engine_open(mapping->image, choice, NULL, error);
+        game->readers[i] = game->images[i] ? engine_open(mapping->reader, choice, NULL, error) : NULL;
+        if (!game->readers[i])
+            return false;
+    }
+    return true;
+}
+
+/* A built game has native code for itself alone, so its images are interpreted. */
+Game *engine_open(const Program *program, EngineChoice choice, const NativeCode *built, Error *error) {
+    Game *game = open_alone(program, choice, built, error);
+    if (!game || !mapping_count(game) || open_images(game, built ? ENGINE_INTERPRETER : choice, error))
+        return game;
+    engine_close(game);
+    return NULL;
+}
+
 bool engine_close(Game *game) {
     const Engine *engine = (Engine *)game;
-    const bool is_quiet = !engine || !engine->jit || jit_close(engine->jit);
+    if (!game)
+        return true;
+    bool is_quiet = !engine->jit || jit_close(engine->jit);
+    for (uint32_t i = 0; game->images && i < 2 * mapping_count(game); i++)
+        is_quiet &= engine_close(game->images[i]);
+    free((void *)game->images);
     free(game);
     return is_quiet;
 }

@@ -221,14 +221,27 @@ Outcome referee_play(Referee *referee, State *state, Move move) {
     return outcome_of(run(referee, ENTRY_PLAY, state, move, 0));
 }
 
-uint64_t referee_count_after(Referee *referee, const State *state, const Move *moves, size_t count) {
+static inline int64_t run_on_list(Referee *referee, Entry entry, const State *state, int64_t a,
+                                  const Move *moves, size_t count) {
     Machine *machine = &referee->machine;
     machine->moves = (Move *)moves;
     machine->move_count = machine->move_capacity = (int64_t)count;
-    const int64_t total = run(referee, ENTRY_PERFT, state, (int64_t)count, 0);
+    const int64_t result = run(referee, entry, state, a, 0);
     machine->moves = NULL;
     machine->move_capacity = 0;
-    return (uint64_t)total;
+    return result;
+}
+
+uint64_t referee_count_after(Referee *referee, const State *state, const Move *moves, size_t count) {
+    return (uint64_t)run_on_list(referee, ENTRY_PERFT, state, (int64_t)count, moves, count);
+}
+
+size_t referee_tell(Referee *referee, const State *state, int64_t question, Move move, MoveList *numbers) {
+    return run_for_list(referee, ENTRY_CLAIM, state, question, move, numbers);
+}
+
+int64_t referee_read(Referee *referee, State *state, int64_t question, const MoveList *numbers) {
+    return run_on_list(referee, ENTRY_CLAIM, state, question, numbers->moves, numbers->count);
 }
 
 int64_t referee_evaluate(Referee *referee, const State *state, int side) {

@@ -20,11 +20,13 @@ typedef struct {
 } Supplier;
 
 /* A program on an engine. Threads may share it. */
-typedef struct {
+typedef struct Game Game;
+struct Game {
     const Program *program;
     const Supplier *native; /* NULL if the game stays on the interpreter */
     const Fallback *fallback;
-} Game;
+    Game **images, **readers; /* one of each for each of the program's mappings */
+};
 
 /* How a referee times an entry that it interprets: one call in `stride` stands for them all. */
 typedef struct {
@@ -127,6 +129,11 @@ uint64_t referee_count_after(Referee *referee, const State *state, const Move *m
 
 /* Returns what the file's `evaluate` makes of a state for `side`, or 0 if it has none. */
 int64_t referee_evaluate(Referee *referee, const State *state, int side);
+
+/* Ask a question of runtime/ir/claims.h. The first appends the numbers that are emitted, and counts them.
+ * The second lets the code see the list, and returns its answer. */
+size_t referee_tell(Referee *referee, const State *state, int64_t question, Move move, MoveList *numbers);
+int64_t referee_read(Referee *referee, State *state, int64_t question, const MoveList *numbers);
 
 /* Returns a legal move, each as likely, or NO_MOVE. */
 Move referee_random_move(Referee *referee, const State *state);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "runtime/base/hash.h"
+#include "runtime/ir/claims.h"
 #include "runtime/ir/verify.h"
 
 /* As in PNG, the bytes after the name show whether the file has been treated as text. */
@@ -241,10 +242,41 @@ static void put_code(Text *image, const Program *program) {
         put(image, program->entries[entry]);
 }
 
+static void put_program(Text *image, const Program *program);
+
+static void put_member(Text *image, const int32_t *member) {
+    put_signed(image, *member);
+}
+
+static void put_mapping(Text *image, const Mapping *mapping) {
+    put_string(image, mapping->name);
+    put(image, mapping->has_relation);
+    put(image, mapping->has_function);
+    put(image, mapping->has_moves);
+    put(image, mapping->is_reversible);
+    put(image, mapping->has_rank);
+    put_program(image, mapping->image);
+    put_program(image, mapping->reader);
+}
+
+static void put_program(Text *image, const Program *program) {
+    const Claims *claims = program->claims;
+    put_description(image, program);
+    put_code(image, program);
+    put(image, claims != NULL);
+    if (!claims)
+        return;
+    put(image, claims->form);
+    put(image, claims->property_count);
+    for (int side = 0; side < SIDE_COUNT; side++)
+        PUT_LIST(image, claims->sets[side].members, claims->sets[side].length, put_member);
+    put(image, claims->has_strategy);
+    PUT_LIST(image, claims->mappings, claims->mapping_count, put_mapping);
+}
+
 void image_write(const Program *program, Text *image) {
     Text body = {0};
-    put_description(&body, program);
-    put_code(&body, program);
+    put_program(&body, program);
     text_add_bytes(image, MAGIC, MAGIC_SIZE);
     put_fixed(image, VERSION, VERSION_SIZE);
     put_fixed(image, body.length, sizeof(uint64_t));
@@ -260,6 +292,7 @@ typedef struct {
     Arena *arena;
     const char *problem;
     bool is_out_of_memory;
+    uint32_t depth; /* of the image being read, within mappings */
 } Reader;
 
 static uint64_t stop(Reader *reader, const char *problem) {
@@ -542,6 +575,69 @@ static void get_code(Reader *reader, Program *program) {
         program->entries[entry] = get(reader);
 }
 
+static void get_program(Reader *reader, Program *program);
+
+static Program *get_inner_program(Reader *reader) {
+    if (reader->depth == LONGEST_CHAIN)
+        stop(reader, "its mappings nest too deeply");
+    if (reader->problem)
+        return NULL;
+    Program *program = calloc(1, sizeof *program);
+    if (!program) {
+        reader->is_out_of_memory = true;
+        stop(reader, "out of memory");
+        return NULL;
+    }
+    Arena *outer = reader->arena;
+    reader->arena = &program->arena;
+    reader->depth++;
+    get_program(reader, program);
+    reader->depth--;
+    reader->arena = outer;
+    return program;
+}
+
+static void get_member(Reader *reader, int32_t *member) {
+    *member = get_index(reader);
+}
+
+static void get_mapping(Reader *reader, Mapping *mapping) {
+    mapping->name = get_string(reader);
+    mapping->has_relation = get_flag(reader);
+    mapping->has_function = get_flag(reader);
+    mapping->has_moves = get_flag(reader);
+    mapping->is_reversible = get_flag(reader);
+    mapping->has_rank = get_flag(reader);
+    mapping->image = get_inner_program(reader);
+    mapping->reader = get_inner_program(reader);
+}
+
+static void get_program(Reader *reader, Program *program) {
+    get_description(reader, program);
+    get_code(reader, program);
+    Claims *claims = get_flag(reader) ? allocate(reader, 1, sizeof *claims) : NULL;
+    if (!claims)
+        return;
+    program->claims = claims;
+    claims->form = (SetsClaim)get_up_to(reader, SETS_REDUCIBLE);
+    claims->property_count = (uint32_t)get_up_to(reader, MAX_SLOTS);
+    for (int side = 0; side < SIDE_COUNT; side++)
+        GET_LIST(reader, claims->sets[side].members, claims->sets[side].length, get_member);
+    claims->has_strategy = get_flag(reader);
+    GET_LIST(reader, claims->mappings, claims->mapping_count, get_mapping);
+    if (!claims->mappings)
+        claims->mapping_count = 0;
+}
+
+static bool verify_with_images(const Program *program, Error *error) {
+    bool is_sound = program_verify(program, error);
+    for (uint32_t i = 0; is_sound && program->claims && i < program->claims->mapping_count; i++)
+        is_sound = verify_with_images(program->claims->mappings[i].image, error) &&
+                   verify_with_images(program->claims->mappings[i].reader, error);
+    return is_sound &&
+           (claims_are_sound(program) || error_set(error, ERROR_INPUT, "its claims do not fit it"));
+}
+
 bool image_is_recognised(const void *bytes, size_t length) {
     return length && memcmp(bytes, MAGIC, length < NAME_SIZE ? length : NAME_SIZE) == 0;
 }
@@ -582,15 +678,14 @@ static bool check_header(const unsigned char *bytes, size_t length, Error *error
 
 static bool read_body(Program *program, const unsigned char *bytes, size_t length, Error *error) {
     Reader reader = {.next = bytes + HEADER_SIZE, .end = bytes + length, .arena = &program->arena};
-    get_description(&reader, program);
-    get_code(&reader, program);
+    get_program(&reader, program);
     if (reader.next != reader.end)
         stop(&reader, "bytes follow its contents");
     if (reader.is_out_of_memory)
         return error_out_of_memory(error);
     if (reader.problem)
         return refuse_as_damaged(error, reader.problem);
-    return program_verify(program, error) || error_prefix(error, "the compiled game cannot be run: ");
+    return verify_with_images(program, error) || error_prefix(error, "the compiled game cannot be run: ");
 }
 
 Program *image_read(const void *bytes, size_t length, Error *error) {

@@ -11,6 +11,7 @@ static const char *const ENTRY_NAMES[ENTRY_TOTAL] = {
     [ENTRY_OUTCOME] = "outcome",
     [ENTRY_RANDOM_MOVE] = "random_move",
     [ENTRY_EVALUATE] = "evaluate",
+    [ENTRY_CLAIM] = "claim",
     [ENTRY_PLAY] = "play",
     [ENTRY_PERFT] = "perft",
     [ENTRY_PLAYOUTS] = "playouts",

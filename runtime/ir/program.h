@@ -156,7 +156,7 @@ enum { REACH_CAPTURING = 1, REACH_REVERSED = 2, REACH_VICTIM = 4 };
 enum { INPUT_POINTS, INPUT_OBSTACLES, INPUT_COUNT };
 
 /* What a game can be asked; `a` and `b` are the arguments, and a `piece` is kind * SIDE_COUNT + side.
- * Only APPLY, PLAY, PLAYOUT, PASS, BLANK, START and SETTLE leave the state changed. */
+ * Only APPLY, PLAY, PLAYOUT, PASS, CLAIM, BLANK, START and SETTLE leave the state changed. */
 typedef enum {
     /* Hot entries, which native code provides. A finished game has no moves, the two draws aside. */
     ENTRY_MOVES,       /* emits each legal move once */
@@ -164,6 +164,7 @@ typedef enum {
     ENTRY_APPLY,       /* plays the legal move a */
     ENTRY_OUTCOME,     /* returns the outcome and its margin; the two history draws apply if a */
     ENTRY_EVALUATE,    /* returns the file's `evaluate` for side a, or 0 */
+    ENTRY_CLAIM,       /* answers question a of claims.h */
     ENTRY_PLAY,        /* plays the legal move a and returns the outcome, without the history draws */
     ENTRY_PERFT,       /* returns the sum of the counts after each of the first a listed moves */
     ENTRY_RANDOM_MOVE, /* returns a legal move, each as likely, or NO_MOVE */
@@ -229,6 +230,8 @@ typedef struct {
  * the same position if their first `identity_size` bytes are equal. Both sizes are multiples of 8. */
 typedef struct State State;
 
+typedef struct Claims Claims;
+
 typedef struct {
     Arena arena; /* owns everything below */
     const char *title;
@@ -251,6 +254,8 @@ typedef struct {
     Rule *rules;
     GoalRule *goals;
     Note *notes;
+
+    Claims *claims; /* NULL if the file makes none */
 
     uint32_t condition_count, symmetry_count;
     Condition *conditions;

@@ -201,8 +201,8 @@ static uint64_t define_function(Unit *unit, uint32_t index) {
 static uint64_t define_entry(Unit *unit, Entry entry, Value function) {
     const uint32_t callee = unit->program->entries[entry];
     /* Threads may share the state that they ask about. */
-    const bool keeps_state =
-        entry != ENTRY_APPLY && entry != ENTRY_PLAY && entry != ENTRY_PLAYOUT && entry != ENTRY_PASS;
+    const bool keeps_state = entry != ENTRY_APPLY && entry != ENTRY_PLAY && entry != ENTRY_PLAYOUT &&
+                             entry != ENTRY_PASS && entry != ENTRY_CLAIM;
     Routine routine = routine_begin(unit, function, &unit->plan.summaries[callee], keeps_state);
     Value a = LLVMGetParam(function, POINTER_PARAMETERS);
     routine_end(&routine, call(&routine, callee, a, LLVMGetNextParam(a)));

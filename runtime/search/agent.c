@@ -37,6 +37,14 @@ static bool choose_at_random(void *self, Line *line, Budget *budget, Choice *cho
 
 const AgentKind agent_random = {.name = "random", .choose = choose_at_random};
 
+const char *agent_setting(const AgentSetup *setup, const char *name) {
+    const char *text = NULL;
+    for (size_t i = 0; i < setup->setting_count; i++)
+        if (strcmp(setup->settings[i].name, name) == 0)
+            text = setup->settings[i].value;
+    return text;
+}
+
 bool agent_read_setting(const AgentSetup *setup, const char *name, double least, double most, double *value,
                         Error *error) {
     for (size_t i = 0; i < setup->setting_count; i++) {

@@ -67,6 +67,9 @@ bool agent_choose(Agent *agent, Line *line, Budget *watch, Choice *choice, Error
  * the other's part of that turn; and otherwise the line's length. */
 size_t agent_visible_length(const Line *line);
 
+/* Returns the text of the setting of this name, or NULL if it is not given. */
+const char *agent_setting(const AgentSetup *setup, const char *name);
+
 /* Reads the setting of this name, if it is given, as a number from `least` to `most`. */
 bool agent_read_setting(const AgentSetup *setup, const char *name, double least, double most, double *value,
                         Error *error);
