@@ -186,7 +186,7 @@ static void report(const GoalCall *call, const Avoidance *answer) {
     describe(call, answer, text);
     if (answer->count) {
         text_add(text, has_resistant ? "most resistant: " : "best: ");
-        notation_write(command->referee, state, answer->defences[0].move, text);
+        notation_write(command->referee, line_state(command->line), answer->defences[0].move, text);
         text_add(text, depends_on_ko ? " (the result depends on a ko)\n" : "\n");
     }
     if (is_alone)

@@ -323,10 +323,12 @@ static bool list_candidates(Siege *siege) {
     const size_t count = spot_moves(lambda, lambda->root, NULL);
     siege->candidates = calloc(count + 1, sizeof *siege->candidates);
     answer->defences = calloc(count + 1, sizeof *answer->defences);
-    if (siege->candidates && answer->defences)
-        answer->count = answer->live_count = count;
-    else
+    lambda->moves.count = first;
+    if (!siege->candidates || !answer->defences) {
         referee_lack_memory(lambda->referee);
+        return false;
+    }
+    answer->count = answer->live_count = count;
     for (size_t i = 0; i < answer->count; i++) {
         const Move move = lambda->moves.moves[first + i];
         answer->defences[i] = (Defence){.move = move, .order = NO_ORDER, .answer = NO_MOVE};
@@ -334,7 +336,6 @@ static bool list_candidates(Siege *siege) {
             (Candidate){.inquiry = inquiry_begin(lambda, move, 0), .shown = answer->defences[i], .place = i};
         siege->candidates[i].retaken = (Inquiry){.move = move, .mode = MODE_ATTACKER_RETAKES};
     }
-    lambda->moves.count = first;
     if (!state_is_mid_turn(lambda->program, spot_state(lambda, lambda->root))) {
         siege->idle = inquiry_begin(lambda, EDGE_NULL, 0);
         siege->has_idle = !siege->idle.is_obtained && !siege->idle.is_out_of_reach;

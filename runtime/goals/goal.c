@@ -47,9 +47,11 @@ int64_t goal_test(const Goal *goal, Referee *referee, const State *state, Outcom
                   Latches *latches) {
     if (state_is_mid_turn(referee->program, state))
         return 0;
-    Standing stack[MAX_ATOMS];
+    /* A goal of one part is settled as soon as that is, so it needs no latch. */
+    if (goal->atom_count == 1)
+        return test_atom(goal->atoms, referee, state, outcome, order);
+    Standing stack[MAX_ATOMS] = {0};
     uint32_t depth = 0;
-    stack[0] = (Standing){false, OUT_OF_REACH};
     for (const GoalStep *step = goal->steps; step < goal->steps + goal->step_count; step++) {
         if (step->operation != GOAL_PART) {
             depth--;
