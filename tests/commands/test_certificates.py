@@ -88,7 +88,7 @@ class Certificates(CommandTest):
         variations = [i for i, row in enumerate(rows) if row[0].isdigit()][1:]
         self.assertGreater(len(variations), 8)
         for i in variations:
-            flaw = self.rejection("tic_tac_toe", rows[:i] + rows[i + 1 :])["counterexample"]
+            flaw = self.rejection("tic_tac_toe", rows[:i] + rows[i + 1:])["counterexample"]
             self.assertEqual(flaw["reason"], "the certificate has no move for x")
             reached = self.answer("show", "tic_tac_toe", "--moves", "a1 b1 " + flaw["line"])
             self.assertEqual(reached["position"], flaw["position"])
@@ -100,7 +100,7 @@ class Certificates(CommandTest):
         for i, row in enumerate(rows):
             if row[0].isdigit():
                 altered = row[:-2] + ("c3" if row.endswith("c2") else "c2")
-                checked = self.rejection("tic_tac_toe", rows[:i] + [altered] + rows[i + 1 :])
+                checked = self.rejection("tic_tac_toe", rows[:i] + [altered] + rows[i + 1:])
                 if not checked["counterexample"]:
                     # The other end of a double threat wins as well, so only the checksum tells.
                     self.assertIn("checksum", checked["damage"])
@@ -124,12 +124,14 @@ class Certificates(CommandTest):
     def test_a_change_that_keeps_the_claim_is_still_reported(self):
         self.certify("tic_tac_toe", "--moves", "a1 b1")
         rows = self.path.read_text().splitlines()
-        self.assertIn("checksum", self.rejection("tic_tac_toe", [row.replace("x win", "x draw") for row in rows])["damage"])
+        weakened = [row.replace("x win", "x draw") for row in rows]
+        self.assertIn("checksum", self.rejection("tic_tac_toe", weakened)["damage"])
         self.assertIn("cut short", self.rejection("tic_tac_toe", rows[:-1])["damage"])
 
     def test_line_ends_and_spaces_do_not_matter(self):
         self.certify("tic_tac_toe", "--moves", "a1 b1")
-        self.path.write_bytes(b"\xef\xbb\xbf" + self.path.read_bytes().replace(b"\n", b" \r\n").replace(b" ", b"\t").strip())
+        respaced = self.path.read_bytes().replace(b"\n", b" \r\n").replace(b" ", b"\t").strip()
+        self.path.write_bytes(b"\xef\xbb\xbf" + respaced)
         self.assertEqual(self.claims("tic_tac_toe"), [("x", "win", 0)])
 
     def test_other_rules_params_games_and_positions_are_refused_by_name(self):
@@ -141,7 +143,8 @@ class Certificates(CommandTest):
         self.assertIn("another game", self.refusal("verify", "nim", "--certificate", self.path))
         self.assertIn("not a certificate", self.refusal("verify", game, "--certificate", game))
         self.write("corridor.abg", CORRIDOR.replace("== 2", "== 1"))
-        self.assertIn("strategy.txt: the certificate is stale", self.refusal("verify", game, "--certificate", self.path))
+        refusal = self.refusal("verify", game, "--certificate", self.path)
+        self.assertIn("strategy.txt: the certificate is stale", refusal)
         self.certify("hex", "-D", "size=2")
         self.assertIn("size=2", self.refusal("verify", "hex", "--certificate", self.path))
 
@@ -157,4 +160,5 @@ class Certificates(CommandTest):
 
     def test_a_check_that_runs_out_says_nothing_of_the_claim(self):
         self.certify("tic_tac_toe")
-        self.assertIsNone(self.answer("verify", "tic_tac_toe", "--certificate", self.path, "--nodes", 50, status=3)["holds"])
+        answer = self.answer("verify", "tic_tac_toe", "--certificate", self.path, "--nodes", 50, status=3)
+        self.assertIsNone(answer["holds"])

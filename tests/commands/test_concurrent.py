@@ -25,7 +25,8 @@ class Concurrent(CommandTest):
 
     def test_rock_paper_scissors_must_be_mixed_evenly(self):
         answer = self.solve("target win when beats(my.hand) & their.hand\n" + DRAW_OTHERWISE)
-        self.assertEqual((answer["value"], answer["proved"], answer["conclusive"], answer["best"]), ("unknown", False, False, []))
+        found = [answer[key] for key in ("value", "proved", "conclusive", "best")]
+        self.assertEqual(found, ["unknown", False, False, []])
         self.assertEqual((answer["mixed"]["value"], answer["mixed"]["settled"]), (0, True))
         for side in ("first", "second"):
             self.assertEqual(self.shares(answer, side), {"rock": 0.33333, "paper": 0.33333, "scissors": 0.33333})
@@ -79,7 +80,8 @@ class Concurrent(CommandTest):
 
     def test_air_combat_after_whites_bomber_is_lost(self):
         position = "white: fighter 44; black: fighter 63, bomber 14"
-        committed = self.answer("solve", "air_combat_concurrent", "-D", "committed=true", "--position", position, "--all")
+        game = ["air_combat_concurrent", "-D", "committed=true"]
+        committed = self.answer("solve", *game, "--position", position, "--all")
         self.assertEqual((committed["value"], committed["proved"], committed["best"]), ("draw", True, ["44-35"]))
         self.assertFalse(self.answer("solve", "air_combat_concurrent", "--position", position)["conclusive"])
 
