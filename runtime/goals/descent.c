@@ -101,9 +101,12 @@ static void prove(Lambda *lambda, NodeId id, Spot spot, uint32_t best) {
             node->best = i;
         }
     }
-    if (node->threat && !node->aim.plies && !(node->aim.mode & MODE_ALL_REPLIES) &&
-        lambda->nodes[node->threat].plies >= node->plies)
-        node->plies = lambda->nodes[node->threat].plies + 1;
+    /* A reply outside the zone is taken to last as long as the threat, or as the aim allows. */
+    if (node->threat && !(node->aim.mode & MODE_ALL_REPLIES)) {
+        uint16_t idle = lambda->nodes[node->threat].plies + 1;
+        idle = node->aim.plies && idle > node->aim.plies ? node->aim.plies : idle;
+        node->plies = idle > node->plies ? idle : node->plies;
+    }
     zone_of_proof(lambda, id, spot);
 }
 

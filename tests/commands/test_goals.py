@@ -313,6 +313,11 @@ class Uses(CommandTest):
         answer = self.answer("verify", *go(LADDER), "--certificate", path, status=1)
         self.assertEqual(answer["counterexample"]["reason"], "the goal has failed")
 
+    def test_the_length_counts_replies_outside_the_zone(self):
+        # At the end White has no legal move near the gap, and Black must still fill it.
+        call = ["obtain", *go("........ ...XX... .X.OXOXO ....OOO. ...O...."), "--goal", "connect(g3, e3)"]
+        self.assertGreaterEqual(self.answer(*call, "--order", 2)["plies"], 11)
+
     def test_solve_proves_wins_and_losses_by_threats(self):
         game = ["gomoku", "--moves", "h8 a1 h9 a3 i10 a15 j10 o1"]
         answer = self.answer("solve", *game)
