@@ -10,6 +10,8 @@
 enum {
     TRIES = 200000,     /* for all the templates in one position */
     MOST_DEFENCES = 12, /* cells tried against the other side's match */
+    CANDIDATES = 16,    /* the cells of most worth, which are tried for a double threat */
+    SHORT_TEMPLATE = 3, /* the most steps that are looked for in doing so */
     MARK_WORDS = SIDE_COUNT * MOST_CELLS / WORD_BITS,
     SHORTER_WORTH = 3, /* a residual is worth this many that are one cell longer */
 };
@@ -110,6 +112,7 @@ typedef struct {
     int side;
     const State *state;       /* the same position, or NULL if it is only imagined */
     const Template *template; /* the shortest that matches and survives */
+    bool is_short;            /* only short templates are tried */
     Matching matching;
 } Assault;
 
@@ -168,6 +171,8 @@ static bool find_assault(Assault *assault) {
         return false;
     for (uint32_t i = 0; i < player->repertoire.count && assault->matching.tries_left; i++) {
         assault->template = &player->repertoire.items[i];
+        if (assault->is_short && assault->template->length > SHORT_TEMPLATE)
+            break;
         if (template_match(assault->template, &player->residuals, &assault->matching))
             return true;
     }
@@ -197,21 +202,73 @@ static void weigh_cells(Player *player) {
     }
 }
 
-/* A threat of one's own only puts the attack off, so it is judged with its forced reply made. */
-static bool is_safe_after(Player *player, Point cell) {
+/* Returns whether taking a cell leaves the attacker without a match. A threat of the defender's own only puts
+ * the attack off, so it is judged with its forced reply made. */
+static bool is_parried(const Assault *assault, Point cell) {
+    Player *player = assault->player;
     Word marks[MARK_WORDS];
+    set_copy(marks, assault->marks, SIDE_COUNT * player->family.words);
+    mark(player, marks, 1 - assault->side, cell);
+    const Point block = winning_cell(player, marks, 1 - assault->side, NOWHERE);
+    if (block != NOWHERE)
+        mark(player, marks, assault->side, block);
+    return !find_assault(
+        &(Assault){.player = player, .marks = marks, .side = assault->side, .is_short = assault->is_short});
+}
+
+/* What a cell does for a side: nothing; or it makes a match; or it makes matches that no one of their cells
+ * destroys, or one that is left after the reply that it forces. */
+typedef enum { THREAT_NONE, THREAT_SINGLE, THREAT_DOUBLE } Threat;
+
+static Threat threat_of(Player *player, const Word *before, int side, Point cell) {
+    Word marks[MARK_WORDS];
+    set_copy(marks, before, SIDE_COUNT * player->family.words);
+    mark(player, marks, side, cell);
+    Assault assault = {.player = player, .marks = marks, .side = side, .is_short = true};
+    const Point block = winning_cell(player, marks, side, NOWHERE);
+    if (block != NOWHERE)
+        mark(player, marks, 1 - side, block);
+    if (!find_assault(&assault))
+        return THREAT_NONE;
+    for (uint32_t i = 0; block == NOWHERE && i < 2 * assault.template->length - 1; i++)
+        if (is_parried(&assault, assault.matching.cells[i]))
+            return THREAT_SINGLE;
+    return THREAT_DOUBLE;
+}
+
+/* Lists the free cells of most worth, the best first, and returns their number. */
+static uint32_t list_candidates(const Player *player, Point cells[CANDIDATES + 1]) {
+    uint32_t count = 0;
+    for (Point cell = 0; cell < (Point)player->family.cells.count; cell++) {
+        if (player->worth[cell] < 0)
+            continue;
+        uint32_t place = count;
+        for (; place && player->worth[cells[place - 1]] < player->worth[cell]; place--)
+            cells[place] = cells[place - 1];
+        cells[place] = cell;
+        count += count < CANDIDATES;
+    }
+    return count;
+}
+
+/* Returns whether, once a cell is taken, no candidate gives the other side a double threat. */
+static bool is_calm_after(Player *player, Point cell) {
+    Word marks[MARK_WORDS];
+    Point cells[CANDIDATES + 1];
+    const uint32_t count = list_candidates(player, cells);
     set_copy(marks, player->marks, SIDE_COUNT * player->family.words);
     mark(player, marks, player->me, cell);
-    const Point block = winning_cell(player, marks, player->me, NOWHERE);
-    if (block != NOWHERE)
-        mark(player, marks, 1 - player->me, block);
-    return !find_assault(&(Assault){.player = player, .marks = marks, .side = 1 - player->me});
+    for (uint32_t i = 0; i < count; i++)
+        if (cells[i] != cell && threat_of(player, marks, 1 - player->me, cells[i]) == THREAT_DOUBLE)
+            return false;
+    return true;
 }
 
 /* Returns the best cell of the match after which the other side has none, or else its key. */
 static Point defend(Player *player, Assault *assault) {
     Point *cells = assault->matching.cells;
     const Point key = cells[0];
+    Point parry = NOWHERE;
     const uint32_t count = 2 * assault->template->length - 1;
     for (uint32_t place = 0; place < count && place < MOST_DEFENCES; place++) {
         for (uint32_t i = place + 1; i < count; i++) {
@@ -221,10 +278,13 @@ static Point defend(Player *player, Assault *assault) {
                 cells[place] = cell;
             }
         }
-        if (is_safe_after(player, cells[place]))
+        if (!is_parried(assault, cells[place]))
+            continue;
+        if (is_calm_after(player, cells[place]))
             return cells[place];
+        parry = parry == NOWHERE ? cells[place] : parry;
     }
-    return key;
+    return parry == NOWHERE ? key : parry;
 }
 
 /* Two threats cannot both be stopped, so the game is lost, and its end is known before it is played. */
@@ -244,6 +304,27 @@ static bool learn(Player *player, const Line *line, Point block, Point win, Erro
            repertoire_save(&player->repertoire, player->notebook, error);
 }
 
+/* Returns a candidate that makes a threat by the templates, or denies the other side one; or NOWHERE. */
+static Point prepare(Player *player, const Point *cells, uint32_t count, Text *reason) {
+    Point single = NOWHERE;
+    for (uint32_t i = 0; i < count; i++) {
+        const Threat threat = threat_of(player, player->marks, player->me, cells[i]);
+        if (threat == THREAT_DOUBLE) {
+            text_add(reason, "makes more matches than one cell can destroy");
+            return cells[i];
+        }
+        single = single == NOWHERE && threat == THREAT_SINGLE ? cells[i] : single;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (threat_of(player, player->marks, 1 - player->me, cells[i]) == THREAT_DOUBLE) {
+            text_add(reason, "denies the other side a double threat");
+            return cells[i];
+        }
+    }
+    text_add(reason, single == NOWHERE ? "" : "makes a template match");
+    return single;
+}
+
 static Point plan(Player *player, const State *state, Text *reason) {
     weigh_cells(player);
     Assault own = {.player = player, .marks = player->marks, .side = player->me, .state = state};
@@ -256,12 +337,13 @@ static Point plan(Player *player, const State *state, Text *reason) {
         text_format(reason, "breaks the other side's template of %u moves", other.template->length);
         return defend(player, &other);
     }
+    Point cells[CANDIDATES + 1] = {0};
+    const uint32_t count = list_candidates(player, cells);
+    const Point threat = player->repertoire.count ? prepare(player, cells, count, reason) : NOWHERE;
+    if (threat != NOWHERE)
+        return threat;
     text_add(reason, "the cell in most open sets, the nearly whole ones first");
-    Point best = 0;
-    for (Point cell = 1; cell < (Point)player->family.cells.count; cell++)
-        if (player->worth[cell] > player->worth[best])
-            best = cell;
-    return best;
+    return cells[0];
 }
 
 static bool choose(void *self, Line *line, Budget *budget, Choice *choice, Error *error) {
