@@ -31,7 +31,8 @@ def ladder() -> None:
         answers: list[Any] = [abg(*call, zones).answer for _ in range(9)]
         if any((each["order"], each["proved"]) != (1, zones == "auto") or each["plies"] < 60 for each in answers):
             raise Failure(f"the ladder is misread: {answers[0]}")
-        report(f"a ladder of {answers[0]['plies']} plies, {what}", [1000 * each["seconds"] for each in answers[1:]], "ms", most=10)
+        times = [1000 * each["seconds"] for each in answers[1:]]
+        report(f"a ladder of {answers[0]['plies']} plies, {what}", times, "ms", most=10)
 
 
 def long_wins(order: int, lengths: range) -> list[str]:

@@ -322,7 +322,8 @@ class Uses(CommandTest):
         game = ["gomoku", "--moves", "h8 a1 h9 a3 i10 a15 j10 o1"]
         answer = self.answer("solve", *game)
         self.assertEqual((answer["method"], answer["value"], answer["proved"]), ("lambda", "win", True))
-        self.assertEqual(self.answer("show", "gomoku", "--moves", " ".join([game[2], *answer["line"]]))["outcome"], "black")
+        line = " ".join([game[2], *answer["line"]])
+        self.assertEqual(self.answer("show", "gomoku", "--moves", line)["outcome"], "black")
         path = self.folder / "loss.cert"
         game = [*gomoku(FOUR_THREE), "--moves", "e3"]
         self.assertEqual(self.answer("solve", *game, "--method", "lambda", "--certificate", path)["value"], "loss")
@@ -330,6 +331,7 @@ class Uses(CommandTest):
 
     def test_the_agents_see_a_forced_win(self):
         for agent in ("mcts", "alphabeta"):
-            answer = self.answer("best", "gomoku", "--position", diagram(FOUR_THREE), "--agent", agent, "--nodes", 20000)
+            position = diagram(FOUR_THREE)
+            answer = self.answer("best", "gomoku", "--position", position, "--agent", agent, "--nodes", 20000)
             self.assertEqual(answer["move"], "e3")
             self.assertIn("by threats", answer["reason"])

@@ -39,12 +39,13 @@ def shape_of_code(listing):
     """Returns the instructions without the names of fields, functions and notes."""
     lines = re.findall(r"^ *\d+  (.*)$", listing, re.M)
     lines = [re.sub(r'"(?:[^"\\]|\\.)*"|;.*', "", line) for line in lines]
-    return [re.sub(r"\b(load|set_load|store|set_store|call|say_text|fault|demand) [^,]*", r"\1", line) for line in lines]
+    named = re.compile(r"\b(load|set_load|store|set_store|call|say_text|fault|demand) [^,]*")
+    return [named.sub(r"\1", line) for line in lines]
 
 
 class Names(CommandTest):
     def test_a_renamed_game_with_the_library_pasted_in_has_the_same_code(self):
-        for game in ["tic_tac_toe", "connect_four", "breakthrough", "hex", "gomoku", "reversi", "english_draughts", "chess", "go"]:
+        for game in "tic_tac_toe connect_four breakthrough hex gomoku reversi english_draughts chess go".split():
             with self.subTest(game):
                 source = disguised(game)
                 self.assertNotIn("import", source)
@@ -58,7 +59,8 @@ class Switches(CommandTest):
         for game, depth, nodes in [("connect_four", 5, 16807), ("tic_tac_toe", 6, 54720), ("chess", 3, 8902)]:
             for options in [["--without", "padding"], ["--without", "pins,lookups"], ["--unoptimised"]]:
                 with self.subTest(game=game, options=options):
-                    self.assertIn(f"= {nodes}\n", self.output("perft", game, "--depth", depth, "--engine", "interp", *options))
+                    answer = self.answer("perft", game, "--depth", depth, "--engine", "interp", *options)
+                    self.assertEqual(answer["nodes"], nodes)
 
     def test_each_switch_changes_the_code_of_some_game(self):
         passes = re.findall(r'^PASS\(\w+, +"(.*?)"', (ROOT / "compiler/lower/passes.def").read_text(), re.M)
@@ -66,7 +68,8 @@ class Switches(CommandTest):
         whole = [self.output("ir", *game) for game in games]
         for name in passes:
             with self.subTest(name):
-                self.assertTrue(any(self.output("ir", *game, "--without", name) != code for game, code in zip(games, whole)))
+                reduced = (self.output("ir", *game, "--without", name) for game in games)
+                self.assertTrue(any(less != code for less, code in zip(reduced, whole)))
 
     def test_an_unknown_switch_is_refused_with_the_known_ones(self):
         done = self.refusal("ir", "hex", "--without", "pins,speed", status=2)
