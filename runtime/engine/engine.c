@@ -84,7 +84,7 @@ static uint32_t mapping_count(const Game *game) {
 
 static bool open_images(Game *game, EngineChoice choice, Error *error) {
     const uint32_t count = mapping_count(game);
-    game->images = (Game **)calloc(2 * (size_t)count, sizeof(Game *));
+    game->images = (Game **)calloc(2 * (size_t)count + 1, sizeof(Game *));
     if (!game->images)
         return error_out_of_memory(error);
     game->readers = game->images + count;

@@ -119,7 +119,7 @@ static bool add_claimed(Family *family, int side, const SetList *list, const Poi
 }
 
 bool family_read_claim(Family *family, Referee *referee, Error *error) {
-    Point members[MOST_CELLS];
+    Point members[MOST_CELLS] = {0};
     const SetList *lists = referee->program->claims->sets;
     family->origin = SETS_FROM_CLAIM;
     if (!find_members(family, referee, members))
@@ -135,7 +135,7 @@ static void mark(const Family *family, Word *marks, int side, Point cell) {
 
 static bool mark_by_properties(const Family *family, Referee *referee, const State *state, Word *marks,
                                MoveList *values) {
-    Point members[MOST_CELLS];
+    Point members[MOST_CELLS] = {0};
     if (!find_members(family, referee, members) || !reducible_properties(referee, state, values))
         return false;
     for (Point cell = 0; cell < (Point)family->cells.count; cell++) {

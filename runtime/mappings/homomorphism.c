@@ -183,6 +183,7 @@ static bool check_pairs(Pairing *pairing, Tour *sources, Tour *images, Error *er
                          tour_count_states(tour, error);
     free(inspection->root);
     inspection->root = NULL;
+    pairing->first_failure = NULL;
     inspection->condition = first.condition;
     inspection->reason = first.reason;
     inspection->failure = first.failure;
