@@ -17,12 +17,24 @@ def diagram(rows, turn="black", piece="stone", sides=("black", "white"), columns
     rows = rows.split()
     cells = [(f"{columns[x]}{len(rows) - y}", cell) for y, row in enumerate(rows) for x, cell in enumerate(row)]
     groups = [[point for point, cell in cells if cell == "X"], [point for point, cell in cells if cell not in "X."]]
-    return "".join(f"{side}: {piece} {', '.join(points)}; " for side, points in zip(sides, groups) if points) + f"turn {turn}"
+    return (
+        "".join(f"{side}: {piece} {', '.join(points)}; " for side, points in zip(sides, groups) if points)
+        + f"turn {turn}"
+    )
 
 
 def go(rows, turn="black", *more):
     lines = rows.split()
-    return ["go", "-D", f"width={len(lines[0])}", "-D", f"height={len(lines)}", "--position", diagram(rows, turn, columns=GO_COLUMNS), *more]
+    return [
+        "go",
+        "-D",
+        f"width={len(lines[0])}",
+        "-D",
+        f"height={len(lines)}",
+        "--position",
+        diagram(rows, turn, columns=GO_COLUMNS),
+        *more,
+    ]
 
 
 def gomoku(rows):
@@ -69,7 +81,9 @@ class WorkedExamples(CommandTest):
     def test_a_ladder_breaker(self):
         broken = go("....... ..X.... .Xa.... .X..... ....... .....O. .......")
         answer = self.answer("obtain", *broken, "--goal", "capture(c5)", "--order", 1)
-        self.assertEqual((answer["result"], answer["order"], answer["proved"], answer["exact"]), ("failed", 1, False, True))
+        self.assertEqual(
+            (answer["result"], answer["order"], answer["proved"], answer["exact"]), ("failed", 1, False, True)
+        )
 
     def test_a_net(self):
         self.check(go(NET), "capture(c5)", 2, "d4")
@@ -94,7 +108,9 @@ class WorkedExamples(CommandTest):
         answer = self.answer(*call, "--order", 1)
         self.assertEqual((answer["result"], answer["moves"], len(answer["candidates"])), ("survives", ["C2"], 22))
         answer = self.answer(*call, "--nodes", 10**7)
-        self.assertEqual([answer[key] for key in ("result", "order", "resistant", "moves", "proved")], ["lost", 2, "C2", [], True])
+        self.assertEqual(
+            [answer[key] for key in ("result", "order", "resistant", "moves", "proved")], ["lost", 2, "C2", [], True]
+        )
 
     def test_the_only_answer_to_a_corner(self):
         answer = self.answer("avoid", "tic_tac_toe", "--moves", "a3")
@@ -116,7 +132,9 @@ class WorkedExamples(CommandTest):
             and not any({cells[int(i)] for i in line} in ({"X"}, {"O"}) for line in lines)
         ]
         answers = self.answers("obtain", "tic_tac_toe", "--each", self.write("all.txt", "\n".join(positions)))
-        split = collections.Counter(each["order"] if each["result"] == "obtained" else each["result"] for each in answers)
+        split = collections.Counter(
+            each["order"] if each["result"] == "obtained" else each["result"] for each in answers
+        )
         self.assertEqual(split, {0: 2358, 1: 470, 2: 8, "failed": 1684})
         self.assertTrue(all(each["proved"] for each in answers))
 
@@ -128,7 +146,9 @@ class Soundness(CommandTest):
         path = self.write("positions.txt", "\n".join(positions))
         found = {}
         for zones, rules in (("off", bare), ("auto", game)):
-            answers = self.answers("obtain", *rules, "--goal", goal, "--each", path, "--order", order, "--all", "--zones", zones)
+            answers = self.answers(
+                "obtain", *rules, "--goal", goal, "--each", path, "--order", order, "--all", "--zones", zones
+            )
             found[zones] = [(each["result"], each["order"], names(each["moves"])) for each in answers]
         for position, with_zones, without in zip(positions, found["auto"], found["off"], strict=True):
             self.assertEqual(with_zones, without, position)
@@ -140,8 +160,14 @@ class Soundness(CommandTest):
         for _ in range(25):
             cells = chance.choices("XO.", (3, 2, 4), k=16)
             cells[5], cells[6] = "O", "."
-            positions.append(diagram(" ".join("".join(cells[i : i + 4]) for i in range(0, 16, 4))))
-        self.compare(["go", "-D", "size=4"], "capture(b3)", positions, 2, "goal capture(p in points) { achieved when p not in their.stone }")
+            positions.append(diagram(" ".join("".join(cells[i:i + 4]) for i in range(0, 16, 4))))
+        self.compare(
+            ["go", "-D", "size=4"],
+            "capture(b3)",
+            positions,
+            2,
+            "goal capture(p in points) { achieved when p not in their.stone }",
+        )
 
     def test_zones_change_nothing_in_connecting(self):
         chance = random.Random(3)
@@ -149,23 +175,39 @@ class Soundness(CommandTest):
         for _ in range(20):
             cells = chance.choices("XO.", (2, 3, 5), k=16)
             cells[4], cells[11], cells[0], cells[15] = "XX.."
-            positions.append(diagram(" ".join("".join(cells[i : i + 4]) for i in range(0, 16, 4))))
+            positions.append(diagram(" ".join("".join(cells[i:i + 4]) for i in range(0, 16, 4))))
         bare = "goal connect(a in points, b in points) { achieved when b in chain(a); failed when {a, b} - my.stone }"
-        self.compare(["go", "-D", "size=4"], "connect(a3, d2)", positions, 2, bare + "\nfn chain(p) = flood(p, orthogonal, my.stone)")
+        self.compare(
+            ["go", "-D", "size=4"],
+            "connect(a3, d2)",
+            positions,
+            2,
+            bare + "\nfn chain(p) = flood(p, orthogonal, my.stone)",
+        )
 
     def test_zones_change_nothing_in_games_of_rows_and_of_pieces(self):
         chance = random.Random(2)
         rows = [" ".join("".join(chance.choices("XO.", (2, 2, 5), k=6)) for _ in range(6)) for _ in range(25)]
         self.compare(["gomoku", "-D", "size=6"], "win", [diagram(each) for each in rows], 2, "without win")
-        rows = [" ".join("".join(chance.choices(cells, k=5)) for cells in ("O..", "XO....", "XO...", "XO....", "X..")) for _ in range(15)]
-        self.compare(["breakthrough", "-D", "size=5"], "win", [diagram(each, "white", "pawn", ("white", "black")) for each in rows], 2)
+        rows = [
+            " ".join("".join(chance.choices(cells, k=5)) for cells in ("O..", "XO....", "XO...", "XO....", "X.."))
+            for _ in range(15)
+        ]
+        self.compare(
+            ["breakthrough", "-D", "size=5"],
+            "win",
+            [diagram(each, "white", "pawn", ("white", "black")) for each in rows],
+            2,
+        )
 
     def test_a_win_by_zugzwang_has_no_order_and_is_never_called_impossible(self):
         call = ["obtain", "nim", "--position", "heap = [0, 1, 2]; turn first"]
         answer = self.answer(*call, "--order", 6)
         self.assertEqual((answer["result"], answer["proved"]), ("failed", False))
         answer = self.answer(*call)
-        self.assertEqual([answer[key] for key in ("result", "order", "moves", "proved")], ["obtained", None, ["take(3,1)"], True])
+        self.assertEqual(
+            [answer[key] for key in ("result", "order", "moves", "proved")], ["obtained", None, ["take(3,1)"], True]
+        )
 
     def test_stalemate_is_no_win_and_check_is_a_threat(self):
         answer = self.answer("obtain", "chess", "--position", "7k/5K2/8/6Q1/8/8/8/8 w - - 0 1", "--all")
@@ -181,15 +223,34 @@ class Soundness(CommandTest):
         self.assertFalse(self.answer("obtain", *go(LADDER), "--goal", "capture(c5)")["ko"])
 
     def test_the_history_is_followed_under_superko(self):
-        game = ["go", "-D", "size=5", "--position", "black: stone a2, b2; white: stone b1, c2, d1; turn white", "--moves", "a1 c1"]
+        game = [
+            "go",
+            "-D",
+            "size=5",
+            "--position",
+            "black: stone a2, b2; white: stone b1, c2, d1; turn white",
+            "--moves",
+            "a1 c1",
+        ]
         call = ["obtain", *game, "--goal", "capture(c1)", "--order", 0, "-D"]
         self.assertEqual(self.answer(*call, "ko=simple")["moves"], ["B1"])
         self.assertEqual(self.answer(*call, "ko=positional")["result"], "failed")
 
     def test_a_wrong_hint_makes_no_false_proof(self):
-        game = self.write("blind.abg", 'game "Blind" extends gomoku\ngoal win { tries row_tries(5, order); matters {} }\n')
+        game = self.write(
+            "blind.abg", 'game "Blind" extends gomoku\ngoal win { tries row_tries(5, order); matters {} }\n'
+        )
         # The open three would win, but that White's three makes an open four first.
-        call = ["obtain", game, "-D", "size=7", "--order", 2, "--position", diagram("....... ..XX... ....X.. ....X.. ....... ..OOO.. .......")]
+        call = [
+            "obtain",
+            game,
+            "-D",
+            "size=7",
+            "--order",
+            2,
+            "--position",
+            diagram("....... ..XX... ....X.. ....X.. ....... ..OOO.. ......."),
+        ]
         trusting = self.answer(*call, "--zones", "trusted")
         self.assertEqual((trusting["result"], trusting["proved"]), ("obtained", False))
         self.assertEqual(self.answer(*call)["result"], "failed")
@@ -214,14 +275,20 @@ class Goals(CommandTest):
         self.assertEqual(answer["moves"], ["C3"])
         bamboo = go("..... .XX.. ..... .XX.. .....", "white")
         self.assertEqual(self.answer("obtain", *bamboo, "--goal", "disconnect(b2, b4)")["result"], "failed")
-        self.assertEqual(self.answer("obtain", *go("..... ..... ..... XX... ....."), "--goal", "eye(a1)")["moves"], ["B1"])
+        self.assertEqual(
+            self.answer("obtain", *go("..... ..... ..... XX... ....."), "--goal", "eye(a1)")["moves"], ["B1"]
+        )
 
     def test_a_bridge_in_hex_cannot_be_cut(self):
-        answer = self.answer("avoid", "hex", "-D", "size=5", "--position", "black: stone b2, c3; turn white", "--goal", "connect(b2, c3)")
+        answer = self.answer(
+            "avoid", "hex", "-D", "size=5", "--position", "black: stone b2, c3; turn white", "--goal", "connect(b2, c3)"
+        )
         self.assertEqual((answer["result"], answer["order"], answer["proved"]), ("lost", 0, True))
 
     def test_a_fork_wins_a_rook_and_a_pawn_outruns_the_king(self):
-        answer = self.answer("obtain", "chess", "--position", "r3k3/8/8/3N4/8/8/8/4K3 w - - 0 1", "--goal", "win_piece(rook)")
+        answer = self.answer(
+            "obtain", "chess", "--position", "r3k3/8/8/3N4/8/8/8/4K3 w - - 0 1", "--goal", "win_piece(rook)"
+        )
         self.assertEqual(answer["moves"], ["d5-c7"])
         answer = self.answer("obtain", "chess", "--position", "7k/8/P7/8/8/8/8/K7 w - - 0 1", "--goal", "promote")
         self.assertEqual(answer["moves"], ["a6-a7"])
@@ -246,7 +313,10 @@ class Goals(CommandTest):
         self.assertIn("no unit on b1", self.refusal("obtain", game, "--goal", "catch(b1)"))
 
     def test_files_combine_goals_and_compiled_games_keep_them(self):
-        game = self.write("fork.abg", 'game "Fork" extends go\ngoal fork(a in their.stone, b in their.stone - a) = capture(a) or capture(b)\n')
+        game = self.write(
+            "fork.abg",
+            'game "Fork" extends go\ngoal fork(a in their.stone, b in their.stone - a) = capture(a) or capture(b)\n',
+        )
         self.output("compile", game, "-D", "size=7", "-o", self.folder / "fork.abgc")
         call = ["obtain", self.folder / "fork.abgc", "--position", diagram(EITHER), "--goal"]
         self.assertEqual(self.answer(*call, "fork(c4, e4)")["moves"], ["D4"])
@@ -284,7 +354,17 @@ class Goals(CommandTest):
             self.assertIn(words, done.stdout + done.stderr)
 
     def test_a_budget_that_runs_out_leaves_what_is_known(self):
-        lone = ["go", "-D", "size=9", "--position", "white: stone e5; turn black", "--goal", "capture(e5)", "--nodes", 20000]
+        lone = [
+            "go",
+            "-D",
+            "size=9",
+            "--position",
+            "white: stone e5; turn black",
+            "--goal",
+            "capture(e5)",
+            "--nodes",
+            20000,
+        ]
         answer = self.answer("obtain", *lone, status=3)
         self.assertEqual((answer["result"], answer["proved"]), ("unknown", False))
         answer = self.answer("avoid", *lone, "--turn", "white", status=3)

@@ -12,7 +12,9 @@ State = tuple[int, int, int, int, int]
 
 GONE, HOME = 0, 1
 CELLS = [10 * x + y for x in range(1, 9) for y in range(1, 9)]
-AROUND = defaultdict(set, {cell: {cell + step for step in (-11, -10, -9, -1, 1, 9, 10, 11)} & set(CELLS) for cell in CELLS})
+AROUND = defaultdict(
+    set, {cell: {cell + step for step in (-11, -10, -9, -1, 1, 9, 10, 11)} & set(CELLS) for cell in CELLS}
+)
 START: State = (88, 16, 36, 85, 0)
 
 
@@ -37,8 +39,10 @@ def successors(state: State) -> dict[str, State]:
         prey = HOME if has_hit(prey, 1 - side) else prey
         return (enemy, fighter, prey, bomber, 0) if side else (fighter, enemy, bomber, prey, 1)
 
-    moves = {name(fighter, cell): after(cell, enemy, bomber, GONE if cell == prey else prey)
-             for cell in AROUND[fighter] - AROUND[enemy] - {enemy, bomber}}
+    moves = {
+        name(fighter, cell): after(cell, enemy, bomber, GONE if cell == prey else prey)
+        for cell in AROUND[fighter] - AROUND[enemy] - {enemy, bomber}
+    }
     if bomber > HOME:
         ahead = bomber + (-1 if side else 1)
         if ahead not in state[:4]:
@@ -81,7 +85,9 @@ def solve(starts: Iterable[State]) -> dict[State, int]:
 def position_text(state: State) -> str:
     parts = []
     for side, colour in enumerate(["white", "black"]):
-        pieces = [f"{kind} {cell}" for kind, cell in [("fighter", state[side]), ("bomber", state[2 + side])] if cell > HOME]
+        pieces = [
+            f"{kind} {cell}" for kind, cell in [("fighter", state[side]), ("bomber", state[2 + side])] if cell > HOME
+        ]
         parts += [f"{colour}: {', '.join(pieces)}"] if pieces else []
     homes = ", ".join(str(bomber == HOME).lower() for bomber in state[2:4])
     return "; ".join([*parts, f"home = [{homes}]", f"turn {'black' if state[4] else 'white'}"])

@@ -23,7 +23,9 @@ QUESTIONS = {
 
 
 def position(stones: dict[str, list[str]], mover: str) -> str:
-    return "".join(f"{side}: stone {', '.join(points)}; " for side, points in stones.items() if points) + f"turn {mover}"
+    return (
+        "".join(f"{side}: stone {', '.join(points)}; " for side, points in stones.items() if points) + f"turn {mover}"
+    )
 
 
 def ask(verb: str, size: int, text: str, goal: str, *options: object) -> dict[str, Any]:
@@ -80,7 +82,9 @@ def cases(folder: Path) -> list[Case]:
         stones = {side: re.findall(r"\w+", boards[row["id"]][side]) for side in OTHER}
         mover = row["colour"] if QUESTIONS[row["command"]][2] else OTHER[row["colour"]]
         results, moves = row["results"].split(","), row["moves"].split(",")
-        found.append(Case(row["id"], row["command"], row["vertices"], results, moves, int(row["size"]), position(stones, mover)))
+        found.append(
+            Case(row["id"], row["command"], row["vertices"], results, moves, int(row["size"]), position(stones, mover))
+        )
     return found
 
 
@@ -103,7 +107,12 @@ def ladders(folder: Path) -> list[Ladder]:
             rows.append(re.findall(r"[.XO]", line))
         elif match := re.match(r"!?ladder(?:_any)? ([bw]) (\w+) ([01])", line):
             stones = {
-                side: [f"{COLUMNS[x]}{len(rows) - y}" for y, row in enumerate(rows) for x, cell in enumerate(row) if cell == mark]
+                side: [
+                    f"{COLUMNS[x]}{len(rows) - y}"
+                    for y, row in enumerate(rows)
+                    for x, cell in enumerate(row)
+                    if cell == mark
+                ]
                 for side, mark in (("black", "X"), ("white", "O"))
             }
             owner = "black" if match[1] == "b" else "white"

@@ -23,7 +23,9 @@ class ConcurrentAirCombat(CommandTest):
     def check_row(self, size, cells, parts):
         fighter, bomber, their_fighter, their_bomber = cells.split()
         white = f"fighter {fighter}" + ("" if bomber == "-" else f", bomber {bomber}")
-        answer = self.solve(size, True, "--position", f"white: {white}; black: fighter {their_fighter}, bomber {their_bomber}")
+        answer = self.solve(
+            size, True, "--position", f"white: {white}; black: fighter {their_fighter}, bomber {their_bomber}"
+        )
         self.assertEqual((answer["value"], answer["conclusive"]), ("draw", True), cells)
         ends = [" ".join(step.split("-")[1] for step in part.split(",")) for part in answer["best"]]
         self.assertCountEqual(ends, parts, cells)

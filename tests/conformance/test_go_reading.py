@@ -17,7 +17,9 @@ class GoReading(CommandTest):
         self.assertEqual(len(ladders), 16)
         for ladder in ladders:
             answer = go_reading.ask("avoid", ladder.size, ladder.position, f"capture({ladder.point})", "--order", 1)
-            self.assertEqual((answer["result"], answer["proved"]), ("lost", True) if ladder.works else ("survives", False))
+            self.assertEqual(
+                (answer["result"], answer["proved"]), ("lost", True) if ladder.works else ("survives", False)
+            )
 
     def score(self, questions, least):
         cases = [case for case in go_reading.cases(FOLDER) if case.question in questions]
@@ -36,7 +38,8 @@ class GoReading(CommandTest):
             if not case.is_ko and case.is_contradicted(answer):
                 rows.append(
                     f"  {case.name}: listed {case.results[0]} {' '.join(case.moves)}; found {answer['result']}"
-                    f" {' '.join(answer['moves'][:1])} at order {answer['order']}{', proved' if answer['proved'] else ''}"
+                    f" {' '.join(answer['moves'][:1])} at order {answer['order']}"
+                    f"{', proved' if answer['proved'] else ''}"
                 )
         print("\n".join(rows), file=sys.stderr, flush=True)
         plain = sum(not case.is_ko for case in cases)

@@ -26,8 +26,9 @@ def work(answer):
 
 class Estimates(CommandTest):
     def each(self, positions, *call):
-        done = abg(*call, "--each", self.write("positions", "\n".join(positions)), "--json", "--threads", 1,
-                   timeout=PATIENCE)
+        done = abg(
+            *call, "--each", self.write("positions", "\n".join(positions)), "--json", "--threads", 1, timeout=PATIENCE
+        )
         self.assertEqual(done.returncode, 0, done.stderr)
         answers = [loads(line) for line in done.stdout.splitlines()]
         self.assertEqual(len(answers), len(positions))
@@ -39,12 +40,16 @@ class FourAircraft(Estimates):
         positions = [aircraft.position_text(state) for state in states]
         answers = self.each(positions, "solve", "air_combat_2d", "--method", "lg")
         exact = mean(answer["value"] == VALUES[values[state]] for state, answer in zip(states, answers))
-        kept = mean(-values[aircraft.successors(state)[answer["best"][0]]] == values[state]
-                    for state, answer in zip(states, answers))
+        kept = mean(
+            -values[aircraft.successors(state)[answer["best"][0]]] == values[state]
+            for state, answer in zip(states, answers)
+        )
         ours = mean(map(work, answers[:compared]))
         theirs = mean(map(work, self.each(positions[:compared], "solve", "air_combat_2d", "--method", "alphabeta")))
-        report(f"{len(states)} {title}: value exact {exact:.1%}, move keeps it {kept:.1%}, {mean(map(work, answers)):.0f} "
-               f"nodes; on {compared} of them {ours:.0f} against alpha-beta's {theirs:.0f}")
+        report(
+            f"{len(states)} {title}: value exact {exact:.1%}, move keeps it {kept:.1%}, {mean(map(work, answers)):.0f} "
+            f"nodes; on {compared} of them {ours:.0f} against alpha-beta's {theirs:.0f}"
+        )
         self.assertGreaterEqual(exact, 0.95)
         self.assertGreaterEqual(kept, 0.97)
         self.assertLessEqual(ours, theirs / 10)
@@ -94,16 +99,23 @@ class Chess(Estimates):
     def test_pawn_endings(self):
         records = [line for line in self.records("chess-endings/pawns-3-4.epd") if self.field(line, "c0") != "loss"]
         answers = self.each(records, "solve", "chess", "--method", "lg")
-        kept = sum(re.sub("[-=]", "", answer["best"][0]).lower() in self.field(record, "c1").split()
-                   for record, answer in zip(records, answers))
+        kept = sum(
+            re.sub("[-=]", "", answer["best"][0]).lower() in self.field(record, "c1").split()
+            for record, answer in zip(records, answers)
+        )
         exact = sum(answer["value"] == self.field(record, "c0") for record, answer in zip(records, answers))
-        report(f"{len(records)} pawn endings: value exact {exact}, move keeps it {kept}, {mean(map(work, answers)):.0f} nodes")
+        report(
+            f"{len(records)} pawn endings: value exact {exact}, move keeps it {kept}, "
+            f"{mean(map(work, answers)):.0f} nodes"
+        )
         self.assertGreaterEqual(kept, 0.8 * len(records))
 
     @unittest.skipIf(QUICK, "too slow for --quick")
     def test_botvinnik_and_nadareishvili(self):
-        studies = {"8/p3q1kp/1p2Pnp1/3pQ3/2pP4/1nP3N1/1B4PP/6K1 w - - 0 30": "b2-a3",
-                   "7K/2p5/4p3/2p2kPP/8/4P3/2b5/4n3 w - - 0 1": "g5-g6"}
+        studies = {
+            "8/p3q1kp/1p2Pnp1/3pQ3/2pP4/1nP3N1/1B4PP/6K1 w - - 0 30": "b2-a3",
+            "7K/2p5/4p3/2p2kPP/8/4P3/2b5/4n3 w - - 0 1": "g5-g6",
+        }
         answers = self.each(list(studies), "solve", "chess", "--method", "lg", "--nodes", 100000)
         for move, answer in zip(studies.values(), answers):
             report(f"{move} wins; lg gives {answer['estimate']}, with the line {' '.join(answer['line'])}")
@@ -111,15 +123,20 @@ class Chess(Estimates):
         self.assertEqual([answer["best"][0] for answer in answers], list(studies.values()))
 
     def test_tactics_at_equal_nodes(self):
-        records = self.records("chess-tactics/wacnew.epd")[:20 if QUICK else None]
+        records = self.records("chess-tactics/wacnew.epd")[: 20 if QUICK else None]
         right = [{self.after(record, move) for move in self.field(record, "bm").split()} for record in records]
         solved = {}
         for agent in ["lg", "alphabeta"]:
             answers = self.each(records, "best", "chess", "--agent", agent, "--nodes", 10000)
-            solved[agent] = [self.after(record, answer["move"]) in positions
-                             for record, answer, positions in zip(records, answers, right)]
+            solved[agent] = [
+                self.after(record, answer["move"]) in positions
+                for record, answer, positions in zip(records, answers, right)
+            ]
         for agent, marks in solved.items():
-            report(f"{agent} solves {sum(marks)} of {len(records)} at 10,000 nodes, {sum(marks[1::2])} of them even-numbered")
+            report(
+                f"{agent} solves {sum(marks)} of {len(records)} at 10,000 nodes, "
+                f"{sum(marks[1::2])} of them even-numbered"
+            )
         self.assertGreater(sum(solved["lg"]), sum(solved["alphabeta"]))
 
     def after(self, record, move):
