@@ -55,14 +55,15 @@ static void grammar_error(const Span *place, Parser *parser, const char *message
 %token STEP "step" COMPULSORY "compulsory" START "start" EACH "each" AFTER "after" RESOLVE "resolve"
 %token MAPPING "mapping" POSITIONAL "positional" REDUCIBLE "reducible" STRATEGY "strategy"
 %token SETTLE "settle" TARGET "target" REPETITION "repetition" DRAW "draw" EVALUATE "evaluate" GOAL "goal"
-%token TEST "test"
+%token MODEL "model" PLAN "plan" TEST "test"
 
 %token MOVES "moves" CAPTURES "captures" REACHES "reaches" STRIKES "strikes" ON "on" AIMS "aims"
 
 %token EXTENDS "extends" ALTERNATE "alternate" TOGETHER "together" VALUE "value" UNITS "units" WIN "win"
 %token LOSS "loss" SCORE "score" WHEN "when" AT "at" FORBIDDEN "forbidden" OF "of" DO "do"
 %token LOSES "loses" RELATE "relate" IMAGE "image" REVERSIBLE "reversible" RANK "rank" AS "as"
-%token BECOMES "becomes" FROM "from" TO "to" ACHIEVED "achieved" FAILED "failed" AVOIDS "avoids" WITH "with"
+%token BECOMES "becomes" FROM "from" TO "to" ACHIEVED "achieved" FAILED "failed" AVOIDS "avoids"
+%token ASSUME "assume" SERVES "serves" WITH "with"
 
 %token NOT_IN "not in" EQUAL "==" NOT_EQUAL "!=" LESS "<" LESS_EQUAL "<=" GREATER ">" GREATER_EQUAL ">="
 %token RANGE ".." BAR "|" AMPERSAND "&" PLUS "+" MINUS "-" STAR "*" SLASH "/" PERCENT "%" ARROW "->"
@@ -93,6 +94,8 @@ static void grammar_error(const Span *place, Parser *parser, const char *message
 %type <Nodes> next_steps goal_clauses
 %type <Node *> definition origin mapping_clause
 %type <Nodes> mapping_clauses
+%type <Node *> purpose model_clause
+%type <Nodes> model_clauses
 %type <Form> order hook outcome mode
 %type <Operation> assignment
 %type <bool> piece_word move_word
@@ -150,6 +153,15 @@ declaration:
                                     { $$ = NODE(GOAL, @$, .name = $2, .items = $3,
                                                 .value = NODE(UNARY, @5, .operation = OPERATION_NOT,
                                                               .value = $5)); }
+| "goal" name parameters "serves" expr
+                                    { $$ = NODE(SERVES, @$, .left = $2, .items = $3, .value = $5); }
+| "model" name parameters purpose "{" model_clauses "}"
+                                    { $$ = NODE(MODEL, @$, .name = $2, .items = $3, .value = $4,
+                                                .body = NODE(BLOCK, @6, .items = $6)); }
+| "plan" name "for" expr "{" model_clauses "}"
+                                    { $$ = NODE(PLAN, @$, .name = $2, .value = $4,
+                                                .body = NODE(BLOCK, @6, .items = $6)); }
+| "evaluate" expr "for" name        { $$ = NODE(APPRAISAL, @$, .value = $2, .right = $4); }
 | "test" string clause_block        { $$ = NODE(TEST, @$, .value = $2, .items = $3); }
 
 definition:
@@ -182,6 +194,7 @@ worth:     %empty { $$ = NULL; } | "value" expr     { $$ = $2; }
 units:     %empty { $$ = NULL; } | "units" expr     { $$ = $2; }
 initial:   %empty { $$ = NULL; } | "=" expr         { $$ = $2; }
 side:      %empty { $$ = NULL; } | "for" name       { $$ = $2; }
+purpose:   %empty { $$ = NULL; } | "for" expr       { $$ = $2; }
 condition: %empty { $$ = NULL; } | "when" expr      { $$ = $2; }
 action:    %empty { $$ = NULL; } | "do" block       { $$ = $2; }
 compared:  %empty { $$ = NONE; } | "of" names       { $$ = $2; }
@@ -226,6 +239,14 @@ goal_clause:
 | "failed" "when" expr   { $$ = NODE(CLAUSE, @$, .name = build_name(parser, @1), .items = ADD(NONE, $3)); }
 | NAME expr              { $$ = NODE(CLAUSE, @$, .name = build_name(parser, @1), .items = ADD(NONE, $2)); }
 | error                  { $$ = RECOVER(@1); }
+
+model_clause:
+  model_word exprs    { $$ = NODE(CLAUSE, @$, .name = build_name(parser, @1), .items = $2); }
+| "assume" block      { $$ = NODE(CLAUSE, @$, .name = build_name(parser, @1), .body = $2); }
+| "let" name "=" expr { $$ = NODE(LET, @$, .name = $2, .value = $4); }
+| error               { $$ = RECOVER(@1); }
+
+model_word: NAME | "when" | "value" | "serves"
 
 piece_block: %empty { $$ = NONE; } | "{" "}" { $$ = NONE; } | "{" piece_clauses "}" { $$ = $2; }
 
@@ -345,6 +366,7 @@ parameter_list: parameter    { $$ = ADD(NONE, $1); } | parameter_list "," parame
 statements:     statement    { $$ = ADD(NONE, $1); } | statements END statement       { $$ = ADD($1, $3); }
 clauses:        clause       { $$ = ADD(NONE, $1); } | clauses END clause             { $$ = ADD($1, $3); }
 goal_clauses:   goal_clause  { $$ = ADD(NONE, $1); } | goal_clauses END goal_clause   { $$ = ADD($1, $3); }
+model_clauses:  model_clause { $$ = ADD(NONE, $1); } | model_clauses END model_clause { $$ = ADD($1, $3); }
 piece_clauses:  piece_clause { $$ = ADD(NONE, $1); } | piece_clauses END piece_clause { $$ = ADD($1, $3); }
 
 number: NUMBER               { $$ = build_number(parser, @1); }
@@ -359,7 +381,7 @@ clause_word:
 | "settle" | "target" | "repetition" | "draw" | "test" | "moves" | "captures" | "reaches" | "strikes" | "on"
 | "aims" | "extends" | "alternate" | "together" | "value" | "units" | "win" | "loss" | "score" | "when"
 | "at" | "forbidden" | "of" | "do" | "becomes" | "from" | "to" | "evaluate" | "goal" | "achieved" | "failed"
-| "avoids"
+| "avoids" | "model" | "plan" | "assume" | "serves"
 
 %%
 

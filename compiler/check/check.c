@@ -191,6 +191,7 @@ const TypedGame *check_game(Checker *checker, const Board *board) {
         check_declaration(checker, checker->declarations.items[i]);
     check_goals(checker);
     check_claims(checker);
+    check_strategy(checker);
     for (uint32_t i = 0; i < checker->scope->symbol_count; i++)
         if (checker->scope->symbols[i]->tag == SYMBOL_DEFINITION)
             check_definition(checker, checker->scope->symbols[i]);

@@ -15,6 +15,8 @@ typedef struct {
     size_t setting_count;
     bool has_probes;       /* whether the tests' `expect` conditions will be compiled */
     TypedMapping *mapping; /* if not NULL, its half is checked in place of the game's own claims */
+    bool has_strategy;     /* the bundled models and plans are wanted too */
+    bool is_learning;      /* a game without patterns is given one for each goal */
 
     /* Returns the name of a standard library that defines `name`, or NULL. For hints. */
     const char *(*find_library)(void *context, const char *name);

@@ -120,7 +120,7 @@ struct Checker {
 
     Frame *frame, outermost;
     Depth depth;
-    uint32_t definition_count;
+    uint32_t definition_count, goal_tree_steps;
     uint32_t failure_count; /* errors, with those passed over in silence */
 
     const Node *board_declaration; /* or NULL */

@@ -38,6 +38,10 @@ void check_test(Checker *checker, const Node *node);
 /* Checks the game's goals, and those of its libraries that it does not replace. */
 void check_goals(Checker *checker);
 
+/* Checks the models and plans of the game and its libraries, and derives the goal tree. It does nothing if
+ * all of them are bundled and the request has no use for them. */
+void check_strategy(Checker *checker);
+
 /* Returns the place among `words` of the clause's name, or NO_INDEX after reporting that `owner`, such
  * as "a test", has no such clause. A NULL ends the words. */
 int check_clause_name(Checker *checker, const Node *clause, const char *const *words, const char *owner);

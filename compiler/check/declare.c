@@ -120,7 +120,8 @@ static void check_file(Checker *checker, const Module *module) {
 static bool suits_library(const Node *node) {
     return node->kind == NODE_VERSION || node->kind == NODE_IMPORT || node->kind == NODE_CONST ||
            node->kind == NODE_LET || node->kind == NODE_FUNCTION || node->kind == NODE_ENUM ||
-           node->kind == NODE_GOAL;
+           node->kind == NODE_GOAL || node->kind == NODE_MODEL || node->kind == NODE_PLAN ||
+           node->kind == NODE_SERVES || node->kind == NODE_APPRAISAL;
 }
 
 static void make_visible(Checker *checker, Scope *scope, const Scope *library) {
@@ -155,7 +156,7 @@ static const Scope *library_scope(Checker *checker, const Module *module) {
         else
             checker_report(checker, CODE_MISPLACED_DECLARATION, node->span,
                            "this belongs in a game, and the file is imported as a library")
-                ->help = "a library has only `import`, `const`, `let`, `fn`, `enum` and `goal`";
+                ->help = "a library has only `import`, `const`, `let`, `fn`, `enum`, goals, models and plans";
     }
     return scope;
 }

@@ -335,6 +335,34 @@ typedef struct {
     uint32_t part_count;
 } DeclaredGoal;
 
+/* A `try`: the moves whose last point is in `to`, and whose first is in `from`. */
+typedef struct {
+    bool names_rule; /* only the moves of `choice`, a rule or a kind */
+    Choice choice;
+    Term *from, *to; /* sets; NULL for any point */
+} TryClause;
+
+/* A model, or a plan, which has its goal's parameters. */
+typedef struct {
+    GeneralRule signature; /* its prelude is the `let`s and `when`s, and its effects are `assume` */
+    ModelRule rule;        /* without the signature; its strings are the compilation's */
+    GoalPart goal;
+    Term *value, *risk, *effort; /* numbers; each may be NULL */
+    Local *change;               /* as `value` sees it */
+    Local *zones[INPUT_COUNT];   /* `protected` and `intercepted`, or NULL where they are not used */
+    TryClause *attempts;
+    uint32_t attempt_count;
+    Terms features;
+} DeclaredModel;
+
+typedef struct {
+    DeclaredModel *models;
+    Concept *concepts;
+    ConceptLink *links;
+    uint32_t model_count, concept_count, link_count;
+    Term *evaluation; /* `evaluate ... for models`, or NULL */
+} DeclaredStrategy;
+
 typedef struct {
     Span span;
     const Source *game_file; /* which may be a variant of the one that declares the board */
@@ -360,6 +388,7 @@ typedef struct {
     RepetitionRule *repetitions;
     uint32_t param_count, kind_count, variable_count, rule_count, compulsory_count, target_count;
     DeclaredGoal *goals;
+    DeclaredStrategy strategy;
     uint32_t repetition_count, goal_count;
 
     Block start, each_move, after_move, resolve, settle; /* each sort's blocks, joined */

@@ -15,6 +15,7 @@ static const Sort sorts[] = {
     {"resolve", NODE_HOOK, FORM_RESOLVE},   {"repetition", NODE_REPETITION, FORM_NONE},
     {"draw", NODE_DRAW_AFTER, FORM_NONE},   {"compulsory", NODE_COMPULSORY, FORM_NONE},
     {"evaluate", NODE_EVALUATE, FORM_NONE}, {"goal", NODE_GOAL, FORM_NONE},
+    {"model", NODE_MODEL, FORM_NONE},       {"plan", NODE_PLAN, FORM_NONE},
 };
 enum { SORT_COUNT = sizeof sorts / sizeof *sorts };
 
@@ -35,6 +36,9 @@ static const char *key_of(Checker *checker, const Node *declaration) {
     case NODE_DRAW_AFTER: return "<draw>";
     case NODE_EVALUATE: return "<evaluate>";
     case NODE_GOAL: return arena_format(checker->arena, "goal %s", name->text);
+    case NODE_MODEL: return arena_format(checker->arena, "model %s", name->text);
+    case NODE_PLAN: return arena_format(checker->arena, "plan %s", name->text);
+    case NODE_APPRAISAL: return "<appraisal>";
     case NODE_HOOK: return declaration->form == FORM_START ? "<start>" : NULL;
     case NODE_MOVE:
     case NODE_STEP: return arena_format(checker->arena, "rule %s", name->text);

@@ -64,6 +64,8 @@ static const TypedGame *check(Compilation *compilation, const Unit *unit) {
         .setting_count = request->setting_count,
         .has_probes = request->has_probes,
         .mapping = unit->reading,
+        .has_strategy = request->has_strategy,
+        .is_learning = request->is_learning,
         .find_library = find_library,
         .context = &compilation->loader,
     };

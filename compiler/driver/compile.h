@@ -13,6 +13,8 @@ typedef struct {
     size_t setting_count;
     bool has_probes;     /* compile the tests' `expect` conditions, numbered in order from 0 */
     bool has_symmetries; /* prove them */
+    bool has_strategy;   /* compile the goal tree, and the bundled models and plans as well as the user's */
+    bool is_learning;    /* give a game without patterns one for each goal */
     Passes omitted;      /* the optimisations to leave out */
 } CompileRequest;
 

@@ -34,11 +34,25 @@ static bool read_passes(const char *names, Passes *passes, Error *error) {
     return true;
 }
 
+/* A large rule set takes longer to compile than its game, so a call that cannot use it leaves it out. */
+static bool may_use_strategy(const Command *command) {
+    static const char *const verbs[] = {"goals", "plan", "learn", "compile", "build", "ir"};
+    for (size_t i = 0; i < sizeof verbs / sizeof *verbs; i++)
+        if (strcmp(command->verb->name, verbs[i]) == 0)
+            return true;
+    const char *agents = option_text(&command->options, OPTION_AGENT);
+    if (!agents)
+        agents = option_text(&command->options, OPTION_AGENTS);
+    return agents && strstr(agents, "strategic");
+}
+
 bool open_request(const Command *command, CompileRequest *request, Error *error) {
     *request = (CompileRequest){
         .path = command->path,
         .settings = command->options.settings,
         .setting_count = command->options.setting_count,
+        .has_strategy = may_use_strategy(command),
+        .is_learning = strcmp(command->verb->name, "learn") == 0,
         .omitted = option_is_given(&command->options, OPTION_UNOPTIMISED) ? ALL_PASSES : 0,
     };
     return read_passes(option_text(&command->options, OPTION_WITHOUT), &request->omitted, error);

@@ -166,7 +166,7 @@ Int write_goal_matters(Lowering *lowering) {
     return write_goals_with(lowering, CLAUSE_MATTERS, write_matters);
 }
 
-static Int is_member(Lowering *lowering, const Parameter *parameter) {
+Int is_member(Lowering *lowering, const Parameter *parameter) {
     Builder *code = lowering->code;
     const Value value = bound_value(lowering, parameter->local);
     const Value domain = lower_term(lowering, parameter->domain);
@@ -178,7 +178,7 @@ static Int is_member(Lowering *lowering, const Parameter *parameter) {
                 less(code, constant(code, NOWHERE), unit_point(lowering, value.scalar)));
 }
 
-static Int instance_of_part(Lowering *lowering, const GoalPart *part) {
+Int instance_of_part(Lowering *lowering, const GoalPart *part) {
     Builder *code = lowering->code;
     const Rule *encoding = &lowering->program->goals[part->step.goal].signature;
     Int instance = constant(code, part->step.goal);

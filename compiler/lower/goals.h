@@ -17,4 +17,10 @@ Int write_goal_bind(Lowering *lowering);
 Int write_goal_tries(Lowering *lowering);
 Int write_goal_matters(Lowering *lowering);
 
+/* Returns whether the value that a parameter is bound to lies in its domain. */
+Int is_member(Lowering *lowering, const Parameter *parameter);
+
+/* Returns the instance of a goal with these arguments, or NO_MOVE if one is out of range. */
+Int instance_of_part(Lowering *lowering, const GoalPart *part);
+
 #endif

@@ -6,6 +6,7 @@
 #include "compiler/lower/expression.h"
 #include "compiler/lower/goals.h"
 #include "compiler/lower/layout.h"
+#include "compiler/lower/models.h"
 #include "compiler/lower/rules.h"
 #include "compiler/lower/survey.h"
 
@@ -191,6 +192,7 @@ bool lower_game(const TypedGame *game, bool has_probes, Passes omitted, Program 
     /* A lookup reads a whole line, which would blur the points that `why` blames. */
     lowering->code->omitted |= 1 << PASS_LOOKUPS | 1 << PASS_TABLES;
     write_describing_entries(lowering);
+    write_strategy(lowering);
     if (is_sound(lowering))
         builder_finish(lowering->code);
     return is_sound(lowering);

@@ -38,6 +38,8 @@ static const char *const declaration_examples[TOKEN_WITH + 1] = {
     [TOKEN_DRAW] = "draw after 100 turns without CONDITION",
     [TOKEN_EVALUATE] = "evaluate count(my.pieces) - count(their.pieces)",
     [TOKEN_GOAL] = "goal take(p in their.pieces) { achieved when CONDITION }",
+    [TOKEN_MODEL] = "model kill(p in their.pieces) for take(p) { when CONDITION; assume { remove p } }",
+    [TOKEN_PLAN] = "plan chase for take(p) { when CONDITION; try SET }",
     [TOKEN_TEST] = "test \"what it shows\" { perft 20, 400 }",
 };
 
@@ -59,6 +61,7 @@ static const char *const block_examples[TOKEN_WITH + 1] = {
     [TOKEN_RELATE] = "relate when CONDITION",
     [TOKEN_IMAGE] = "image { ... }",
     [TOKEN_REVERSIBLE] = "reversible rank NUMBER",
+    [TOKEN_ASSUME] = "assume { remove p }",
     [TOKEN_WITH] = "with size = 5",
     [TOKEN_COMPULSORY] = "compulsory captures RELATION",
     [TOKEN_MOVES] = "moves RELATION do { ... }",

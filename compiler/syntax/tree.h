@@ -39,7 +39,12 @@ typedef enum {
     NODE_EVALUATE,   /* `value` */
     NODE_GOAL,       /* `name`; `items`: NODE_BINDINGs and NODE_GIVENs; and either `body`, of NODE_CLAUSEs, or
                         `value`, which combines other goals; `avoids G` is read as `= not G` */
-    NODE_TEST,       /* `value`: the title, a NODE_STRING; `items`: NODE_CLAUSEs and NODE_WITHs */
+    NODE_MODEL,  /* `name`; `items`: NODE_BINDINGs and NODE_GIVENs; `value`?: its goal; `body`, of NODE_LETs
+                    and NODE_CLAUSEs, of which `assume` has a `body` */
+    NODE_PLAN,   /* the same, with a goal and no `items` */
+    NODE_SERVES, /* `left`: a goal's name; `items`: parameters, which are a mistake; `value` */
+    NODE_APPRAISAL, /* evaluate `value` for `right` */
+    NODE_TEST,      /* `value`: the title, a NODE_STRING; `items`: NODE_CLAUSEs and NODE_WITHs */
 
     /* Claims, and the clauses of a mapping beside NODE_WITH, NODE_CONST, NODE_LET and NODE_FUNCTION. */
     NODE_POSITIONAL, /* `value` */

@@ -198,6 +198,17 @@ void referee_hint(Referee *referee, Entry entry, const State *state, Move instan
     referee->machine.inputs[INPUT_POINTS] = NULL;
 }
 
+int64_t referee_ask_model(Referee *referee, Entry entry, const State *state, Move instance, int64_t question,
+                          const Word *const zones[INPUT_COUNT], MoveList *list) {
+    for (int i = 0; i < INPUT_COUNT; i++)
+        referee->machine.inputs[i] = zones[i];
+    const int64_t result = list ? (int64_t)run_for_list(referee, entry, state, instance, question, list)
+                                : run(referee, entry, state, instance, question);
+    for (int i = 0; i < INPUT_COUNT; i++)
+        referee->machine.inputs[i] = NULL;
+    return result;
+}
+
 uint64_t referee_count_moves(Referee *referee, const State *state) {
     return (uint64_t)run(referee, ENTRY_COUNT, state, 0, 0);
 }

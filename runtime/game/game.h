@@ -111,6 +111,11 @@ int64_t referee_ask_goal(Referee *referee, Entry entry, const State *state, Move
 void referee_hint(Referee *referee, Entry entry, const State *state, Move instance, int owner, int64_t number,
                   const Word *zone, MoveList *list);
 
+/* Runs an entry for models, with `zones` as its two inputs. Returns its result; or if `list` is not NULL,
+ * appends what it emits and returns how many. */
+int64_t referee_ask_model(Referee *referee, Entry entry, const State *state, Move instance, int64_t question,
+                          const Word *const zones[INPUT_COUNT], MoveList *list);
+
 /* Returns the number of legal moves, without listing them. */
 uint64_t referee_count_moves(Referee *referee, const State *state);
 

@@ -153,6 +153,34 @@ static void put_goal(Text *image, const GoalRule *goal) {
     PUT_LIST(image, goal->steps, goal->step_count, put_goal_step);
 }
 
+static void put_model(Text *image, const ModelRule *model) {
+    put_rule(image, &model->signature);
+    put(image, model->role);
+    put(image, (uint32_t)(model->goal + 1));
+    put(image, (uint32_t)(model->inverse + 1));
+    put(image, model->has_tries);
+    put(image, model->uses_change);
+    put(image, model->uses_zones);
+    put_string(image, model->heading);
+    put_string(image, model->conditions);
+    put_string(image, model->effect);
+    put(image, model->feature_count);
+    for (uint32_t i = 0; i < model->feature_count; i++)
+        put_string(image, model->features[i]);
+}
+
+static void put_concept(Text *image, const Concept *concept) {
+    put_string(image, concept->name);
+    put(image, concept->sort);
+}
+
+static void put_link(Text *image, const ConceptLink *link) {
+    put(image, link->from);
+    put(image, link->to);
+    put(image, link->hinders);
+    put(image, link->swaps_sides);
+}
+
 static void put_note(Text *image, const Note *note) {
     put_string(image, note->text);
     put_string(image, note->file);
@@ -220,6 +248,9 @@ static void put_description(Text *image, const Program *program) {
     PUT_LIST(image, program->fields, program->field_count, put_field);
     PUT_LIST(image, program->rules, program->rule_count, put_rule);
     PUT_LIST(image, program->goals, program->goal_count, put_goal);
+    PUT_LIST(image, program->models, program->model_count, put_model);
+    PUT_LIST(image, program->concepts, program->concept_count, put_concept);
+    PUT_LIST(image, program->links, program->link_count, put_link);
     PUT_LIST(image, program->notes, program->note_count, put_note);
     put_symmetries(image, program);
 }
@@ -481,6 +512,36 @@ static void get_goal(Reader *reader, GoalRule *goal) {
     GET_LIST(reader, goal->steps, goal->step_count, get_goal_step);
 }
 
+static void get_feature(Reader *reader, const char **feature) {
+    *feature = get_string(reader);
+}
+
+static void get_model(Reader *reader, ModelRule *model) {
+    get_rule(reader, &model->signature);
+    model->role = (ModelRole)get_up_to(reader, ROLE_PLAN);
+    model->goal = (int32_t)get_up_to(reader, 1 << RULE_BITS) - 1;
+    model->inverse = (int32_t)get_up_to(reader, 1 << RULE_BITS) - 1;
+    model->has_tries = get_flag(reader);
+    model->uses_change = get_flag(reader);
+    model->uses_zones = get_flag(reader);
+    model->heading = get_string(reader);
+    model->conditions = get_string(reader);
+    model->effect = get_string(reader);
+    GET_LIST(reader, model->features, model->feature_count, get_feature);
+}
+
+static void get_concept(Reader *reader, Concept *concept) {
+    concept->name = get_string(reader);
+    concept->sort = (ConceptSort)get_up_to(reader, CONCEPT_PLAN);
+}
+
+static void get_link(Reader *reader, ConceptLink *link) {
+    link->from = get(reader);
+    link->to = get(reader);
+    link->hinders = get_flag(reader);
+    link->swaps_sides = get_flag(reader);
+}
+
 static void get_note(Reader *reader, Note *note) {
     note->text = get_string(reader);
     note->file = get_string(reader);
@@ -551,6 +612,9 @@ static void get_description(Reader *reader, Program *program) {
     GET_LIST(reader, program->fields, program->field_count, get_field);
     GET_LIST(reader, program->rules, program->rule_count, get_rule);
     GET_LIST(reader, program->goals, program->goal_count, get_goal);
+    GET_LIST(reader, program->models, program->model_count, get_model);
+    GET_LIST(reader, program->concepts, program->concept_count, get_concept);
+    GET_LIST(reader, program->links, program->link_count, get_link);
     GET_LIST(reader, program->notes, program->note_count, get_note);
     get_symmetries(reader, program);
 }

@@ -29,6 +29,9 @@ static const char *const ENTRY_NAMES[ENTRY_TOTAL] = {
     [ENTRY_GOAL_TEST] = "goal_test",
     [ENTRY_GOAL_TRIES] = "goal_tries",
     [ENTRY_GOAL_MATTERS] = "goal_matters",
+    [ENTRY_MODEL_MATCH] = "model_match",
+    [ENTRY_MODEL_ASK] = "model_ask",
+    [ENTRY_MODEL_EVALUATE] = "model_evaluate",
     [ENTRY_GOAL_BIND] = "goal_bind",
 };
 

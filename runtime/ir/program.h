@@ -115,6 +115,53 @@ enum {
     BIND_TOTAL,
 };
 
+/* A pattern is a model with `features`: `abg learn` makes rules from it, and the search leaves it out. */
+typedef enum { ROLE_MODEL, ROLE_PATTERN, ROLE_PLAN } ModelRole;
+
+/* A `model` or a `plan`. An instance is packed as a move is; a plan's has the arguments of its goal's. */
+typedef struct {
+    Rule signature;
+    ModelRole role;
+    int32_t goal, inverse; /* a goal, and a model; each may be NO_INDEX */
+    bool has_tries, uses_change, uses_zones;
+
+    /* A pattern's source, for the rules that are made from it. */
+    const char *heading, *conditions, *effect; /* from its name to its brace; whole lines; whole lines */
+    const char **features;
+    uint32_t feature_count;
+} ModelRule;
+
+/* What ENTRY_MODEL_ASK is asked. Unless the instance matches, each answer is 0 and nothing is done. */
+enum {
+    QUERY_MATCHES, /* returns 1 */
+    QUERY_ASSUME,  /* makes the state the predicted one */
+    QUERY_VALUE,   /* returns `value`; the change in the evaluation, plus LARGEST_CHANGE, times QUERY_TOTAL is
+                    * added
+                    */
+    QUERY_RISK,    /* returns `risk` */
+    QUERY_EFFORT,  /* returns `budget`, or 0 */
+    QUERY_GOAL,    /* returns its goal's instance, or NO_MOVE if an argument is out of range */
+    QUERY_TRIES,   /* emits for each `try` and rule: the rule, its first points, NO_MOVE, its last points,
+                    * NO_MOVE
+                    */
+    QUERY_FEATURES, /* emits each feature */
+    QUERY_TOTAL,
+};
+enum { LARGEST_CHANGE = 1 << 30, ANY_POINT = -2 /* emitted for a `try` in place of all the points */ };
+
+/* The goal tree is the unfolding of these from concept 0, which is winning. */
+typedef enum { CONCEPT_NOTION, CONCEPT_GOAL, CONCEPT_MODEL, CONCEPT_PLAN } ConceptSort;
+typedef struct {
+    const char *name;
+    ConceptSort sort;
+} Concept;
+
+/* `from` depends on `to`: on the other side's if `swaps_sides`. A link that both helps and hinders is two. */
+typedef struct {
+    uint32_t from, to;
+    bool hinders, swaps_sides;
+} ConceptLink;
+
 /* Words from the source, for faults and explanations. In a fault's text, `{}` stands for its value. */
 typedef struct {
     const char *text;
@@ -156,7 +203,7 @@ enum { REACH_CAPTURING = 1, REACH_REVERSED = 2, REACH_VICTIM = 4 };
 enum { INPUT_POINTS, INPUT_OBSTACLES, INPUT_COUNT };
 
 /* What a game can be asked; `a` and `b` are the arguments, and a `piece` is kind * SIDE_COUNT + side.
- * Only APPLY, PLAY, PLAYOUT, PASS, CLAIM, BLANK, START and SETTLE leave the state changed. */
+ * Only APPLY, PLAY, PLAYOUT, PASS, CLAIM, MODEL_ASK, BLANK, START and SETTLE leave the state changed. */
 typedef enum {
     /* Hot entries, which native code provides. A finished game has no moves, the two draws aside. */
     ENTRY_MOVES,       /* emits each legal move once */
@@ -181,6 +228,12 @@ typedef enum {
     ENTRY_GOAL_TEST,    /* returns a TESTED value, or else `needs` at order n - 1, or 0 if n is 0 */
     ENTRY_GOAL_TRIES,   /* emits `tries` at order n */
     ENTRY_GOAL_MATTERS, /* emits `matters`, with INPUT_POINTS as the zone */
+
+    /* For models and plans, b is the owner plus SIDE_COUNT times a number n. The two inputs are the pieces
+     * that have a protected zone, and those that have an intercepted one. */
+    ENTRY_MODEL_MATCH,    /* emits the instances that match, of the models whose role is n */
+    ENTRY_MODEL_ASK,      /* answers the QUERY n about instance a */
+    ENTRY_MODEL_EVALUATE, /* returns the evaluation that models use */
     HOT_ENTRY_COUNT,
 
     ENTRY_BLANK = HOT_ENTRY_COUNT, /* makes a zeroed state one with no pieces and initial variables */
@@ -253,6 +306,10 @@ typedef struct {
     Field *fields;
     Rule *rules;
     GoalRule *goals;
+    uint32_t model_count, concept_count, link_count; /* 0 where a call has no use for them */
+    ModelRule *models;
+    Concept *concepts;
+    ConceptLink *links;
     Note *notes;
 
     Claims *claims; /* NULL if the file makes none */

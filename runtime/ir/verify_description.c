@@ -295,6 +295,26 @@ static bool verify_goal(const Program *program, const GoalRule *goal, Error *err
                         : verify_rule(program, &goal->signature, error);
 }
 
+static bool verify_strategy(const Program *program, Error *error) {
+    if (program->model_count > 1 << RULE_BITS)
+        return REFUSE(error, "there are more than %d models and plans", 1 << RULE_BITS);
+    for (uint32_t i = 0; i < program->model_count; i++) {
+        const ModelRule *model = &program->models[i];
+        if (model->goal >= (int64_t)program->goal_count || model->inverse >= (int64_t)program->model_count ||
+            (model->role != ROLE_MODEL && model->goal == NO_INDEX))
+            return REFUSE(error, "model %u lacks its goal or its inverse", i);
+        if (model->signature.parameter_count > MAX_GOAL_PARAMETERS)
+            return REFUSE(error, "model %u has too many parameters", i);
+        if (!verify_rule(program, &model->signature, error))
+            return error_prefix(error, "model %u: ", i);
+    }
+    for (uint32_t i = 0; i < program->link_count; i++)
+        if (program->links[i].from >= program->concept_count ||
+            program->links[i].to >= program->concept_count)
+            return REFUSE(error, "link %u of the goal tree lacks an end", i);
+    return true;
+}
+
 static bool verify_words(const Program *program, Error *error) {
     if (!program->title || !has_every_string(program->sides, SIDE_COUNT))
         return REFUSE(error, "the title or a side's name is missing");
@@ -326,6 +346,8 @@ bool program_verify_description(const Program *program, Error *error) {
     for (uint32_t i = 0; i < program->goal_count; i++)
         if (!verify_goal(program, &program->goals[i], error))
             return error_prefix(error, "goal %u: ", i);
+    if (!verify_strategy(program, error))
+        return false;
     for (uint32_t i = 0; i < program->table_count; i++)
         if (program->tables[i].length && !program->tables[i].entries)
             return REFUSE(error, "table %u has no entries", i);

@@ -77,7 +77,7 @@ class Library(CommandTest):
 
     def test_the_manual_gives_every_definition_with_its_comment(self):
         manual = (ROOT / "docs" / "stdlib.md").read_text(encoding="utf-8")
-        definition = re.compile(r"^(.*)\n(?:const|let|fn|goal) (\w+(?:\(.*?\))?)", re.MULTILINE)
+        definition = re.compile(r"^(.*)\n(?:const|let|fn|goal) (?!\w+ serves)(\w+(?:\(.*?\))?)", re.MULTILINE)
         rows = [
             f"| `{name}` | {comment.removeprefix('# ')} |"
             for path in (ROOT / "stdlib").glob("*.abg")

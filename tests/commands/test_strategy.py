@@ -1,0 +1,234 @@
+"""Models, plans, the goal tree, strategic search and learning."""
+
+import random
+from xml.etree import ElementTree
+
+from harness import ROOT, CommandTest, abg
+
+REGIONS = ROOT / "tests" / "data" / "strategy" / "three_regions.abg"
+
+ROW = """game "Row"
+import grid
+board rectangle(8, 1)
+sides black, white
+piece stone
+var points_of: [side] 0..999
+move place(p in empty) { put my.stone on p }
+target draw when not empty
+"""
+
+FIELD = """game "Field"
+import grid
+board square(6)
+sides black, white
+piece stone
+move place(p in empty) { put my.stone on p }
+move take(p in their.stone) { written "x", p; remove p }
+target draw when not empty
+goal capture(p in their.stone) { achieved when p not in their.stone }
+"""
+
+
+def scores(answer):
+    return {each["model"]: each["score"] for each in answer["ranking"]}
+
+
+class WorkedExample(CommandTest):
+    def test_the_table_at_each_depth(self):
+        table = {1: (60, 80, 90, "protect_c"), 2: (-20, -40, -30, "kill_a"), 3: (60, 50, 50, "kill_a")}
+        for depth, (kill, connect, protect, theme) in table.items():
+            answer = self.answer("plan", REGIONS, "--depth", depth)
+            self.assertEqual(scores(answer), {"kill_a": kill, "connect_y": connect, "protect_c": protect})
+            self.assertEqual((answer["theme"], answer["move"], answer["footprint"]), (theme, theme[-1], [theme[-1]]))
+            self.assertEqual((answer["verified"], answer["dropped"]), ("proved", []))
+
+    def test_the_next_goal_takes_over_when_the_plans_fail(self):
+        answer = self.answer("plan", REGIONS, "-D", "firm=true")
+        self.assertEqual((answer["theme"], answer["move"]), ("protect_c", "c"))
+        self.assertEqual(answer["dropped"], [{"model": "kill_a", "reason": "no legal move", "plan": "at_once"}])
+
+    def test_every_engine_and_a_compiled_game_agree(self):
+        compiled = self.folder / "regions.abgc"
+        self.output("compile", REGIONS, "-o", compiled)
+        expected = self.answer("plan", REGIONS, "--depth", 3, "--engine", "interp")["ranking"]
+        self.assertEqual(self.answer("plan", compiled, "--depth", 3)["ranking"], expected)
+        self.assertEqual(self.output("goals", compiled), self.output("goals", REGIONS))
+        if abg("perft", REGIONS, "--depth", 1, "--engine", "jit").returncode == 0:
+            self.assertEqual(self.answer("plan", REGIONS, "--depth", 3, "--engine", "jit")["ranking"], expected)
+
+
+class Search(CommandTest):
+    def test_alpha_beta_equals_minimax(self):
+        def minimax(models, side, altered, depth):
+            if depth == 0:
+                return 0
+            gains = [
+                gain - minimax(models, 1 - side, altered | cells, depth - 1)
+                for owner, cells, gain in models
+                if owner == side and not cells & altered
+            ]
+            return max(gains) if gains else -minimax(models, 1 - side, altered, depth - 1)
+
+        for seed in range(12):
+            chance = random.Random(seed)
+            models, source = [], ROW
+            for number in range(12):
+                read, written = chance.choices("abcdefgh", k=2)
+                value, risk = chance.randint(-5, 20), chance.randint(0, 10)
+                models.append((number % 2, {read, written}, value * (10 - risk)))
+                source += (
+                    f"model m{number} {{ when me == {('black', 'white')[number % 2]} and {read}1 in empty\n"
+                    f"    risk {risk}; assume {{ put my.stone on {written}1; points_of[me] += {value + 5} }} }}\n"
+                )
+            source += "evaluate points_of[me] - 5 * count(my.stone) - points_of[they] + 5 * count(their.stone)\n"
+            depth = 2 + seed % 4
+            expected = {
+                f"m{number}": gain - minimax(models, 1, cells, depth - 1)
+                for number, (owner, cells, gain) in enumerate(models)
+                if owner == 0
+            }
+            self.assertEqual(scores(self.answer("plan", self.write("row.abg", source), "--depth", depth)), expected)
+
+    def test_a_declared_inverse_is_excluded_on_the_same_arguments_only(self):
+        models = """model build(n in 1..2) { when me == black; value n; try a1; %s }
+model spoil(n in 1..2) { when me == white; value 5 * n }\n"""
+        free = self.answer("plan", self.write("free.abg", ROW + models % "risk 0"))
+        bound = self.answer("plan", self.write("bound.abg", ROW + models % "inverse spoil"))
+        self.assertEqual(scores(free), {"build(1)": -90, "build(2)": -80})
+        self.assertEqual(scores(bound), {"build(1)": -90, "build(2)": -30})
+
+    def test_symmetric_matches_count_once(self):
+        model = "model pair(a in empty, b in empty - a) { assume { put my.stone on a | b } }\n"
+        self.assertEqual(len(self.answer("plan", self.write("row.abg", ROW + model), "--width", 99)["ranking"]), 28)
+
+    def test_without_a_theme_an_ordinary_search_moves(self):
+        game = self.write("row.abg", ROW + "model dream { try {} }\n")
+        answer = self.answer("plan", game, "--moves", "a1 b1 c1 d1 e1 f1 g1")
+        self.assertEqual((answer["theme"], answer["move"], len(answer["dropped"])), (None, "h1", 1))
+
+    def test_mistakes_are_named(self):
+        for source, words in {
+            "model m for nothing_much { value 1 }": "`nothing_much` is not a goal",
+            "model m { valeu 1 }": "value",
+            "model m { value 1; value 2 }": "`value`",
+            "model m { inverse n }": "`n` is not a model",
+            "model m { serves peace }": "not a node of the goal tree",
+            "model m { risk count(empty) + 3 }": "a risk cannot be 11",
+            "model m { features 1 }": "needs a goal",
+            "model m(s in components(empty)) { value 1 }": "components(SET, RELATION)",
+            "plan p for win(a1) { try a1 }": "takes 0 arguments",
+            "": "has no modeling rules",
+        }.items():
+            done = abg("plan", self.write("row.abg", ROW + source + "\n"))
+            self.assertEqual(done.returncode, 1, source)
+            self.assertIn(words, done.stderr)
+
+
+class GoalTree(CommandTest):
+    def test_signs_and_sides_follow_the_definitions(self):
+        source = ROW.replace("target draw when not empty\n", "") + (
+            "let walls = count(my.stone)\nlet debts = points_of[me]\nlet wealth = walls - debts\n"
+            "target score wealth - as(they, wealth) when not empty\n"
+            "goal raze(p in their.stone) { achieved when p in empty }\ngoal raze serves not walls\n"
+            "model storm(p in their.stone) for raze(p) { value 1 }\n"
+        )
+        game = self.write("row.abg", source)
+        self.assertEqual(
+            self.output("goals", game).splitlines(),
+            [
+                "win",
+                "  make own wealth",
+                "    make own walls",
+                "      make own stone",
+                "    destroy own debts",
+                "      destroy own points_of",
+                "  destroy enemy wealth",
+                "    destroy enemy walls",
+                "      destroy enemy stone",
+                "      goal raze",
+                "        model storm",
+                "    make enemy debts",
+                "      make enemy points_of",
+            ],
+        )
+        self.assertEqual(self.output("goals", game, "--dot").count(" -> "), 12)
+
+
+class RuleSets(CommandTest):
+    def test_go_takes_a_stone_in_a_ladder_and_draws_it(self):
+        picture = self.folder / "plan.svg"
+        position = "black: stone d5, e6, f4; white: stone e5; turn black"
+        answer = self.answer("plan", "go", "-D", "size=9", "--position", position, "--svg", picture)
+        self.assertEqual((answer["theme"], answer["plan"]), ("kill(E5)", "chase"))
+        self.assertIn(answer["move"], ["E4", "F5"])
+        self.assertNotIn("E5", answer["predicted"])
+        self.assertIn("kill(E5)", "".join(ElementTree.parse(picture).getroot().itertext()))
+
+    def test_a_zone_decides_whether_a_pawn_breaks_through(self):
+        def themes(position):
+            return scores(self.answer("plan", "breakthrough", "--position", position + "; turn white"))
+
+        self.assertIn("break_through(b6)", themes("white: pawn b6, h1; black: pawn h8"))
+        self.assertNotIn("break_through(b6)", themes("white: pawn b6, h1; black: pawn a8, b8, c8"))
+
+    def test_the_agent_keeps_its_theme(self):
+        game = self.write(
+            "row.abg",
+            ROW + "goal three { achieved when count(my.stone) >= 3 }\n"
+            "model gather for three { when not my.stone; value 1 }\n",
+        )
+        done = abg("play", game, "--agent", "strategic", "--as", "neither", input="")
+        self.assertIn("theme gather", done.stdout)
+        self.assertIn("keeping the theme three", done.stdout)
+
+
+class Learning(CommandTest):
+    def records(self, games, is_planted):
+        """A stone with two enemies next to it is mostly taken. Other moves are random, but leave one such at most."""
+
+        def ripe(board, mover):
+            return [
+                (x, y)
+                for (x, y), side in board.items()
+                if side != mover and sum(board.get((x + i, y + j)) == mover for i in (-1, 0, 1) for j in (-1, 0, 1)) >= 2
+            ]
+
+        paths = []
+        for seed in range(games):
+            chance, board, moves = random.Random(seed), {}, []
+            for ply in range(20):
+                free = [(x, y) for x in range(6) for y in range(6) if (x, y) not in board]
+                chance.shuffle(free)
+                calm = (p for p in free if all(len(ripe(board | {p: ply % 2}, side)) <= 1 for side in (0, 1)))
+                is_taken = bool(ripe(board, ply % 2)) and is_planted(seed) and chance.random() < 0.9
+                x, y = ripe(board, ply % 2)[0] if is_taken else next(calm, free[0])
+                moves.append("x" * is_taken + "abcdef"[x] + str(y + 1))
+                board[x, y] = ply % 2
+                if is_taken:
+                    del board[x, y]
+            paths.append(self.write(f"{seed}.txt", " ".join(moves)))
+        return paths
+
+    def test_a_planted_rule_is_recovered_and_can_be_imported(self):
+        game, rules = self.write("field.abg", FIELD), self.folder / "rules.abg"
+        answer = self.answer("learn", game, *self.records(30, lambda _: True), "--within", 1, "-o", rules)
+        self.assertEqual([each["when"] for each in answer["rules"]], ["count(near_p & my.pieces) >= 2"])
+        self.assertTrue(answer["rules"][0]["kept"])
+        self.output("fmt", rules, "--check")
+        taught = self.write("taught.abg", FIELD + "import rules\n")
+        plan = self.answer("plan", taught, "--position", "black: stone a1, c1; white: stone b2, f6; turn black")
+        self.assertEqual((list(scores(plan)), plan["move"]), (["learned_capture_1(b2)"], "xb2"))
+
+    def test_a_rule_that_the_held_out_games_deny_is_dropped(self):
+        rules = self.folder / "rules.abg"
+        records = self.records(30, lambda seed: seed % 3 != 2)
+        answer = self.answer("learn", self.write("field.abg", FIELD), *records, "--within", 1, "-o", rules)
+        self.assertEqual([each["kept"] for each in answer["rules"]], [False])
+        self.assertNotIn("model ", rules.read_text())
+
+    def test_self_play_and_a_file_that_is_not_its_own(self):
+        game = self.write("field.abg", FIELD)
+        call = ("learn", game, "--games", 3, "--agent", "random", "--at", 30, "-o")
+        self.assertEqual(self.answer(*call, self.folder / "rules.abg")["games"], 3)
+        self.output(*call, game, status=2)
+        self.assertEqual(game.read_text(), FIELD)
