@@ -59,7 +59,7 @@ def add_up(traces: list[Weights]) -> Weights:
 
 def tally(runs: Weights, sequences: set[str]) -> tuple[Weights, Weights]:
     """Returns how often each sequence is dispatched, and each pair of neighbours."""
-    pattern = re.compile("|".join([*map(re.escape, sorted(sequences, key=len, reverse=True)), "."]))
+    pattern = re.compile("|".join([re.escape(each) for each in sorted(sequences, key=len, reverse=True)] + ["."]))
     singles: Weights = defaultdict(float)
     pairs: Weights = defaultdict(float)
     for run, weight in runs.items():

@@ -7,6 +7,7 @@ The ABG environment variable names the program. With words, only the tests whose
 import argparse
 import multiprocessing
 import os
+import signal
 import sys
 import tempfile
 import unittest
@@ -50,6 +51,8 @@ def run_class(folder: Path, words: list[str], index: int) -> tuple[int, int, str
 
 
 def main() -> int:
+    # A background job ignores Ctrl-C and passes that on, and the tests that interrupt abg would wait for ever.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, default=HERE, help="where the test_*.py files are")
     parser.add_argument("words", nargs="*")

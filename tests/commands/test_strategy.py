@@ -190,7 +190,8 @@ class Learning(CommandTest):
             return [
                 (x, y)
                 for (x, y), side in board.items()
-                if side != mover and sum(board.get((x + i, y + j)) == mover for i in (-1, 0, 1) for j in (-1, 0, 1)) >= 2
+                if side != mover
+                and sum(board.get((x + i, y + j)) == mover for i in (-1, 0, 1) for j in (-1, 0, 1)) >= 2
             ]
 
         paths = []
