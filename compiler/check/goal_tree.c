@@ -87,8 +87,9 @@ static const Walk *walk_definition(const Walk *caller, const Definition *definit
         return *walk;
     *walk = ARENA_NEW(caller->checker->arena, Walk);
     **walk = (Walk){.checker = caller->checker, .finished = caller->finished, .depth = caller->depth};
-    if (definition->reads_state)
-    (*walk)->concept = goal_tree_concept(caller->checker, CONCEPT_NOTION, definition->name);
+    if (definition->reads_state) {
+        (*walk)->concept = goal_tree_concept(caller->checker, CONCEPT_NOTION, definition->name);
+    }
     for (uint32_t i = 0; i < definition->parameter_count; i++)
         add_feed(*walk, definition->parameters[i], NULL);
     gather_feeds(*walk, definition->block);
@@ -160,11 +161,9 @@ static void walk_term(Walk *walk, const Term *term, Bearing bearing) {
         walk_term(walk, operands[1], bearing ^ side_of(operands[0]));
     else if (term->tag == TERM_STUCK || term->tag == TERM_CAN)
         mention(walk, "moves", bearing ^ (term->tag == TERM_STUCK ? HINDERS : 0));
-    else if (term->tag == TERM_PIECES && term->operands.count)
-        mention(walk, "pieces", bearing ^ side_of(operands[0]));
     else if (term->tag == TERM_PIECE && operands[1]->tag == TERM_SCALAR && operands[1]->number >= 0)
         mention(walk, walk->checker->game.kinds[operands[1]->number].name, bearing ^ side_of(operands[0]));
-    else if (term->tag == TERM_PIECE)
+    else if (term->tag == TERM_PIECE || (term->tag == TERM_PIECES && term->operands.count))
         mention(walk, "pieces", bearing ^ side_of(operands[0]));
     else
         walk_operands(walk, term, bearing);

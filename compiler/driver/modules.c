@@ -260,7 +260,7 @@ static void link_file(Loader *loader, LoadedFile *file) {
     release_mistakes(loader, file);
     if (module->game && module->game->right)
         module->parent = link_module(loader, file, module->game->right, true);
-    if (module->holds_mappings && module->parent)
+    if (module->holds_mappings && module->game && module->parent)
         ((Node *)module->game)->value = module->parent->game->value;
     for (uint32_t i = 0; i < module->tree->items.count; i++) {
         const Node *node = module->tree->items.items[i];

@@ -107,7 +107,7 @@ static Board *terrain_lattice(Lowering *lowering, const Term *term) {
     if (!read_terrain(lowering, term->operands.items[0], &terrain))
         return NULL;
     int64_t extents[] = {terrain.width, terrain.height};
-    for (uint32_t axis = 1; axis < term->operands.count; axis++) {
+    for (uint32_t axis = 1; axis < term->operands.count && axis <= 2; axis++) {
         const Term *size = term->operands.items[axis];
         const int64_t extent =
             known_number(lowering, lower_scalar(lowering, size), size->span, "a board's size");

@@ -66,8 +66,10 @@ typedef struct {
 static bool open_duel(Duel *duel, Atlas *atlas, const Piece *actor) {
     const Program *program = atlas->referee->program;
     *duel = (Duel){atlas, program, state_new(program, 2), .actor = *actor, .victim.side = !actor->side};
-    if (!duel->blank)
-        return budget_halt(atlas->budget, STOP_MEMORY);
+    if (!duel->blank) {
+        budget_halt(atlas->budget, STOP_MEMORY);
+        return false;
+    }
     duel->state = state_at(program, duel->blank, 1);
     referee_blank(atlas->referee, duel->blank);
     return true;

@@ -59,7 +59,7 @@ static Score fill_bins(const Inducer *inducer, const LearnedRule *rule) {
             continue;
         count_attempt(&total, &attempts->items[i]);
         for (size_t feature = 0; feature < inducer->width; feature++) {
-            const size_t bin = (size_t)(attempts->features[i * inducer->width + feature] + LARGEST_FEATURE);
+            const int bin = attempts->features[i * inducer->width + feature] + LARGEST_FEATURE;
             count_attempt(&inducer->bins[feature * BIN_COUNT + bin], &attempts->items[i]);
         }
     }
@@ -178,7 +178,8 @@ static double count_of(const LearnedRule *rule, int side, bool is_turned, int dx
     for (int way = 0; dx >= dy && dy >= 0 && way < 8 * SIDE_COUNT; way++) {
         const int x = (way & 1 ? dx : dy) * (way & 2 ? 1 : -1);
         const int y = (way & 1 ? dy : dx) * (way & 4 ? 1 : -1);
-        total += rule->first_moves[way / 8][x + FARTHEST_MOVE][y + FARTHEST_MOVE];
+        const int mover = way / 8;
+        total += rule->first_moves[mover][x + FARTHEST_MOVE][y + FARTHEST_MOVE];
     }
     return total;
 }

@@ -39,7 +39,8 @@ bool strategy_choose(Matcher *matcher, Line *line, StrategyRequest request, Stra
 
 Move strategy_fall_back(Line *line, Budget *budget, Error *error) {
     enum { USUAL_NODES = 20000 };
-    static const double LEAST_SECONDS = 0.001, USUAL_SECONDS = 0.5;
+    static const double LEAST_SECONDS = 0.001;
+    static const double USUAL_SECONDS = 0.5;
     const Referee *referee = line_referee(line);
     const double seconds = budget->time_limit - budget_seconds(budget);
     AgentSetup setup = {
