@@ -26,9 +26,14 @@ def with_library_pasted_in(text, pasted):
     return IMPORT.sub(paste, text)
 
 
-def disguised(game):
+def rules_of(game):
+    """Returns its source without its tests, and without the models for strategic search, which change no rule."""
     text = next(ROOT.glob(f"examples/*/{game}.abg")).read_text()
-    text = with_library_pasted_in(re.split(r"^test ", text, flags=re.M)[0], set())
+    return re.split(r"^test ", text, flags=re.M)[0].replace(", go_strategy", "")
+
+
+def disguised(game):
+    text = with_library_pasted_in(rules_of(game), set())
     text = re.sub(r"#.*", "", text)
     sides = re.search(rf"^sides ({NAME}), ({NAME})", text, re.M)
     renamed = {name: f"word_{number}" for number, name in enumerate([*DEFINED.findall(text), *sides.groups()])}
@@ -49,7 +54,7 @@ class Names(CommandTest):
             with self.subTest(game):
                 source = disguised(game)
                 self.assertNotIn("import", source)
-                expected = shape_of_code(self.output("ir", game))
+                expected = shape_of_code(self.output("ir", self.write("bundled.abg", rules_of(game))))
                 self.assertGreater(len(expected), 300)
                 self.assertTrue(shape_of_code(self.output("ir", self.write("own.abg", source))) == expected)
 
