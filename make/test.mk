@@ -36,7 +36,7 @@ unit-test: $(BUILD)/unit-tests $(PLUGIN)
 	ABG_CACHE=$(abspath $(BUILD)/test-cache) $(BUILD)/unit-tests $(if $(SANITIZE),-j1) $(if $(FILTER),--filter '$(FILTER)')
 
 command-test: all
-	$(PYTHON) tests/commands/run.py
+	$(PYTHON) tests/commands/run.py $(WORDS)
 
 conformance quick-conformance: all
 	@if [ -d ../shared/data ]; then \
