@@ -13,6 +13,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 include make/build.mk
 include make/test.mk
+include make/fuzz.mk
 include make/lint.mk
 
 .PHONY: clean

@@ -1,7 +1,7 @@
 # Layout and static checks. `make tidy FILES="a.c b.c"` and `make format FILES=...` take only those.
 
 FILES ?= $(call find_files,runtime compiler tests,*.[ch])
-SHELL_FILES := $(wildcard make/*.sh .ci/run)
+SHELL_FILES := $(wildcard make/*.sh tests/fuzz/*.sh .ci/run)
 TIDY_SOURCES := $(filter-out $(if $(PLUGIN),,$(PLUGIN_SOURCES)),$(filter %.c,$(FILES)))
 TIDY_TARGETS := $(TIDY_SOURCES:%=tidy/%)
 

@@ -8,6 +8,7 @@ packages_of() {
     build) echo gcc libc6-dev make flex bison libjansson-dev libxxhash-dev libzstd-dev libedit-dev libnauty2-dev pkg-config ;;
     llvm) [ -n "${LLVM_CONFIG:-$(sh "$(dirname "$0")/find-llvm.sh")}" ] || echo llvm-dev ;;
     test) echo libcriterion-dev python3 ;;
+    fuzz) echo clang libclang-rt-dev ;;
     lint) echo clang-format clang-tidy shellcheck flake8 mypy ;;
     *) echo "$1" ;;
     esac
