@@ -115,6 +115,13 @@ static bool lists_kind(const Promotion *promotion, int64_t kind) {
     return false;
 }
 
+bool can_become(const PieceKind *piece, uint32_t kind) {
+    for (uint32_t i = 0; i < piece->promotion_count; i++)
+        if (lists_kind(&piece->promotions[i], kind))
+            return true;
+    return false;
+}
+
 Set promotion_region(Lowering *lowering, uint32_t kind, Int from, int64_t becomes) {
     Builder *code = lowering->code;
     const PieceKind *piece = &lowering->game->kinds[kind];
@@ -278,10 +285,7 @@ static void change_kind(Lowering *lowering, const MoveRule *rule, Int to, Int be
     Builder *code = lowering->code;
     const PieceKind *piece = &lowering->game->kinds[rule->kind];
     for (uint32_t kind = 0; kind < lowering->program->kind_count; kind++) {
-        bool is_listed = false;
-        for (uint32_t i = 0; i < piece->promotion_count; i++)
-            is_listed |= lists_kind(&piece->promotions[i], kind);
-        if (!is_listed || kind == rule->kind)
+        if (kind == rule->kind || !can_become(piece, kind))
             continue;
         const Int point = choose(code, equals_number(code, becomes, kind), to, constant(code, NOWHERE));
         add_pieces(lowering, piece_field(lowering, kind, lowering->view.me), single(code, point),

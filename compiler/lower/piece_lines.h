@@ -20,6 +20,9 @@ void bind_ends(Lowering *lowering, const PieceLine *line, Int from, Int to);
 /* Returns those of `ends` that meet the `require`s of the line. */
 Set required_ends(Lowering *lowering, const PieceLine *line, Int from, Set ends);
 
+/* Returns whether any of a piece's promotions lists the kind. */
+bool can_become(const PieceKind *piece, uint32_t kind);
+
 /* Returns the points on which a piece coming from `from` may become a kind, or for NO_INDEX stay as it is. */
 Set promotion_region(Lowering *lowering, uint32_t kind, Int from, int64_t becomes);
 

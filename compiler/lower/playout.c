@@ -1,5 +1,6 @@
 #include "compiler/lower/playout.h"
 
+#include "compiler/lower/absence.h"
 #include "compiler/lower/closure.h"
 #include "compiler/lower/draw.h"
 #include "compiler/lower/generate.h"
@@ -162,6 +163,10 @@ static void perform_fused_move(Lowering *lowering, const Playout *playout) {
     for (uint32_t i = 0; i < lowering->continuation_count; i++) {
         begin_if(code, is_pending(lowering, i));
         perform_part(lowering, playout, (Part){.continuation = i});
+        begin_else(code);
+    }
+    if (begin_if_unpromoted(lowering)) {
+        perform_opening(lowering, playout);
         begin_else(code);
     }
     perform_opening(lowering, playout);
