@@ -154,8 +154,9 @@ static bool compile_mappings(Compilation *compilation, const Unit *unit, const T
 static bool compile_unit(Compilation *compilation, const Unit *unit) {
     const CompileRequest *request = &unit->request;
     const TypedGame *game = check(compilation, unit);
-    if (!game || !lower_game(game, request->has_probes, request->omitted, unit->program, &compilation->arena,
-                             unit->diagnostics, &compilation->error))
+    const LowerOptions options = {request->has_probes, request->is_only_checked, request->omitted};
+    if (!game || !lower_game(game, options, unit->program, &compilation->arena, unit->diagnostics,
+                             &compilation->error))
         return false;
     unit->program->edition = edition_of(unit->module);
     if (!verify(compilation, unit, "lowering"))
@@ -176,10 +177,14 @@ static bool compile_unit(Compilation *compilation, const Unit *unit) {
 
 static bool run_stages(Compilation *compilation, const CompileRequest *request) {
     compilation->module = load_game(&compilation->loader, request->path, request->text, &compilation->error);
-    const Unit unit = {.request = *request,
-                       .module = compilation->module,
-                       .program = compilation->program,
-                       .diagnostics = &compilation->diagnostics};
+    Unit unit = {.request = *request,
+                 .module = compilation->module,
+                 .program = compilation->program,
+                 .diagnostics = &compilation->diagnostics};
+    /* The others take time, and change neither the layout nor the size of the largest rule. */
+    if (request->is_only_checked)
+        unit.request.omitted |= ALL_PASSES & ~(1 << PASS_PADDING | 1 << PASS_BRANCHES | 1 << PASS_DEAD_CODE |
+                                               1 << PASS_REGISTERS);
     return compilation->module && !compilation->diagnostics.error_count && compile_unit(compilation, &unit);
 }
 

@@ -11,11 +11,12 @@ typedef struct {
     const char *text;        /* if not NULL, the source itself; `path` then only names it */
     const Setting *settings; /* values for params; the last for a name counts */
     size_t setting_count;
-    bool has_probes;     /* compile the tests' `expect` conditions, numbered in order from 0 */
-    bool has_symmetries; /* prove them */
-    bool has_strategy;   /* compile the goal tree, and the bundled models and plans as well as the user's */
-    bool is_learning;    /* give a game without patterns one for each goal */
-    Passes omitted;      /* the optimisations to leave out */
+    bool has_probes;      /* compile the tests' `expect` conditions, numbered in order from 0 */
+    bool has_symmetries;  /* prove them */
+    bool has_strategy;    /* compile the goal tree, and the bundled models and plans as well as the user's */
+    bool is_learning;     /* give a game without patterns one for each goal */
+    bool is_only_checked; /* be quick: the diagnostics are wanted, and the program will not be run */
+    Passes omitted;       /* the optimisations to leave out */
 } CompileRequest;
 
 /* The sources, the syntax trees and the diagnostics of one run of the compiler. */

@@ -5,9 +5,7 @@ static bool run(Command *command, Error *error) {
     CompileRequest request;
     if (!open_request(command, &request, error))
         return false;
-    /* The others take time, and change neither the layout nor the size of the largest rule. */
-    request.omitted |=
-        ALL_PASSES & ~(1 << PASS_PADDING | 1 << PASS_BRANCHES | 1 << PASS_DEAD_CODE | 1 << PASS_REGISTERS);
+    request.is_only_checked = true;
     Compilation *compilation = compile(&request);
     if (!compilation)
         return error_out_of_memory(error);

@@ -1,5 +1,6 @@
 #include "compiler/lower/builder.h"
 
+#include "compiler/lower/results.h"
 #include "runtime/ir/meaning.h"
 
 /* Wider boards would spend more memory on SetFacts.possible than it saves. */
@@ -17,18 +18,6 @@ typedef struct {
     uint32_t *then_versions;  /* as its first branch ended; NULL before `else` */
 } OpenBlock;
 
-/* A result, with the block that made it. */
-typedef struct {
-    Operand operand;
-    uint32_t depth, serial;
-} Known;
-
-/* A field's version changes whenever it may have been written, and is part of a load's key. */
-typedef struct {
-    uint32_t opcode;
-    Operand operands[OPERAND_COUNT];
-} Key;
-
 struct Draft {
     Draft *outer;
     Arena *arena; /* for all that is of no use once the function is written */
@@ -41,9 +30,7 @@ struct Draft {
     uint32_t depth, block_capacity, serial;
     uint32_t *versions;
     uint32_t field_count;
-    Index keys;
-    Known *known;
-    uint32_t known_count;
+    Results results;
 };
 
 static Operand new_register(Builder *builder, OperandType type) {
@@ -121,7 +108,9 @@ void builder_finish(Builder *builder) {
 }
 
 Int constant(Builder *builder, int64_t number) {
-    uint64_t *entry = index_entry(&builder->integer_index, builder->arena, &number, sizeof number);
+    uint64_t *entry = number >= -1 && number < SMALL_NUMBERS - 1
+                          ? &builder->small_integers[number + 1]
+                          : index_entry(&builder->integer_index, builder->arena, &number, sizeof number);
     if (!*entry) {
         *entry = CONSTANT_BIT | builder->integer_count;
         ARENA_APPEND(builder->arena, builder->integers, builder->integer_count, number);
@@ -235,30 +224,29 @@ Operand emit(Builder *builder, Opcode opcode, Operand a, Operand b, Operand c) {
 }
 
 /* Returns NULL unless the block that made the result is still open. */
-static const Known *find_known(Builder *builder, Key key) {
+static const Known *find_known(Builder *builder, ResultKey key) {
     Draft *draft = builder->draft;
-    const uint64_t number = *index_entry(&draft->keys, draft->arena, &key, sizeof key);
-    const Known *known = number ? &draft->known[number - 1] : NULL;
+    const Known *known = results_find(&draft->results, key);
     return known && known->depth <= draft->depth && draft->blocks[known->depth].serial == known->serial
                ? known
                : NULL;
 }
 
-static bool recall(Builder *builder, Key key, Operand *result) {
+static bool recall(Builder *builder, ResultKey key, Operand *result) {
     const Known *known = find_known(builder, key);
     *result = known ? known->operand : 0;
     return known != NULL;
 }
 
-static Operand memorise(Builder *builder, Key key, Operand result) {
+static Operand memorise(Builder *builder, ResultKey key, Operand result) {
     Draft *draft = builder->draft;
-    const Known known = {result, draft->depth, draft->blocks[draft->depth].serial};
-    ARENA_APPEND(draft->arena, draft->known, draft->known_count, known);
-    *index_entry(&draft->keys, draft->arena, &key, sizeof key) = draft->known_count;
+    const Known known = {
+        .key = key, .operand = result, .depth = draft->depth, .serial = draft->blocks[draft->depth].serial};
+    results_keep(&draft->results, draft->arena, known);
     return result;
 }
 
-static bool fold(Builder *builder, Key key, Operand *result) {
+static bool fold(Builder *builder, ResultKey key, Operand *result) {
     const OpcodeInfo *info = opcode_info((Opcode)key.opcode);
     Datum data[OPERAND_COUNT] = {{0}};
     for (int i = 0; i < OPERAND_COUNT && info->operands[i] != OPERAND_NONE; i++) {
@@ -284,7 +272,7 @@ static bool fold(Builder *builder, Key key, Operand *result) {
 }
 
 Operand emit_pure(Builder *builder, Opcode opcode, Operand a, Operand b, Operand c) {
-    const Key key = {opcode, {a, b, c}};
+    const ResultKey key = {opcode, {a, b, c}};
     Operand result = 0;
     if (fold(builder, key, &result) || recall(builder, key, &result))
         return result;
@@ -295,14 +283,14 @@ Operand emit_pure(Builder *builder, Opcode opcode, Operand a, Operand b, Operand
     return memorise(builder, key, result);
 }
 
-static Key load_key(const Builder *builder, int32_t field, Int element) {
+static ResultKey load_key(const Builder *builder, int32_t field, Int element) {
     const Opcode opcode = builder->program->fields[field].domain.type == DOMAIN_SET ? OP_SET_LOAD : OP_LOAD;
-    return (Key){opcode, {(Operand)field, element.operand, builder->draft->versions[field]}};
+    return (ResultKey){opcode, {(Operand)field, element.operand, builder->draft->versions[field]}};
 }
 
 Operand emit_load(Builder *builder, int32_t field, Int element) {
     builder->load_count++;
-    const Key key = load_key(builder, field, element);
+    const ResultKey key = load_key(builder, field, element);
     Operand result = 0;
     if (recall(builder, key, &result))
         return result;
@@ -316,7 +304,7 @@ Operand emit_load(Builder *builder, int32_t field, Int element) {
 }
 
 void emit_store(Builder *builder, int32_t field, Int element, Operand value) {
-    const Key key = load_key(builder, field, element);
+    const ResultKey key = load_key(builder, field, element);
     Operand present = 0;
     if (recall(builder, key, &present) && present == value)
         return;
@@ -339,8 +327,8 @@ void emit_return(Builder *builder, Int value) {
     emit(builder, OP_RETURN, value.operand, 0, 0);
 }
 
-static Key cell_key(Cell cell) {
-    return (Key){cell.holds_set ? OP_SET_COPY : OP_COPY, {cell.operand, 0, 0}};
+static ResultKey cell_key(Cell cell) {
+    return (ResultKey){cell.holds_set ? OP_SET_COPY : OP_COPY, {cell.operand, 0, 0}};
 }
 
 /* What a cell was given is known only in the same block: an inner one may be a loop that writes it. */

@@ -51,6 +51,8 @@ typedef enum { KEEPS_STATE, CHANGES_STATE } StateEffect;
 
 typedef struct Draft Draft;
 
+enum { SMALL_NUMBERS = 128 };
+
 /* Start with the arena, which must have `on_failure`, and the program. The constants stay here until
  * builder_finish(), because folding makes many that the code never uses. */
 typedef struct {
@@ -62,7 +64,8 @@ typedef struct {
     const Word **sets;
     uint32_t integer_count, set_count;
     Index integer_index, set_index, table_index;
-    Word *folded; /* room for one set */
+    uint64_t small_integers[SMALL_NUMBERS]; /* as in `integer_index`, for the numbers from -1 */
+    Word *folded;                           /* room for one set */
     uint64_t instruction_count, load_count;
     uint64_t era; /* while it stays the same, a value read from the state can be used again */
 } Builder;

@@ -230,10 +230,16 @@ void write_playing_entries(Lowering *lowering) {
     write_entries(lowering, plans, sizeof plans / sizeof *plans);
 }
 
-void write_describing_entries(Lowering *lowering) {
-    static const EntryPlan plans[] = {
-        {"spell", write_spelling, ENTRY_SPELL, true}, {"why", write_reasons, ENTRY_WHY, true},
-        {"reach", write_reach, ENTRY_REACH, false},   {"aims", write_aims, ENTRY_AIMS, false},
+static Int write_nothing(Lowering *lowering) {
+    return constant(lowering->code, 0);
+}
+
+void write_describing_entries(Lowering *lowering, bool is_only_checked) {
+    const EntryPlan plans[] = {
+        {"spell", write_spelling, ENTRY_SPELL, true},
+        {"why", is_only_checked ? write_nothing : write_reasons, ENTRY_WHY, true},
+        {"reach", is_only_checked ? write_nothing : write_reach, ENTRY_REACH, false},
+        {"aims", write_aims, ENTRY_AIMS, false},
         {"probe", write_probes, ENTRY_PROBE, true},
     };
     write_entries(lowering, plans, sizeof plans / sizeof *plans);

@@ -171,17 +171,17 @@ static bool plan_game(Lowering *lowering) {
     return is_sound(lowering);
 }
 
-bool lower_game(const TypedGame *game, bool has_probes, Passes omitted, Program *program, Arena *arena,
+bool lower_game(const TypedGame *game, LowerOptions options, Program *program, Arena *arena,
                 Diagnostics *diagnostics, Error *error) {
-    Lowering *lowering = begin_lowering(program, omitted, arena, diagnostics, error, game->span);
+    Lowering *lowering = begin_lowering(program, options.omitted, arena, diagnostics, error, game->span);
     cut_holes(lowering, game);
     if (!is_sound(lowering))
         return false;
 
     /* The constants worked out so far were for a board without holes. */
-    lowering = begin_lowering(program, omitted, arena, diagnostics, error, game->span);
+    lowering = begin_lowering(program, options.omitted, arena, diagnostics, error, game->span);
     lowering->game = game;
-    lowering->has_probes = has_probes;
+    lowering->has_probes = options.has_probes;
     lowering->live_targets = ARENA_ARRAY(arena, bool, game->target_count);
     if (!plan_game(lowering))
         return false;
@@ -191,7 +191,7 @@ bool lower_game(const TypedGame *game, bool has_probes, Passes omitted, Program 
     warn_of_dead_rules(lowering);
     /* A lookup reads a whole line, which would blur the points that `why` blames. */
     lowering->code->omitted |= 1 << PASS_LOOKUPS | 1 << PASS_TABLES;
-    write_describing_entries(lowering);
+    write_describing_entries(lowering, options.is_only_checked);
     write_strategy(lowering);
     if (is_sound(lowering))
         builder_finish(lowering->code);

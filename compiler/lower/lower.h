@@ -14,8 +14,13 @@
 bool lower_board(const BoardPlan *plan, Passes omitted, Program *program, Arena *arena,
                  Diagnostics *diagnostics, Error *error);
 
+typedef struct {
+    bool has_probes, is_only_checked; /* as in CompileRequest */
+    Passes omitted;
+} LowerOptions;
+
 /* Fills in the rest of the program, and warns of dead rules. */
-bool lower_game(const TypedGame *game, bool has_probes, Passes omitted, Program *program, Arena *arena,
+bool lower_game(const TypedGame *game, LowerOptions options, Program *program, Arena *arena,
                 Diagnostics *diagnostics, Error *error);
 
 #endif

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_SIZE = 64 * 1024, FIRST_CAPACITY = 4 };
+/* Blocks grow with the arena, since many arenas are small and every block is cleared. */
+enum { SMALLEST_BLOCK = 8 * 1024, LARGEST_BLOCK = 64 * 1024, FIRST_CAPACITY = 4 };
 
 struct ArenaBlock {
     ArenaBlock *next;
@@ -21,7 +22,8 @@ static void *fail(const Arena *arena) {
 }
 
 static ArenaBlock *add_block(Arena *arena, size_t needed) {
-    const size_t size = needed > BLOCK_SIZE ? needed : BLOCK_SIZE;
+    const size_t usual = arena->total < LARGEST_BLOCK ? SMALLEST_BLOCK : LARGEST_BLOCK;
+    const size_t size = needed > usual ? needed : usual;
     if (arena->limit && arena->total + size > arena->limit)
         return NULL;
     ArenaBlock *block = calloc(1, sizeof *block + size);
@@ -31,7 +33,7 @@ static ArenaBlock *add_block(Arena *arena, size_t needed) {
     arena->total += size;
 
     /* A block for one large allocation goes second, so that the first keeps its free space. */
-    ArenaBlock **place = needed > BLOCK_SIZE && arena->blocks ? &arena->blocks->next : &arena->blocks;
+    ArenaBlock **place = needed > usual && arena->blocks ? &arena->blocks->next : &arena->blocks;
     block->next = *place;
     *place = block;
     return block;

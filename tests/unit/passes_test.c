@@ -171,6 +171,14 @@ static const char *const SPECIMENS[] = {
                         "start { line_up([rook, king, rook, rook], my_rank(1)) }\n"
                         "forbid not (adjacent(my.king) & pieces) or not their.rook\n"
                         "target loss when stuck\n"),
+    SPECIMEN("Crowns", "board rectangle(3, 4)\n"
+                       "piece man \"M\" { reaches forward | forward_diagonal\n on last_rank becomes lord }\n"
+                       "piece lord \"L\" { reaches diagonal }\n"
+                       "piece page \"P\" { reaches orthogonal }\n"
+                       "start { line_up([man, page, man], my_rank(1)) }\n"
+                       "var pages: 0..3\n"
+                       "after move { if moved == page and pages < 3 { pages += count(touched) - 1 } }\n"
+                       "target loss when stuck\n"),
     SPECIMEN("Cut chains", "board square(4)\npiece stone \"X/O\"\n"
                            "move place(p in empty) { put my.stone on p\n remove north(p) & their.stone }\n"
                            "target win when connects(my.stone, orthogonal, file(1), file(4))\n"
