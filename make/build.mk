@@ -46,7 +46,8 @@ GENERATED_OBJECTS := $(GRAMMAR:=.o) $(BUILD)/bundle.o
 RUNTIME_OBJECTS := $(call objects_of,$(RUNTIME_SOURCES))
 COMPILER_OBJECTS := $(call objects_of,$(COMPILER_SOURCES)) $(GENERATED_OBJECTS)
 PLUGIN_OBJECTS := $(call objects_of,$(PLUGIN_SOURCES))
-ARCHIVES := $(BUILD)/libabg-compiler.a $(BUILD)/libabg.a
+RUNTIME_ARCHIVE := $(BUILD)/libabg-runtime.a
+ARCHIVES := $(BUILD)/libabg-compiler.a $(RUNTIME_ARCHIVE)
 
 .PHONY: all always
 all: $(BUILD)/abg $(BUILD)/abg-runtime.o $(PLUGIN)
@@ -94,7 +95,7 @@ $(BUILD)/grammar/%.c $(BUILD)/grammar/%.h: grammar/%.l
 $(BUILD)/bundle.c: make/bundle.sh $(BUNDLED_FILES) $(BUILD)/bundle.stamp
 	$(call say,BUNDLE) sh make/bundle.sh $(BUNDLED_FILES) > $@
 
-$(BUILD)/libabg.a: $(RUNTIME_OBJECTS)
+$(RUNTIME_ARCHIVE): $(RUNTIME_OBJECTS)
 $(BUILD)/libabg-compiler.a: $(COMPILER_OBJECTS)
 $(ARCHIVES): $(BUILD)/sources.stamp
 	@rm -f $@
@@ -104,7 +105,7 @@ $(BUILD)/abg: $(call objects_of,$(MAIN_SOURCE)) $(ARCHIVES)
 	$(call say,LINK) $(LINK) $^ $(LIBRARIES) -o $@
 
 # All of a built executable but its game, with jansson and zstd inside so that it needs no library but C's.
-$(BUILD)/abg-runtime.o: $(call objects_of,$(BUILT_MAIN_SOURCE)) $(BUILD)/libabg.a
+$(BUILD)/abg-runtime.o: $(call objects_of,$(BUILT_MAIN_SOURCE)) $(RUNTIME_ARCHIVE)
 	$(call say,LINK) $(CC) $(LDFLAGS) -r -nostdlib $^ -l:libjansson.a $(ZSTD_ARCHIVE) -o $@
 
 $(BUILD)/runtime/search/tables/ratings.o: EXTRA_FLAGS := $(if $(ZSTD_ARCHIVE),-DABG_HAS_ZSTD)
@@ -113,7 +114,7 @@ $(BUILD)/runtime/interpreter/%.o: EXTRA_FLAGS := $(if $(SANITIZE),-DABG_SANITIZE
 
 $(PLUGIN_OBJECTS): EXTRA_FLAGS := $(LLVM_CPPFLAGS)
 $(PLUGIN_OBJECTS): $(BUILD)/llvm.stamp
-$(BUILD)/abg-llvm.so: $(PLUGIN_OBJECTS) $(BUILD)/libabg.a
+$(BUILD)/abg-llvm.so: $(PLUGIN_OBJECTS) $(RUNTIME_ARCHIVE)
 	$(call say,LINK) $(LINK) -shared $^ $(LLVM_LIBRARIES) -o $@
 
 -include $(call find_files,$(BUILD)/runtime $(BUILD)/compiler $(BUILD)/grammar $(BUILD)/tests,*.d)

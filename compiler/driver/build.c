@@ -163,7 +163,8 @@ static bool link_through_temporaries(Workshop *workshop, Error *error) {
 }
 
 static bool find_runtime(Workshop *workshop, Error *error) {
-    if (!loader_path(workshop->request->is_library ? "libabg.a" : "abg-runtime.o", &workshop->runtime, error))
+    if (!loader_path(workshop->request->is_library ? "libabg-runtime.a" : "abg-runtime.o", &workshop->runtime,
+                     error))
         return false;
     return access(workshop->runtime.bytes, R_OK) == 0 ||
            error_set(error, ERROR_SYSTEM, "cannot read %s, which make leaves beside abg: %s",

@@ -34,24 +34,3 @@ const Verb *catalogue_find(const Host *host, const char *name, Error *error) {
         error_append(error, "`%s help` lists them", host->name);
     return NULL;
 }
-
-static void mark(const Option *options, bool accepted[OPTION_TOTAL]) {
-    for (; options && *options != OPTION_END; options++)
-        accepted[*options] = true;
-}
-
-void catalogue_mark_options(const Host *host, const Verb *verb, bool accepted[OPTION_TOTAL]) {
-    mark(OPTION_LIST(OPTION_JSON, OPTION_HELP), accepted);
-    accepted[OPTION_DEFINE] = verb->needs >= NEEDS_SOURCE;
-    accepted[OPTION_UNOPTIMISED] = accepted[OPTION_WITHOUT] = verb->needs >= NEEDS_PROGRAM && !host->program;
-    if (verb->needs >= NEEDS_GAME)
-        mark(
-            OPTION_LIST(OPTION_ENGINE, OPTION_TIME, OPTION_NODES, OPTION_MEMORY, OPTION_THREADS, OPTION_SEED),
-            accepted);
-    if (verb->needs >= NEEDS_POSITION)
-        mark(OPTION_LIST(OPTION_POSITION, OPTION_RECORD, OPTION_GAME, OPTION_AT, OPTION_MOVES, OPTION_TURN,
-                         OPTION_EACH),
-             accepted);
-    mark(verb->options, accepted);
-    mark(verb->required, accepted);
-}

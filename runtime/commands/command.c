@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "runtime/commands/call.h"
 #include "runtime/commands/catalogue.h"
 #include "runtime/commands/job.h"
 #include "runtime/commands/output.h"
@@ -14,79 +15,11 @@ static const char *verb_name(const char *argument) {
     return strcmp(argument, "--version") == 0 ? "version" : argument;
 }
 
-static bool take_operands(Command *command, Error *error) {
-    const Verb *verb = command->verb;
-    command->operands = command->options.operands;
-    command->operand_count = command->options.operand_count;
-    if (catalogue_takes_game(command->host, verb)) {
-        if (!command->operand_count)
-            return error_set(error, ERROR_USAGE, "`%s` needs a game: a file, or a name from `%s list`",
-                             verb->name, command->host->name);
-        command->path = *command->operands++;
-        command->operand_count--;
-    }
-    if (command->operand_count < verb->least_operands)
-        return error_set(error, ERROR_USAGE, "`%s` needs %s", verb->name, verb->operands);
-    if (command->operand_count > verb->most_operands)
-        return error_set(error, ERROR_USAGE,
-                         "`%.80s` is one argument too many; text with spaces needs quotes",
-                         command->operands[verb->most_operands]);
-    return true;
-}
-
-/* A slip such as `--svg mine.abg` would destroy a game's source. */
-bool command_may_write(const char *path, Error *error) {
-    const char *ending = strrchr(path, '.');
-    if (ending && (strcmp(ending, ".abg") == 0 || strcmp(ending, ".abgc") == 0))
-        return error_set(error, ERROR_USAGE, "%s names a game's file; choose another ending", path);
-    return true;
-}
-
-static bool spare_sources(const Options *options, Error *error) {
-    static const Option destinations[] = {OPTION_SVG, OPTION_SAVE};
-    for (size_t i = 0; i < sizeof destinations / sizeof *destinations; i++) {
-        const char *path = option_text(options, destinations[i]);
-        if (path && !command_may_write(path, error))
-            return false;
-    }
-    return true;
-}
-
-static bool check_options(const Command *command, Error *error) {
-    const Options *options = &command->options;
-    for (const Option *option = command->verb->required; option && *option != OPTION_END; option++) {
-        if (option_is_given(options, *option))
-            continue;
-        Text usage = {0};
-        option_write_usage(*option, &usage);
-        error_set(error, ERROR_USAGE, "`%s` needs %s", command->verb->name, text_string(&usage));
-        text_free(&usage);
-        return false;
-    }
-    if (command->verb->needs != NEEDS_POSITION)
-        return true;
-    if (option_is_given(options, OPTION_POSITION) && option_is_given(options, OPTION_RECORD))
-        return error_set(error, ERROR_USAGE, "--position and --record both say where to start; give one");
-    if (option_is_given(options, OPTION_AT) && !option_is_given(options, OPTION_RECORD))
-        return error_set(error, ERROR_USAGE, "--at counts the moves of a --record, and there is none");
-    if (option_is_given(options, OPTION_EACH) &&
-        (option_is_given(options, OPTION_SVG) || option_is_given(options, OPTION_SAVE)))
-        return error_set(error, ERROR_USAGE,
-                         "--svg and --save write one file, so they do not go with --each");
-    if (option_is_given(options, OPTION_GAME) && !option_is_given(options, OPTION_RECORD))
-        return error_set(error, ERROR_USAGE, "--game picks a game of a --record, and there is none");
-    return spare_sources(options, error);
-}
-
 static bool read_call(Command *command, int count, char **arguments, Error *error) {
     const Verb *verb = command->verb = catalogue_find(command->host, verb_name(arguments[0]), error);
     if (!verb)
         return false;
-    bool accepted[OPTION_TOTAL] = {0};
-    catalogue_mark_options(command->host, verb, accepted);
-    if (options_read(&command->options, verb->name, accepted, count - 1, arguments + 1, error) &&
-        (option_is_given(&command->options, OPTION_HELP) ||
-         (take_operands(command, error) && check_options(command, error))))
+    if (call_read(command, count - 1, arguments + 1, error))
         return true;
     Text usage = {0};
     help_write_usage(command->host, verb, &usage);

@@ -1,4 +1,5 @@
 #include "runtime/commands/catalogue.h"
+#include "runtime/commands/examples.h"
 
 enum { VERB_COLUMN = 14, OPTION_COLUMN = 28 };
 
@@ -29,6 +30,20 @@ static void write_options(const char *title, const bool accepted[OPTION_TOTAL],
     text_free(&usage);
 }
 
+/* A built executable has one game, so its examples say which game their moves and points are from. */
+static void write_examples(const Host *host, const Verb *verb, Text *text) {
+    const Example *example = example_next(verb, NULL);
+    text_add(text, example ? "\nexamples:\n" : "");
+    for (; example; example = example_next(verb, example)) {
+        text_format(text, "  # %s", example->purpose);
+        if (host->program && *example->game)
+            text_format(text, " (written for %s)", example->game);
+        text_add(text, "\n  ");
+        example_write(host, example, text);
+        text_add_char(text, '\n');
+    }
+}
+
 void help_write_verb(const Host *host, const Verb *verb, Text *text) {
     bool accepted[OPTION_TOTAL] = {0};
     bool common[OPTION_TOTAL] = {0};
@@ -36,6 +51,7 @@ void help_write_verb(const Host *host, const Verb *verb, Text *text) {
     catalogue_mark_options(host, &(Verb){.needs = verb->needs}, common);
     help_write_usage(host, verb, text);
     text_format(text, "\n  %s\n", verb->summary);
+    write_examples(host, verb, text);
     write_options("options", accepted, common, false, text);
     write_options("common options", accepted, common, true, text);
 }
@@ -54,7 +70,7 @@ void help_write_overview(const Host *host, Text *text) {
         const Verb *verb = catalogue_verb(host, i);
         text_format(text, "  %-*s %s\n", VERB_COLUMN, verb->name, verb->summary);
     }
-    text_format(text, "\n`%s help VERB` lists a verb's options.\n", host->name);
+    text_format(text, "\n`%s help VERB` gives a verb's examples and options.\n", host->name);
     text_add(text, "exit status: 0 an answer, 1 a fault in the input, 2 a wrong call, 3 a budget ran out\n");
 }
 

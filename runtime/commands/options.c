@@ -195,6 +195,14 @@ void option_write_usage(Option option, Text *text) {
     text_format(text, "%s%s%s", info->name, *info->value ? " " : "", info->value);
 }
 
+const char *option_name(Option option) {
+    return option_table[option].name;
+}
+
+const char *option_value(Option option) {
+    return option_table[option].value;
+}
+
 const char *option_help(Option option) {
     return option_table[option].help;
 }

@@ -52,6 +52,10 @@ bool option_is(const Options *options, Option option, const char *value);
 /* Appends the option as it is called: `--depth N`. */
 void option_write_usage(Option option, Text *text);
 
+/* Return the option's name, `--depth`, and what stands for its value: `N`, `auto|interp|jit`, or "". */
+const char *option_name(Option option);
+const char *option_value(Option option);
+
 /* Returns what the option does, in a few words. */
 const char *option_help(Option option);
 

@@ -30,7 +30,7 @@ bool start_at_text(Line *line, const char *text, Error *error) {
     return is_done;
 }
 
-static bool give_turn(Line *line, const char *name, Error *error) {
+bool start_give_turn(Line *line, const char *name, Error *error) {
     Referee *referee = line_referee(line);
     const Program *program = referee->program;
     int side = 0;
@@ -85,5 +85,5 @@ bool start_position(Command *command, const EpdLine *entry, Error *error) {
         return false;
     if (moves && !move_list_play(line, moves, error))
         return error_prefix(error, "--moves: ");
-    return !turn || give_turn(line, turn, error) || error_prefix(error, "--turn: ");
+    return !turn || start_give_turn(line, turn, error) || error_prefix(error, "--turn: ");
 }

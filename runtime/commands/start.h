@@ -12,4 +12,7 @@ bool start_position(Command *command, const EpdLine *entry, Error *error);
 /* Restarts the line at a position text or a FEN, or at the start if `text` is NULL. */
 bool start_at_text(Line *line, const char *text, Error *error);
 
+/* Gives the turn to the side of this name. If it changes hands, the line restarts there. */
+bool start_give_turn(Line *line, const char *name, Error *error);
+
 #endif

@@ -1,0 +1,12 @@
+/* Reads the arguments of one verb. It is apart from the table of verbs, so that libabg links only those that
+ * it offers. */
+#ifndef ABG_COMMANDS_CALL_H
+#define ABG_COMMANDS_CALL_H
+
+#include "runtime/commands/command.h"
+
+/* Sets the options, the path and the operands of a command that has its host and verb, from the arguments
+ * after the verb. With --help, what is missing is no fault. Call options_free() in either case. */
+bool call_read(Command *command, int count, char *const *arguments, Error *error);
+
+#endif
