@@ -27,6 +27,7 @@ struct Machine {
     void (*remember)(Machine *machine, const State *state);
     void *history;
     Ledger *ledger; /* NULL, or what those two work on */
+    Word hash;      /* native code's own, during a call: a part of the state's hash in the ledger */
 
     /* For `input` and the cold instructions, each of which does nothing where its pointer is NULL. */
     const Word *inputs[INPUT_COUNT];

@@ -3,8 +3,9 @@
 #include <llvm-c/Target.h>
 
 #include "runtime/ir/machine.h"
+#include "runtime/native/running_hash.h"
 
-enum { MOST_KEY_WORDS = 48, LARGEST_STATE = 4096 };
+enum { LARGEST_STATE = 4096 };
 
 typedef struct {
     Value words[MOST_KEY_WORDS];
@@ -17,14 +18,11 @@ typedef struct {
 
 static bool is_direct(const Routine *routine) {
     const Program *program = routine->unit->program;
-    uint64_t words = 0; /* at most */
-    for (const Field *field = program->fields; field < program->fields + program->field_count; field++) {
-        const uint64_t bytes = field->offset % sizeof(Word) + (uint64_t)field->size * field->length;
-        words += field->is_compared ? (bytes + sizeof(Word) - 1) / sizeof(Word) : 0;
-    }
+    const Plan *plan = &routine->unit->plan;
     const bool is_small = program->state_size <= MOST_KEY_WORDS * sizeof(Word) ||
-                          (words <= MOST_KEY_WORDS && program->state_size <= LARGEST_STATE);
-    return is_small && LLVMByteOrder(LLVMGetModuleDataLayout(routine->emitter->module)) == LLVMLittleEndian;
+                          (plan_key_words(plan) <= MOST_KEY_WORDS && program->state_size <= LARGEST_STATE);
+    return is_small && !plan->keeps_hash &&
+           LLVMByteOrder(LLVMGetModuleDataLayout(routine->emitter->module)) == LLVMLittleEndian;
 }
 
 /* Returns the bytes that the field has in the state's word at `offset`, in their places; or NULL. */
@@ -64,8 +62,28 @@ static Key make_key(const Routine *routine) {
     return key;
 }
 
-static Value bucket_of(const Emitter *emitter, Value ledger, const Key *key) {
-    Value index = emit_binary(emitter, LLVMLShr, key->hash, LEDGER_MEMBER(emitter, ledger, word, shift));
+/* Returns the hash, from the share that is kept up and the fields that it leaves out. */
+static Value complete_hash(const Routine *routine) {
+    const Emitter *emitter = routine->emitter;
+    const Unit *unit = routine->unit;
+    Value hash = emit_load(emitter, emitter->word, routine_place(routine, PLACE_HASH));
+    for (uint32_t index = 0; index < unit->program->field_count; index++) {
+        const Field *field = &unit->program->fields[index];
+        if (!field->is_compared || !field->length || plan_hashes(&unit->plan, field))
+            continue;
+        const uint32_t end = field->offset + field->size * field->length;
+        for (uint32_t offset = field->offset - field->offset % sizeof(Word); offset < end;
+             offset += sizeof(Word)) {
+            Value term = emit_with(emitter, LLVMMul, part_in_word(routine, index, offset),
+                                   (int64_t)running_hash_factor(unit, offset));
+            hash = emit_binary(emitter, LLVMAdd, hash, term);
+        }
+    }
+    return hash;
+}
+
+static Value bucket_of(const Emitter *emitter, Value ledger, Value hash) {
+    Value index = emit_binary(emitter, LLVMLShr, hash, LEDGER_MEMBER(emitter, ledger, word, shift));
     return emit_element(emitter, LEDGER_MEMBER(emitter, ledger, pointer, buckets), index, sizeof(uint32_t));
 }
 
@@ -73,9 +91,9 @@ static Value newest_in(const Emitter *emitter, Value bucket) {
     return emit_widen(emitter, emit_load(emitter, LLVMInt32TypeInContext(emitter->context), bucket));
 }
 
-static Value record_of(const Emitter *emitter, Value ledger, const Key *key, Value number) {
+static Value record_of(const Emitter *emitter, Value ledger, uint32_t key_words, Value number) {
     return emit_element(emitter, LEDGER_MEMBER(emitter, ledger, pointer, records), number,
-                        (RECORD_KEY + key->count) * sizeof(Word));
+                        (RECORD_KEY + (uint64_t)key_words) * sizeof(Word));
 }
 
 static Value word_of(const Emitter *emitter, Value record, uint32_t index) {
@@ -85,12 +103,12 @@ static Value word_of(const Emitter *emitter, Value record, uint32_t index) {
 static void count_matches(const Routine *routine, Value ledger, Value count) {
     const Emitter *emitter = routine->emitter;
     const Key key = make_key(routine);
-    Value cursor = emit_variable_with(emitter, newest_in(emitter, bucket_of(emitter, ledger, &key)));
+    Value cursor = emit_variable_with(emitter, newest_in(emitter, bucket_of(emitter, ledger, key.hash)));
     Label next = emit_label(emitter);
     emit_jump(emitter, next, next);
     Value number = emit_load(emitter, emitter->word, cursor);
     Label exit = emit_if(emitter, emit_is_set(emitter, number));
-    Value record = record_of(emitter, ledger, &key, number);
+    Value record = record_of(emitter, ledger, key.count, number);
     Value difference = emit_number(emitter, 0);
     for (uint32_t index = 0; index < key.count; index++) {
         Value held = emit_load(emitter, emitter->word, word_of(emitter, record, RECORD_KEY + index));
@@ -104,12 +122,28 @@ static void count_matches(const Routine *routine, Value ledger, Value count) {
     emit_jump(emitter, next, exit);
 }
 
+/* Jumps to `suspect` if a record has the state's hash. */
+static void look_for_hash(const Routine *routine, Value ledger, Label suspect) {
+    const Emitter *emitter = routine->emitter;
+    Value hash = complete_hash(routine);
+    Value cursor = emit_variable_with(emitter, newest_in(emitter, bucket_of(emitter, ledger, hash)));
+    Label next = emit_label(emitter);
+    emit_jump(emitter, next, next);
+    Value number = emit_load(emitter, emitter->word, cursor);
+    Label exit = emit_if(emitter, emit_is_set(emitter, number));
+    Value record = record_of(emitter, ledger, routine->unit->key_words, number);
+    Value held = emit_load(emitter, emitter->word, word_of(emitter, record, RECORD_HASH));
+    emit_rarely_jump_if(emitter, emit_compare(emitter, LLVMIntEQ, held, hash), suspect);
+    emit_store(emitter, cursor, emit_load(emitter, emitter->word, word_of(emitter, record, RECORD_OLDER)));
+    emit_jump(emitter, next, exit);
+}
+
 static void append(const Routine *routine, Value ledger, Value length) {
     const Emitter *emitter = routine->emitter;
     const Key key = make_key(routine);
     Value number = emit_with(emitter, LLVMAdd, length, 1);
-    Value bucket = bucket_of(emitter, ledger, &key);
-    Value record = record_of(emitter, ledger, &key, number);
+    Value bucket = bucket_of(emitter, ledger, key.hash);
+    Value record = record_of(emitter, ledger, key.count, number);
     emit_store(emitter, word_of(emitter, record, RECORD_OLDER), newest_in(emitter, bucket));
     emit_store(emitter, word_of(emitter, record, RECORD_HASH), key.hash);
     for (uint32_t index = 0; index < key.count; index++)
@@ -150,6 +184,10 @@ Value history_seen(Routine *routine) {
     if (is_direct(routine)) {
         Label otherwise = emit_label(emitter);
         count_matches(routine, open_ledger(routine, otherwise), count);
+        emit_jump(emitter, end, otherwise);
+    } else if (routine->unit->plan.keeps_hash) {
+        Label otherwise = emit_label(emitter);
+        look_for_hash(routine, open_ledger(routine, otherwise), otherwise);
         emit_jump(emitter, end, otherwise);
     }
     ask_machine(routine, MACHINE_MEMBER(routine, seen), count);

@@ -3,6 +3,7 @@
 #include "runtime/ir/machine.h"
 #include "runtime/native/chance.h"
 #include "runtime/native/history.h"
+#include "runtime/native/running_hash.h"
 #include "runtime/native/word.h"
 
 static const Field *field_named(const Routine *routine, const Instruction *instruction) {
@@ -53,8 +54,11 @@ static void store(const Routine *routine, const Instruction *instruction, Value 
     if (instruction->opcode == OP_SET_STORE) {
         routine_store_set(routine, place_named(instruction), address, value);
     } else {
-        LLVMTypeRef type = routine_integer_type(routine, field_named(routine, instruction));
-        emit_store(emitter, address, LLVMBuildTruncOrBitCast(emitter->builder, value, type, ""));
+        const Field *field = field_named(routine, instruction);
+        value = LLVMBuildTruncOrBitCast(emitter->builder, value, routine_integer_type(routine, field), "");
+        if (plan_hashes(&routine->unit->plan, field))
+            running_hash_update(routine, field, index, address, value);
+        emit_store(emitter, address, value);
     }
     emit_end_if(emitter, end);
 }

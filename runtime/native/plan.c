@@ -48,6 +48,45 @@ static void list_reached(Plan *plan, Arena *arena) {
     }
 }
 
+bool plan_hashes(const Plan *plan, const Field *field) {
+    return plan->keeps_hash && field->is_compared && field->domain.type != DOMAIN_SET &&
+           (uint64_t)field->size * field->length > MAX_CACHED_ARRAY_SIZE;
+}
+
+uint64_t plan_key_words(const Plan *plan) {
+    const Program *program = plan->program;
+    uint64_t words = 0;
+    for (const Field *field = program->fields; field < program->fields + program->field_count; field++) {
+        const uint64_t bytes = field->offset % sizeof(Word) + (uint64_t)field->size * field->length;
+        if (field->is_compared && !plan_hashes(plan, field))
+            words += (bytes + sizeof(Word) - 1) / sizeof(Word);
+    }
+    return words;
+}
+
+static bool searches_history(const Plan *plan) {
+    for (uint32_t index = 0; index < plan->reached_count; index++) {
+        const Function *function = &plan->program->functions[plan->reached[index]];
+        for (uint32_t position = 0; position < function->length; position++)
+            if (function->code[position].opcode == OP_SEEN)
+                return true;
+    }
+    return false;
+}
+
+/* It pays where long arrays are what makes the key long, and the entry searches more than once. */
+static void decide_on_hash(Plan *plan, Entry entry) {
+    const bool is_long = plan_key_words(plan) > MOST_KEY_WORDS;
+    plan->keeps_hash = is_long && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && entry != ENTRY_OUTCOME &&
+                       entry != ENTRY_PLAY && searches_history(plan);
+    plan->keeps_hash &= plan_key_words(plan) <= MOST_KEY_WORDS;
+}
+
+static bool changes_hash(const Plan *plan, const Instruction *instruction) {
+    return instruction->opcode == OP_STORE &&
+           plan_hashes(plan, &plan->program->fields[instruction->operands[0]]);
+}
+
 static Point place_written(const Instruction *instruction) {
     switch (instruction->opcode) {
     case OP_STORE:
@@ -79,6 +118,8 @@ static void add_changes(const Plan *plan, const Instruction *first, const Instru
             set_union(changes, changes, plan->summaries[instruction->operands[0]].changes, plan->place_words);
         else if (place_written(instruction) != NOWHERE)
             set_add(changes, place_written(instruction));
+        if (changes_hash(plan, instruction))
+            set_add(changes, PLACE_HASH);
     }
 }
 
@@ -94,7 +135,7 @@ static void add_effects(const Plan *plan, const Instruction *instruction, Summar
         set_union(summary->writes, summary->writes, callee->writes, plan->place_words);
         summary->reaches_recursion |= callee->reaches_recursion;
     } else if (opcode == OP_SEEN || opcode == OP_REMEMBER) {
-        for (uint32_t place = PLACE_FIRST_FIELD; place < plan->place_count; place++)
+        for (uint32_t place = PLACE_HASH; place < plan->place_count; place++)
             set_add(summary->uses, (Point)place);
     } else if (opcode_info(opcode)->effect == EFFECT_READS) {
         set_add(summary->uses, PLACE_FIRST_FIELD + (Point)instruction->operands[0]);
@@ -103,6 +144,10 @@ static void add_effects(const Plan *plan, const Instruction *instruction, Summar
     } else if (place_written(instruction) != NOWHERE) {
         set_add(summary->uses, place_written(instruction));
         set_add(summary->writes, place_written(instruction));
+    }
+    if (changes_hash(plan, instruction)) {
+        set_add(summary->uses, PLACE_HASH);
+        set_add(summary->writes, PLACE_HASH);
     }
 }
 
@@ -119,7 +164,7 @@ static bool summarise(const Plan *plan, const Function *function, Summary *summa
         add_effects(plan, &function->code[position], summary);
     add_changes(plan, function->code, function->code + function->length, summary->changes);
     /* A trial does not undo what happens to the machine. */
-    for (Point place = 0; place < PLACE_FIRST_FIELD; place++)
+    for (Point place = 0; place < PLACE_HASH; place++)
         if (set_has(summary->writes, place, plan->place_words))
             set_add(summary->changes, place);
     return count_effects(plan, summary) != before;
@@ -183,6 +228,7 @@ Plan plan_make(const Program *program, Entry entry, Arena *arena) {
     plan.place_words = plan.place_count / WORD_BITS + 1;
     plan.summaries[program->entries[entry]].call_sites++;
     list_reached(&plan, arena);
+    decide_on_hash(&plan, entry);
     find_effects(&plan, arena);
     uint64_t limit = COST_BUDGET;
     while (inline_up_to(&plan, limit, entry) > COST_BUDGET && limit > SMALL_COST)

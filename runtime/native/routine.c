@@ -4,7 +4,7 @@
 #include "runtime/native/word.h"
 
 /* Anything larger goes to scratch memory, so that the stack stays small even in deep recursion. */
-enum { MAX_STACKED_SIZE = 512, MAX_CACHED_ARRAY_SIZE = 64 };
+enum { MAX_STACKED_SIZE = 512 };
 
 static bool is_narrow(const Routine *routine) {
     return routine->unit->sets == &narrow_sets;
@@ -41,6 +41,8 @@ static Value home_of(const Routine *routine, Point place) {
         return MACHINE_MEMBER(routine, random);
     if (place == PLACE_MOVE_COUNT)
         return MACHINE_MEMBER(routine, move_count);
+    if (place == PLACE_HASH)
+        return MACHINE_MEMBER(routine, hash);
     return emit_offset(routine->emitter, routine->state, field_of(routine, place)->offset);
 }
 

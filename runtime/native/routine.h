@@ -17,6 +17,9 @@ typedef struct {
     Plan plan;
     Value *tables, *constant_sets, *functions;
     Value empty_set;
+    const Word *factors; /* where a hash is kept: the history's, for each word of the state */
+    Value factor_table;
+    uint32_t key_words;
 } Unit;
 
 typedef struct {

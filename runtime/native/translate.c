@@ -2,6 +2,7 @@
 
 #include "runtime/ir/machine.h"
 #include "runtime/native/operation.h"
+#include "runtime/native/running_hash.h"
 
 enum { POINTER_PARAMETERS = 3, PARAMETER_COUNT = 5 };
 
@@ -204,6 +205,8 @@ static uint64_t define_entry(Unit *unit, Entry entry, Value function) {
     const bool keeps_state = entry != ENTRY_APPLY && entry != ENTRY_PLAY && entry != ENTRY_PLAYOUT &&
                              entry != ENTRY_PASS && entry != ENTRY_CLAIM;
     Routine routine = routine_begin(unit, function, &unit->plan.summaries[callee], keeps_state);
+    if (unit->plan.keeps_hash)
+        running_hash_begin(&routine);
     Value a = LLVMGetParam(function, POINTER_PARAMETERS);
     routine_end(&routine, call(&routine, callee, a, LLVMGetNextParam(a)));
     return routine.scratch_peak;
