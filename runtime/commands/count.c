@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "runtime/search/graph.h"
+#include "runtime/search/graph/graph.h"
 
 static bool run(Command *command, Error *error) {
     Graph graph;

@@ -7,8 +7,8 @@
 
 #include "runtime/game/state.h"
 #include "runtime/geometry/stage.h"
-#include "runtime/search/packing.h"
-#include "runtime/search/store.h"
+#include "runtime/search/graph/packing.h"
+#include "runtime/search/graph/store.h"
 
 enum { CAPTURE_SCORE = 1 << 24, RUN_SCORE = 1 << 20, FAR = 1 << 10 };
 

@@ -7,7 +7,7 @@
 #include "runtime/game/position.h"
 #include "runtime/game/state.h"
 #include "runtime/search/endgame.h"
-#include "runtime/search/graph.h"
+#include "runtime/search/graph/graph.h"
 #include "runtime/search/tables/ratings.h"
 #include "tests/unit/examples.h"
 

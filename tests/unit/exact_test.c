@@ -4,8 +4,8 @@
 
 #include "runtime/engine/engine.h"
 #include "runtime/game/state.h"
-#include "runtime/search/graph.h"
-#include "runtime/search/retrograde.h"
+#include "runtime/search/graph/graph.h"
+#include "runtime/search/graph/retrograde.h"
 #include "runtime/search/solve.h"
 #include "tests/unit/examples.h"
 

@@ -6,7 +6,7 @@
 #include "runtime/game/notation.h"
 #include "runtime/game/position.h"
 #include "runtime/game/state.h"
-#include "runtime/search/packing.h"
+#include "runtime/search/graph/packing.h"
 #include "tests/unit/examples.h"
 
 TestSuite(round_trip, .timeout = 300);

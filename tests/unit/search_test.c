@@ -3,8 +3,8 @@
 
 #include "runtime/game/history.h"
 #include "runtime/game/state.h"
-#include "runtime/search/edges.h"
-#include "runtime/search/packing.h"
+#include "runtime/search/graph/edges.h"
+#include "runtime/search/graph/packing.h"
 
 TestSuite(search, .timeout = 120);
 

@@ -1,7 +1,7 @@
 #include "runtime/search/strategy/certify.h"
 
 #include "runtime/game/state.h"
-#include "runtime/search/graph.h"
+#include "runtime/search/graph/graph.h"
 #include "runtime/search/threats.h"
 
 /* A visit's heirloom is the turn by which the game is known to be won, or 0. */

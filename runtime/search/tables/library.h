@@ -2,7 +2,7 @@
 #ifndef ABG_SEARCH_TABLES_LIBRARY_H
 #define ABG_SEARCH_TABLES_LIBRARY_H
 
-#include "runtime/search/store.h"
+#include "runtime/search/graph/store.h"
 #include "runtime/search/tables/index.h"
 #include "runtime/search/tables/ratings.h"
 

@@ -7,7 +7,7 @@
 #include <stdalign.h>
 #include <stdatomic.h>
 
-#include "runtime/search/retrograde.h"
+#include "runtime/search/graph/retrograde.h"
 #include "runtime/search/tables/library.h"
 
 /* Why a sweep stopped. */

@@ -1,10 +1,10 @@
-#include "runtime/search/graph.h"
+#include "runtime/search/graph/graph.h"
 
 #include <stdlib.h>
 
 #include "runtime/game/state.h"
 #include "runtime/game/state_table.h"
-#include "runtime/search/explore.h"
+#include "runtime/search/graph/explore.h"
 
 enum {
     SHARDS_A_THREAD = 4, /* so that a thread that is held up can leave some of its part to others */

@@ -12,9 +12,9 @@
 #include <stdalign.h>
 
 #include "runtime/game/line.h"
-#include "runtime/search/folding.h"
-#include "runtime/search/packing.h"
-#include "runtime/search/retrograde.h"
+#include "runtime/search/graph/folding.h"
+#include "runtime/search/graph/packing.h"
+#include "runtime/search/graph/retrograde.h"
 
 typedef enum {
     GRAPH_STATES_ONLY,

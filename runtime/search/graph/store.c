@@ -1,4 +1,4 @@
-#include "runtime/search/store.h"
+#include "runtime/search/graph/store.h"
 
 enum { FIRST_SLOT_COUNT = 256, GUESSED_SLOTS = 4, LOOK_AHEAD = 16, CHECK_INTERVAL = 1 << 16 };
 

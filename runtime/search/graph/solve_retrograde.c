@@ -4,7 +4,7 @@
 
 #include "runtime/base/threads.h"
 #include "runtime/game/state.h"
-#include "runtime/search/graph.h"
+#include "runtime/search/graph/graph.h"
 #include "runtime/search/solution.h"
 
 /* The nearest states are solved first, then so many times more that little work is done twice. */

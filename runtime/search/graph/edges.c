@@ -1,4 +1,4 @@
-#include "runtime/search/edges.h"
+#include "runtime/search/graph/edges.h"
 
 #include <stdatomic.h>
 

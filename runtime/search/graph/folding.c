@@ -1,4 +1,4 @@
-#include "runtime/search/folding.h"
+#include "runtime/search/graph/folding.h"
 
 #include <stdlib.h>
 

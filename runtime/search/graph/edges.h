@@ -3,7 +3,7 @@
 #ifndef ABG_SEARCH_EDGES_H
 #define ABG_SEARCH_EDGES_H
 
-#include "runtime/search/store.h"
+#include "runtime/search/graph/store.h"
 
 enum { BIN_TARGETS = 1 << 16, LONGEST_EDGE_RECORD = 7, JOURNAL_PREFETCH = 64 };
 

@@ -3,7 +3,7 @@
 #define ABG_SEARCH_RETROGRADE_H
 
 #include "runtime/ir/program.h"
-#include "runtime/search/edges.h"
+#include "runtime/search/graph/edges.h"
 
 enum { VERTEX_NUMBER_BITS = 28, GREATEST_VERTEX_NUMBER = (1 << VERTEX_NUMBER_BITS) - 1 };
 

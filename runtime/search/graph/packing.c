@@ -1,4 +1,4 @@
-#include "runtime/search/packing.h"
+#include "runtime/search/graph/packing.h"
 
 #include <limits.h>
 #include <stdlib.h>

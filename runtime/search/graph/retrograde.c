@@ -1,4 +1,4 @@
-#include "runtime/search/retrograde.h"
+#include "runtime/search/graph/retrograde.h"
 
 #include <stdatomic.h>
 

@@ -1,4 +1,4 @@
-#include "runtime/search/explore.h"
+#include "runtime/search/graph/explore.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
