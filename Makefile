@@ -12,6 +12,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 
 include make/build.mk
+include make/library.mk
 include make/test.mk
 include make/fuzz.mk
 include make/lint.mk

@@ -1,4 +1,4 @@
-# The program, its two libraries, the LLVM plug-in and the runtime that `abg build` links.
+# The program, its two archives, the LLVM plug-in and the runtime that `abg build` links.
 
 find_files = $(sort $(shell find $(1) -type f -name '$(2)' ! -name '.*' 2>/dev/null))
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$(1))
@@ -36,6 +36,7 @@ BUILT_MAIN_SOURCE := runtime/commands/built_main.c
 PLUGIN_SOURCES := $(call find_files,runtime/native,*.c)
 RUNTIME_SOURCES := $(filter-out $(PLUGIN_SOURCES) $(BUILT_MAIN_SOURCE),$(call find_files,runtime,*.c))
 COMPILER_SOURCES := $(filter-out $(MAIN_SOURCE),$(call find_files,compiler,*.c))
+LIBRARY_SOURCES := $(call find_files,library,*.c)
 UNIT_SOURCES := $(call find_files,tests/unit,*.c)
 BUNDLED_FILES := $(sort $(wildcard stdlib/*.abg) $(call find_files,examples,*))
 
@@ -65,7 +66,7 @@ endif
 # A stamp holds a setting and changes only with it, so that what depends on the setting is remade.
 stamp_flags = $(COMPILE) $(LINK) $(LIBRARIES)
 stamp_llvm = $(LLVM_CPPFLAGS) $(LLVM_LIBRARIES)
-stamp_sources = $(RUNTIME_SOURCES) $(COMPILER_SOURCES) $(PLUGIN_SOURCES) $(UNIT_SOURCES)
+stamp_sources = $(RUNTIME_SOURCES) $(COMPILER_SOURCES) $(PLUGIN_SOURCES) $(LIBRARY_SOURCES) $(UNIT_SOURCES)
 stamp_bundle = $(BUNDLED_FILES)
 $(patsubst %,$(BUILD)/%.stamp,flags llvm sources bundle): $(BUILD)/%.stamp: always
 	@mkdir -p $(@D)
@@ -82,7 +83,7 @@ $(BUILD)/%.o: %.c $(BUILD)/flags.stamp
 $(GENERATED_OBJECTS): %.o: %.c $(BUILD)/flags.stamp
 	$(call say,CC) $(COMPILE) -c $< -o $@
 
-$(COMPILER_OBJECTS) $(call objects_of,$(MAIN_SOURCE) $(UNIT_SOURCES)): | $(GENERATED_HEADERS)
+$(COMPILER_OBJECTS) $(call objects_of,$(MAIN_SOURCE) $(LIBRARY_SOURCES) $(UNIT_SOURCES)): | $(GENERATED_HEADERS)
 
 $(BUILD)/grammar/%.c $(BUILD)/grammar/%.h: grammar/%.y
 	@mkdir -p $(@D)
@@ -117,4 +118,4 @@ $(PLUGIN_OBJECTS): $(BUILD)/llvm.stamp
 $(BUILD)/abg-llvm.so: $(PLUGIN_OBJECTS) $(RUNTIME_ARCHIVE)
 	$(call say,LINK) $(LINK) -shared $^ $(LLVM_LIBRARIES) -o $@
 
--include $(call find_files,$(BUILD)/runtime $(BUILD)/compiler $(BUILD)/grammar $(BUILD)/tests,*.d)
+-include $(call find_files,$(BUILD)/runtime $(BUILD)/compiler $(BUILD)/library $(BUILD)/grammar $(BUILD)/tests,*.d)

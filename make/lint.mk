@@ -1,6 +1,6 @@
 # Layout and static checks. `make tidy FILES="a.c b.c"` and `make format FILES=...` take only those.
 
-FILES ?= $(call find_files,runtime compiler tests,*.[ch])
+FILES ?= $(call find_files,runtime compiler library tests,*.[ch])
 SHELL_FILES := $(wildcard make/*.sh tests/fuzz/*.sh .ci/run)
 TIDY_SOURCES := $(filter-out $(if $(PLUGIN),,$(PLUGIN_SOURCES)),$(filter %.c,$(FILES)))
 TIDY_TARGETS := $(TIDY_SOURCES:%=tidy/%)
@@ -24,3 +24,9 @@ script-check:
 	shellcheck $(SHELL_FILES)
 	flake8 --max-line-length 120 tests
 	mypy --strict --cache-dir $(BUILD)/mypy tests/bench/run.py tests/bench/sequences.py
+
+.PHONY: python-check
+script-check: python-check
+python-check:
+	flake8 --max-line-length 120 python
+	mypy --strict --cache-dir $(BUILD)/mypy python/abg python/examples

@@ -27,7 +27,7 @@ test:
 	@$(MAKE) command-test
 
 # It stands beside abg, where the plug-in is looked for.
-$(BUILD)/unit-tests: $(call objects_of,$(UNIT_SOURCES)) $(ARCHIVES)
+$(BUILD)/unit-tests: $(call objects_of,$(UNIT_SOURCES)) $(LIBRARY_OBJECTS) $(ARCHIVES)
 	$(call say,LINK) $(LINK) $^ -lcriterion $(LIBRARIES) -o $@
 
 # Criterion's own runner leaks when it runs tests side by side, which a sanitizer would report.

@@ -99,7 +99,7 @@ static bool run_cc(const Workshop *workshop, Error *error) {
         arguments[count++] = paths[FILE_OBJECT].bytes;
     if (workshop->request->is_library) {
         arguments[count++] = "-shared";
-        arguments[count] = "-Wl,-u,abg_game_load_built,-Bsymbolic";
+        arguments[count] = "-Wl,-u,abg_game_open_built,-Bsymbolic";
     }
     pid_t process = 0;
     const int cause = start(workshop, arguments, &process);
@@ -163,8 +163,7 @@ static bool link_through_temporaries(Workshop *workshop, Error *error) {
 }
 
 static bool find_runtime(Workshop *workshop, Error *error) {
-    if (!loader_path(workshop->request->is_library ? "libabg-runtime.a" : "abg-runtime.o", &workshop->runtime,
-                     error))
+    if (!loader_path(workshop->request->is_library ? "libabg.a" : "abg-runtime.o", &workshop->runtime, error))
         return false;
     return access(workshop->runtime.bytes, R_OK) == 0 ||
            error_set(error, ERROR_SYSTEM, "cannot read %s, which make leaves beside abg: %s",

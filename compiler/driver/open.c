@@ -58,10 +58,11 @@ bool open_request(const Command *command, CompileRequest *request, Error *error)
     return read_passes(option_text(&command->options, OPTION_WITHOUT), &request->omitted, error);
 }
 
-static Program *open_source(Command *command, Error *error) {
+static Program *open_source(Command *command, const char *text, Error *error) {
     CompileRequest request;
     if (!open_request(command, &request, error))
         return NULL;
+    request.text = text;
     request.has_symmetries = true;
     Compilation *compilation = compile(&request);
     if (!compilation) {
@@ -75,8 +76,8 @@ static Program *open_source(Command *command, Error *error) {
     return program;
 }
 
-static Program *open_image(const Command *command, const Text *image, Error *error) {
-    Program *program = image_read(text_string(image), image->length, error);
+static Program *open_image(const Command *command, const char *bytes, size_t length, Error *error) {
+    Program *program = image_read(bytes, length, error);
     if (!program) {
         error_prefix(error, "%s: ", command->path);
     } else if (!options_check_settings(&command->options, program, error)) {
@@ -95,13 +96,29 @@ Program *open_game(Command *command, Error *error) {
     struct stat status;
     const bool is_named_image = has_ending(command->path, ".abgc");
     if (!is_named_image && (stat(command->path, &status) != 0 || !S_ISREG(status.st_mode)))
-        return open_source(command, error);
+        return open_source(command, NULL, error);
     Text contents = {0};
     Program *program = NULL;
     if (file_read(command->path, LONGEST_IMAGE, &contents, error))
         program = is_named_image || image_is_recognised(text_string(&contents), contents.length)
-                      ? open_image(command, &contents, error)
-                      : open_source(command, error);
+                      ? open_image(command, text_string(&contents), contents.length, error)
+                      : open_source(command, NULL, error);
     text_free(&contents);
+    return program;
+}
+
+Program *open_contents(Command *command, const char *bytes, size_t length, Error *error) {
+    if (image_is_recognised(bytes, length))
+        return open_image(command, bytes, length, error);
+    if (memchr(bytes, '\0', length)) {
+        error_set(error, ERROR_INPUT, "%s is neither UTF-8 source nor a compiled game", command->path);
+        return NULL;
+    }
+    Text source = {0};
+    text_add_bytes(&source, bytes, length);
+    if (source.failed)
+        error_out_of_memory(error);
+    Program *program = source.failed ? NULL : open_source(command, text_string(&source), error);
+    text_free(&source);
     return program;
 }

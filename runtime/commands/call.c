@@ -94,3 +94,12 @@ bool call_read(Command *command, int count, char *const *arguments, Error *error
            (option_is_given(&command->options, OPTION_HELP) ||
             (take_operands(command, error) && check_options(command, error)));
 }
+
+Budget call_budget(const Options *options) {
+    const size_t memory = (size_t)option_number(options, OPTION_MEMORY, 0) << 20;
+    return (Budget){
+        .time_limit = option_seconds(options, OPTION_TIME, 0),
+        .node_limit = (uint64_t)option_number(options, OPTION_NODES, 0),
+        .memory_limit = memory ? memory : budget_safe_memory(),
+    };
+}

@@ -9,4 +9,7 @@
  * after the verb. With --help, what is missing is no fault. Call options_free() in either case. */
 bool call_read(Command *command, int count, char *const *arguments, Error *error);
 
+/* Returns a budget, not yet started, with the limits that the options set. */
+Budget call_budget(const Options *options);
+
 #endif

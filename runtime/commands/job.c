@@ -1,6 +1,7 @@
 #include "runtime/commands/job.h"
 
 #include "runtime/base/threads.h"
+#include "runtime/commands/call.h"
 #include "runtime/commands/output.h"
 #include "runtime/commands/start.h"
 #include "runtime/engine/engine.h"
@@ -137,12 +138,8 @@ void job_forgive_interrupt(Command *command) {
 
 Status job_run(Command *command) {
     const Options *options = &command->options;
-    const size_t memory = (size_t)option_number(options, OPTION_MEMORY, 0) << 20;
-    command->budget = (Budget){
-        .node_limit = (uint64_t)option_number(options, OPTION_NODES, 0),
-        .memory_limit = memory ? memory : budget_safe_memory(),
-        .interrupted = &interrupted,
-    };
+    command->budget = call_budget(options);
+    command->budget.interrupted = &interrupted;
     output_watch(&command->budget);
     Job job = {.command = command, .run = command->verb->run};
     Error error = {0};

@@ -81,10 +81,10 @@ static bool check_number(const OptionInfo *info, const char *value, Error *error
     return error_prefix(error, "%s: ", info->name);
 }
 
-static bool add_setting(Options *options, const char *value, Error *error) {
+bool options_add_setting(Options *options, const char *value, Error *error) {
     const char *sign = strchr(value, '=');
     if (!sign || sign == value)
-        return error_set(error, ERROR_USAGE, "-D takes NAME=VALUE, not `%.80s`", value);
+        return error_set(error, ERROR_USAGE, "a param is set by NAME=VALUE, not `%.80s`", value);
     const char *name = arena_string(&options->arena, value, (size_t)(sign - value));
     options->settings[options->setting_count++] = (Setting){name, sign + 1};
     return name || error_out_of_memory(error);
@@ -96,7 +96,7 @@ static bool set_value(Options *options, Option option, const char *value, Error 
         return error_set(error, ERROR_USAGE, "%s is given twice", info->name);
     options->values[option] = value;
     switch (info->type) {
-    case TYPE_SETTING: return add_setting(options, value, error);
+    case TYPE_SETTING: return options_add_setting(options, value, error);
     case TYPE_NUMBER: return check_number(info, value, error);
     case TYPE_CHOICE:
         return is_among(info->value, value) ||

@@ -30,6 +30,9 @@ typedef struct {
 bool options_read(Options *options, const char *verb, const bool accepted[OPTION_TOTAL], int count,
                   char *const *arguments, Error *error);
 
+/* Adds a NAME=VALUE, which must outlive the options, to settings that have room for it. */
+bool options_add_setting(Options *options, const char *value, Error *error);
+
 /* Releases what options_read() allocated, whether or not it succeeded. */
 void options_free(Options *options);
 

@@ -2,16 +2,14 @@
 #ifndef ABG_ENGINE_BUILT_H
 #define ABG_ENGINE_BUILT_H
 
-#include "runtime/include/abg.h"
 #include "runtime/ir/machine.h"
 
-/* `abg build` defines these. The code is all zero if the game was built for the interpreter. */
-extern const char abg_built_image[];
-extern const uint64_t abg_built_image_length;
-extern const NativeCode abg_native_code;
+/* Defined by another object of the same link, or else at address NULL. */
+#define OPTIONAL_SYMBOL __attribute__((weak, visibility("hidden")))
 
-/* Does as abg_game_load(), with `built` as engine_open() takes it. */
-AbgGame *built_game_load(const void *image, size_t length, const NativeCode *built, AbgEngine engine,
-                         AbgError *error);
+/* `abg build` defines these. The code is all zero if the game was built for the interpreter. */
+extern const char abg_built_image[] OPTIONAL_SYMBOL;
+extern const uint64_t abg_built_image_length OPTIONAL_SYMBOL;
+extern const NativeCode abg_native_code OPTIONAL_SYMBOL;
 
 #endif

@@ -6,7 +6,7 @@
 #include "runtime/native/plugin.h"
 
 /* Appends the path of one of abg's own files. They are in the folder that the environment variable
- * ABG_LIBRARY_DIR names, or else beside the running executable. */
+ * ABG_LIBRARY_DIR names, or else beside the running executable or libabg, or where they were installed. */
 bool loader_path(const char *name, Text *path, Error *error);
 
 /* Returns the plug-in, which stays loaded, or NULL with an error that says how to get it. */

@@ -2,6 +2,8 @@
 
 #include <stdatomic.h>
 
+#include "runtime/game/state.h"
+
 typedef struct {
     Line *line;
     Shift *shift;
@@ -10,8 +12,11 @@ typedef struct {
     Error *error;
 } Crew;
 
-static bool follow(Line *copy, const Line *line, Error *error) {
-    bool is_followed = line_restart(copy, line_state_before(line, 0), 0, error);
+bool crew_follow(Line *copy, const Line *line, Error *error) {
+    uint64_t earlier_turns = line_turns(line);
+    for (size_t i = 1; i <= line_length(line); i++)
+        earlier_turns -= !state_is_mid_turn(line_referee(line)->program, line_state_before(line, i));
+    bool is_followed = line_restart(copy, line_state_before(line, 0), earlier_turns, error);
     for (size_t i = 0; is_followed && i < line_length(line); i++)
         is_followed = line_play(copy, line_move(line, i), error);
     return is_followed;
@@ -24,7 +29,7 @@ static bool work_on_copy(const Crew *crew, const Worker *worker, Error *error) {
         return error_out_of_memory(error);
     Line *copy = line_new(referee, error);
     const bool is_done =
-        copy && follow(copy, crew->line, error) && crew->shift(crew->context, worker, copy, error);
+        copy && crew_follow(copy, crew->line, error) && crew->shift(crew->context, worker, copy, error);
     line_free(copy);
     referee_free(referee);
     return is_done;

@@ -12,4 +12,7 @@ typedef bool Shift(void *context, const Worker *worker, Line *line, Error *error
  * referee and random numbers of its own. The first to fail dismisses the rest and gives the error. */
 bool crew_run(Line *line, unsigned threads, Budget *budget, Shift *shift, void *context, Error *error);
 
+/* Makes `copy`, a line of another referee of the same game, the same as `line`. */
+bool crew_follow(Line *copy, const Line *line, Error *error);
+
 #endif

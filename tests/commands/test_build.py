@@ -18,7 +18,7 @@ CLIENT = r"""
 
 int main(void) {
     AbgError error;
-    AbgGame *game = abg_game_load_built(ABG_ENGINE_AUTO, &error);
+    AbgGame *game = abg_game_open_built(NULL, &error);
     AbgState *state = game ? abg_state_new(game, 1, &error) : NULL;
     const AbgMove *moves;
     size_t count;
