@@ -246,7 +246,7 @@ class Faults(CommandTest):
 
 class Budgets(CommandTest):
     def test_each_budget_leaves_the_value_unknown(self):
-        for option, limit in [("--nodes", 5000), ("--memory", 3), ("--time", 0.05)]:
+        for option, limit in [("--nodes", 5000), ("--memory", 1), ("--time", 0.05)]:
             with self.subTest(option):
                 answer = self.answer("solve", "chess", option, limit, "--engine", "interp", status=3)
                 self.assertEqual((answer["value"], answer["proved"], answer["best"]), ("unknown", False, []))
