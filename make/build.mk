@@ -1,6 +1,7 @@
 # The program, its two archives, the LLVM plug-in and the runtime that `abg build` links.
 
 find_files = $(sort $(shell find $(1) -type f -name '$(2)' ! -name '.*' 2>/dev/null))
+COMMA := ,
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
 ifneq ($(LLVM),no)
@@ -11,8 +12,10 @@ PLUGIN := $(if $(LLVM_CONFIG),$(BUILD)/abg-llvm.so)
 endif
 ifdef PLUGIN
 LLVM_CPPFLAGS := -isystem $(shell $(LLVM_CONFIG) --includedir)
+# Debian's own LLVM is on the system's path, and its folder there belongs to the package for developers.
+LLVM_RPATH := -Wl,-rpath,$(shell $(LLVM_CONFIG) --libdir)
 LLVM_LIBRARIES := $(shell $(LLVM_CONFIG) --ldflags --libs --system-libs) \
-    -Wl,-rpath,$(shell $(LLVM_CONFIG) --libdir)
+    $(if $(findstring -rpath$(COMMA)/usr/lib/llvm-,$(LLVM_RPATH)),,$(LLVM_RPATH))
 endif
 
 # cc gives a path only for a library that it has.

@@ -9,6 +9,7 @@ packages_of() {
     llvm) [ -n "${LLVM_CONFIG:-$(sh "$(dirname "$0")/find-llvm.sh")}" ] || echo llvm-dev ;;
     test) echo libcriterion-dev python3 ;;
     fuzz) echo clang libclang-rt-dev ;;
+    package-test) echo python3 python3-numpy dpkg-dev groff-base zsh fish ;;
     lint) echo clang-format clang-tidy shellcheck flake8 mypy ;;
     *) echo "$1" ;;
     esac

@@ -214,7 +214,7 @@ class State:
         """Plays random games of at most `limit` moves from here. With 0 for `threads` every core works."""
         sizes = unsigned("games", games, 64), unsigned("limit", limit, 32), unsigned("threads", threads, 12)
         tally = CTally()
-        call_patiently(lambda stop: self._call(self._library.abg_state_playouts, *sizes, stop, tally))
+        call_patiently(lambda stop: bool(self._call(self._library.abg_state_playouts, *sizes, stop, tally)))
         return Tally((tally.wins[0], tally.wins[1]), tally.draws, tally.unfinished, tally.moves)
 
     # Searches

@@ -11,6 +11,8 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 ABG = str(Path(os.environ.get("ABG", ROOT / "build" / "abg")).resolve())
+HAS_LLVM = (Path(ABG).parent / "abg-llvm.so").exists()
+IS_SANITIZED = b"__asan_init" in Path(ABG).read_bytes()
 
 
 def abg(*arguments: object, **options: Any) -> subprocess.CompletedProcess[str]:

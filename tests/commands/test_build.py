@@ -4,12 +4,9 @@ import json
 import os
 import shutil
 import subprocess
-from pathlib import Path
 
-from harness import ABG, ROOT, CommandTest, abg
+from harness import ABG, HAS_LLVM, IS_SANITIZED, ROOT, CommandTest, abg
 
-HAS_LLVM = (Path(ABG).parent / "abg-llvm.so").exists()
-IS_SANITIZED = b"__asan_init" in Path(ABG).read_bytes()
 SOURCE = (ROOT / "examples" / "lines" / "tic_tac_toe.abg").read_text(encoding="utf-8")
 
 CLIENT = r"""
