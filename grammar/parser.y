@@ -55,7 +55,7 @@ static void grammar_error(const Span *place, Parser *parser, const char *message
 %token STEP "step" COMPULSORY "compulsory" START "start" EACH "each" AFTER "after" RESOLVE "resolve"
 %token MAPPING "mapping" POSITIONAL "positional" REDUCIBLE "reducible" STRATEGY "strategy"
 %token SETTLE "settle" TARGET "target" REPETITION "repetition" DRAW "draw" EVALUATE "evaluate" GOAL "goal"
-%token MODEL "model" PLAN "plan" TEST "test"
+%token MODEL "model" PLAN "plan" DISPLAY "display" TEST "test"
 
 %token MOVES "moves" CAPTURES "captures" REACHES "reaches" STRIKES "strikes" ON "on" AIMS "aims"
 
@@ -162,6 +162,7 @@ declaration:
                                     { $$ = NODE(PLAN, @$, .name = $2, .value = $4,
                                                 .body = NODE(BLOCK, @6, .items = $6)); }
 | "evaluate" expr "for" name        { $$ = NODE(APPRAISAL, @$, .value = $2, .right = $4); }
+| "display" clause_block            { $$ = NODE(DISPLAY, @$, .items = $2); }
 | "test" string clause_block        { $$ = NODE(TEST, @$, .value = $2, .items = $3); }
 
 definition:
@@ -381,7 +382,7 @@ clause_word:
 | "settle" | "target" | "repetition" | "draw" | "test" | "moves" | "captures" | "reaches" | "strikes" | "on"
 | "aims" | "extends" | "alternate" | "together" | "value" | "units" | "win" | "loss" | "score" | "when"
 | "at" | "forbidden" | "of" | "do" | "becomes" | "from" | "to" | "evaluate" | "goal" | "achieved" | "failed"
-| "avoids" | "model" | "plan" | "assume" | "serves"
+| "avoids" | "model" | "plan" | "assume" | "serves" | "display"
 
 %%
 

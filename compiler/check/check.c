@@ -122,6 +122,7 @@ static void check_declaration(Checker *checker, const Node *node) {
         checker_enter(checker, ALLOW_READING, "`evaluate`");
         checker->game.evaluation = check_as(checker, node->value, TYPE_INT);
         break;
+    case NODE_DISPLAY: check_display(checker, node); break;
     case NODE_TEST: check_test(checker, node); break;
     default: break;
     }

@@ -35,6 +35,9 @@ void check_repetition(Checker *checker, const Node *node);
 void check_draw_after(Checker *checker, const Node *node);
 void check_test(Checker *checker, const Node *node);
 
+/* Checks a NODE_DISPLAY, after the variables. */
+void check_display(Checker *checker, const Node *node);
+
 /* Checks the game's goals, and those of its libraries that it does not replace. */
 void check_goals(Checker *checker);
 

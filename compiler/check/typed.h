@@ -372,6 +372,12 @@ typedef struct {
     Terms wraps; /* numbers */
 } BoardPlan;
 
+/* A clause of `display`. Its arguments are constant, and a name among them has become a TERM_STRING. */
+typedef struct {
+    const char *word;
+    Terms arguments;
+} TypedHint;
+
 typedef struct {
     const char *title;
     Span span; /* of the `game` declaration */
@@ -398,6 +404,8 @@ typedef struct {
     Terms probes; /* the `expect` conditions of the file's tests, in order */
 
     const TypedClaims *claims;
+    TypedHint *hints;
+    uint32_t hint_count;
 
     bool has_then; /* whether any statement is a `then` */
     bool uses_touched, uses_captured, uses_moved, uses_victim;

@@ -16,6 +16,7 @@ static const Sort sorts[] = {
     {"draw", NODE_DRAW_AFTER, FORM_NONE},   {"compulsory", NODE_COMPULSORY, FORM_NONE},
     {"evaluate", NODE_EVALUATE, FORM_NONE}, {"goal", NODE_GOAL, FORM_NONE},
     {"model", NODE_MODEL, FORM_NONE},       {"plan", NODE_PLAN, FORM_NONE},
+    {"display", NODE_DISPLAY, FORM_NONE},
 };
 enum { SORT_COUNT = sizeof sorts / sizeof *sorts };
 

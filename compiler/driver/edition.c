@@ -25,7 +25,8 @@ static uint64_t with_module(uint64_t hash, const Module *module, int *files) {
     if (!module || module->tree->span.source->is_library || ++*files > MOST_FILES)
         return hash;
     for (uint32_t i = 0; i < module->tree->items.count; i++)
-        if (module->tree->items.items[i]->kind != NODE_TEST)
+        if (module->tree->items.items[i]->kind != NODE_TEST &&
+            module->tree->items.items[i]->kind != NODE_DISPLAY)
             hash = with_words(hash, module->tree->items.items[i]->span);
     for (uint32_t i = 0; i < module->import_count; i++)
         hash = with_module(hash, module->imports[i], files);

@@ -2,6 +2,7 @@
 
 #include "compiler/lower/call.h"
 #include "compiler/lower/dead_rules.h"
+#include "compiler/lower/display.h"
 #include "compiler/lower/entries.h"
 #include "compiler/lower/expression.h"
 #include "compiler/lower/goals.h"
@@ -193,7 +194,13 @@ bool lower_game(const TypedGame *game, LowerOptions options, Program *program, A
     lowering->code->omitted |= 1 << PASS_LOOKUPS | 1 << PASS_TABLES;
     write_describing_entries(lowering, options.is_only_checked);
     write_strategy(lowering);
-    if (is_sound(lowering))
-        builder_finish(lowering->code);
+    if (!is_sound(lowering))
+        return false;
+    builder_finish(lowering->code);
+
+    /* A lowering of its own keeps the hints' constants out of the program. */
+    lowering = begin_lowering(program, lowering->code->omitted, arena, diagnostics, error, game->span);
+    lowering->game = game;
+    describe_display(lowering);
     return is_sound(lowering);
 }

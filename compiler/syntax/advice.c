@@ -40,6 +40,7 @@ static const char *const declaration_examples[TOKEN_WITH + 1] = {
     [TOKEN_GOAL] = "goal take(p in their.pieces) { achieved when CONDITION }",
     [TOKEN_MODEL] = "model kill(p in their.pieces) for take(p) { when CONDITION; assume { remove p } }",
     [TOKEN_PLAN] = "plan chase for take(p) { when CONDITION; try SET }",
+    [TOKEN_DISPLAY] = "display { style intersections }",
     [TOKEN_TEST] = "test \"what it shows\" { perft 20, 400 }",
 };
 

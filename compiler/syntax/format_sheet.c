@@ -58,6 +58,7 @@ static void mark_roles(const Node *node, void *context) {
     case NODE_REDUCIBLE:
     case NODE_PIECE:
     case NODE_BOARD:
+    case NODE_DISPLAY:
     case NODE_TEST:
         for (uint32_t i = 0; i < node->items.count; i++)
             cell_from(sheet, node->items.items[i]->span.start)->starts_statement = true;

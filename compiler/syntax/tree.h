@@ -44,6 +44,7 @@ typedef enum {
     NODE_PLAN,   /* the same, with a goal and no `items` */
     NODE_SERVES, /* `left`: a goal's name; `items`: parameters, which are a mistake; `value` */
     NODE_APPRAISAL, /* evaluate `value` for `right` */
+    NODE_DISPLAY,   /* `items`: NODE_CLAUSEs and NODE_WITHs */
     NODE_TEST,      /* `value`: the title, a NODE_STRING; `items`: NODE_CLAUSEs and NODE_WITHs */
 
     /* Claims, and the clauses of a mapping beside NODE_WITH, NODE_CONST, NODE_LET and NODE_FUNCTION. */

@@ -63,6 +63,10 @@ typedef struct {
 
     /* Otherwise this opens `command->path`, for the frame to release; or returns NULL with an error. */
     Program *(*open)(Command *command, Error *error);
+
+    /* The same for `serve`, which opens it again when it changes. This reports warnings too, and appends the
+     * path of each file that the game is made from, followed by a NUL. */
+    Program *(*reload)(Command *command, Text *paths, bool *is_source, Error *error);
 } Host;
 
 struct Command {
@@ -81,6 +85,10 @@ struct Command {
     Collection records;   /* the games in the --record file */
     const Record *record; /* the one to start from, or NULL */
     Budget budget;        /* started just before the verb runs */
+
+    /* If it is not NULL, a long verb may call this with an object that holds its answer so far, and then
+     * draws no progress of its own. It takes the object over. */
+    void (*preview)(Command *command, json_t *partial);
 
     Text text;       /* the answer for a person: whole lines */
     json_t *json;    /* the answer for a script: an object */

@@ -229,6 +229,18 @@ static void put_symmetries(Text *image, const Program *program) {
     }
 }
 
+static void put_hint(Text *image, const DisplayHint *hint) {
+    put_string(image, hint->word);
+    put(image, hint->text_count);
+    put_strings(image, hint->texts, hint->text_count);
+    put(image, hint->number_count);
+    for (uint32_t i = 0; i < hint->number_count; i++)
+        put_signed(image, hint->numbers[i]);
+    put(image, hint->point_count);
+    for (uint32_t i = 0; i < hint->point_count; i++)
+        put_signed(image, hint->points[i]);
+}
+
 static void put_description(Text *image, const Program *program) {
     put_string(image, program->title);
     put_words(image, &program->edition, 1);
@@ -252,6 +264,7 @@ static void put_description(Text *image, const Program *program) {
     PUT_LIST(image, program->concepts, program->concept_count, put_concept);
     PUT_LIST(image, program->links, program->link_count, put_link);
     PUT_LIST(image, program->notes, program->note_count, put_note);
+    PUT_LIST(image, program->hints, program->hint_count, put_hint);
     put_symmetries(image, program);
 }
 
@@ -512,8 +525,8 @@ static void get_goal(Reader *reader, GoalRule *goal) {
     GET_LIST(reader, goal->steps, goal->step_count, get_goal_step);
 }
 
-static void get_feature(Reader *reader, const char **feature) {
-    *feature = get_string(reader);
+static void get_text(Reader *reader, const char **text) {
+    *text = get_string(reader);
 }
 
 static void get_model(Reader *reader, ModelRule *model) {
@@ -527,7 +540,7 @@ static void get_model(Reader *reader, ModelRule *model) {
     model->heading = get_string(reader);
     model->conditions = get_string(reader);
     model->effect = get_string(reader);
-    GET_LIST(reader, model->features, model->feature_count, get_feature);
+    GET_LIST(reader, model->features, model->feature_count, get_text);
 }
 
 static void get_concept(Reader *reader, Concept *concept) {
@@ -592,6 +605,21 @@ static void get_symmetries(Reader *reader, Program *program) {
     }
 }
 
+static void get_member(Reader *reader, int32_t *member) {
+    *member = get_index(reader);
+}
+
+static void get_number(Reader *reader, int64_t *number) {
+    *number = get_signed(reader);
+}
+
+static void get_hint(Reader *reader, DisplayHint *hint) {
+    hint->word = get_string(reader);
+    GET_LIST(reader, hint->texts, hint->text_count, get_text);
+    GET_LIST(reader, hint->numbers, hint->number_count, get_number);
+    GET_LIST(reader, hint->points, hint->point_count, get_member);
+}
+
 static void get_description(Reader *reader, Program *program) {
     program->title = get_string(reader);
     program->edition = get_up_to(reader, UINT64_MAX);
@@ -616,6 +644,7 @@ static void get_description(Reader *reader, Program *program) {
     GET_LIST(reader, program->concepts, program->concept_count, get_concept);
     GET_LIST(reader, program->links, program->link_count, get_link);
     GET_LIST(reader, program->notes, program->note_count, get_note);
+    GET_LIST(reader, program->hints, program->hint_count, get_hint);
     get_symmetries(reader, program);
 }
 
@@ -659,10 +688,6 @@ static Program *get_inner_program(Reader *reader) {
     reader->depth--;
     reader->arena = outer;
     return program;
-}
-
-static void get_member(Reader *reader, int32_t *member) {
-    *member = get_index(reader);
 }
 
 static void get_mapping(Reader *reader, Mapping *mapping) {

@@ -174,6 +174,17 @@ typedef struct {
     const char *name, *value;
 } Setting;
 
+/* A clause of `display`, with its arguments sorted by type: a name is a text, and a relation is its pairs of
+ * points. The word `param` gives a param's name, its type and its choices, or the ends of its range. Only
+ * the web page reads these, and it trusts nothing in them. */
+typedef struct {
+    const char *word;
+    uint32_t text_count, number_count, point_count;
+    const char **texts;
+    int64_t *numbers;
+    Point *points;
+} DisplayHint;
+
 typedef struct {
     bool holds_sets;
     uint32_t length;
@@ -311,6 +322,8 @@ typedef struct {
     Concept *concepts;
     ConceptLink *links;
     Note *notes;
+    uint32_t hint_count;
+    DisplayHint *hints;
 
     Claims *claims; /* NULL if the file makes none */
 
