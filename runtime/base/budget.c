@@ -105,7 +105,7 @@ bool budget_check(Budget *budget) {
         return false;
     if (budget->pool)
         return check_share(budget);
-    if (budget->interrupted && *budget->interrupted)
+    if (budget->interrupted && __atomic_load_n(budget->interrupted, __ATOMIC_RELAXED))
         return budget_halt(budget, STOP_INTERRUPT);
     if (budget->node_limit && budget->nodes > budget->node_limit)
         return budget_halt(budget, STOP_NODES);

@@ -95,6 +95,12 @@ void agent_close(Agent *agent) {
     free(agent);
 }
 
+void agent_instruct(Agent *agent, double seconds, uint64_t nodes, Errand errand) {
+    agent->setup.seconds = seconds;
+    agent->setup.nodes = nodes;
+    agent->setup.errand = errand;
+}
+
 size_t agent_visible_length(const Line *line) {
     const Program *program = line_referee(line)->program;
     size_t length = line_length(line);
@@ -138,8 +144,9 @@ static bool consult(Agent *agent, Line *line, Budget *budget, Choice *choice, Er
     Referee *referee = line_referee(line);
     const Random own = referee->machine.random;
     referee->machine.random = agent->random;
+    const bool reads_threats = agent->kind->reads_threats && !agent->setup.errand.candidates;
     const bool is_done =
-        (!agent->kind->reads_threats || threats_choose(line, budget, choice, error)) &&
+        (!reads_threats || threats_choose(line, budget, choice, error)) &&
         (choice->line.count || agent->kind->choose(agent->self, line, budget, choice, error));
     agent->random = referee->machine.random;
     referee->machine.random = own;

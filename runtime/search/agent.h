@@ -13,7 +13,20 @@ typedef struct {
     Text reason;    /* for a person: one line without its end, in lower case */
     bool is_proved; /* `outcome` is how the game ends under best play; never for an estimate */
     Outcome outcome;
+
+    /* As far as the agent knows them, and otherwise zero. */
+    int depth;      /* the turns that it looked ahead; `value` means nothing without it */
+    int64_t value;  /* the evaluation that it expects for the side to move */
+    double share;   /* instead, the part of its playouts that the side won */
+    int64_t length; /* the most moves until the win that `outcome` names, proved or not */
 } Choice;
+
+/* What an engine's protocol may ask of one move. Only `alphabeta` heeds it. Zero asks nothing. */
+typedef struct {
+    int depth;                  /* the most turns to look ahead */
+    const MoveList *candidates; /* the legal moves to choose among; NULL for all */
+    void (*progress)(const Choice *choice, const Budget *budget); /* told of each depth that is finished */
+} Errand;
 
 /* Zero means no limit, no argument and no settings. The strings outlive the agent. */
 typedef struct {
@@ -26,6 +39,7 @@ typedef struct {
     const char *argument; /* the MAPPING of `via:MAPPING` */
     const Setting *settings;
     size_t setting_count;
+    Errand errand;
 } AgentSetup;
 
 typedef struct {
@@ -55,6 +69,9 @@ Agent *agent_open(const AgentKind *kind, const AgentSetup *setup, Error *error);
 
 /* Releases it. NULL is allowed. */
 void agent_close(Agent *agent);
+
+/* Sets the limits, where zero means none, and the errand for the moves to come. */
+void agent_instruct(Agent *agent, double seconds, uint64_t nodes, Errand errand);
 
 /* Replaces `choice` with a legal move for the line, within the agent's own limits. Of `watch` only Ctrl-C,
  * the clock and the progress report apply; the nodes are added to it. Fails if the game is over.

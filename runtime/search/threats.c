@@ -203,6 +203,7 @@ bool threats_choose(Line *line, Budget *budget, Choice *choice, Error *error) {
         for (size_t i = 0; i < answer.line.count && is_done; i++)
             is_done = choice_add(choice, answer.line.moves[i]) || error_out_of_memory(error);
         choice->is_proved = true;
+        choice->length = answer.plies;
         choice->outcome = (Outcome){.result = RESULT_WIN, .winner = mover};
         text_format(&choice->reason, "proved: it wins by threats of order %d, in at most %u %s", answer.order,
                     answer.plies, answer.plies == 1 ? "ply" : "plies");

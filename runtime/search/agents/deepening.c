@@ -12,6 +12,7 @@ static const double POSITIONS_A_SECOND = 2e6;
 typedef struct {
     Lookahead *lookahead;
     int most_depth;
+    const Errand *errand;
 } Deepening;
 
 static void *open_agent(const AgentSetup *setup, Error *error) {
@@ -23,7 +24,7 @@ static void *open_agent(const AgentSetup *setup, Error *error) {
     Lookahead *lookahead =
         lookahead_new(setup->game->program, positions ? positions : UINT64_MAX, setup->memory);
     if (agent && lookahead) {
-        *agent = (Deepening){lookahead, (int)depth};
+        *agent = (Deepening){lookahead, (int)depth, &setup->errand};
         return agent;
     }
     lookahead_free(lookahead);
@@ -76,15 +77,40 @@ static bool is_news(const Forecast *forecast, const Forecast *earlier, int side)
     return forecast->length && !is_lost && (!earlier->length || forecast->line[0] != earlier->line[0]);
 }
 
+/* Fills in an empty choice. Returns false without memory. */
+static bool adopt(const Program *program, int side, const Forecast *forecast, int depth, Choice *choice) {
+    give_reason(program, side, forecast, depth, choice);
+    choice->depth = depth;
+    choice->value = forecast->value;
+    choice->length = forecast->plies;
+    for (size_t i = 0; i < forecast->length; i++)
+        if (!choice_add(choice, forecast->line[i]))
+            return false;
+    return true;
+}
+
+static void report(const Errand *errand, const Line *line, const Forecast *forecast, int depth,
+                   const Budget *budget) {
+    const Program *program = line_referee(line)->program;
+    Choice choice = {0};
+    if (errand->progress && adopt(program, state_mover(program, line_state(line)), forecast, depth, &choice))
+        errand->progress(&choice, budget);
+    choice_free(&choice);
+}
+
 static bool choose(void *self, Line *line, Budget *budget, Choice *choice, Error *error) {
     const Deepening *agent = self;
     Referee *referee = line_referee(line);
     const int side = state_mover(referee->program, line_state(line));
     const bool is_forced = referee_count_moves(referee, line_state(line)) == 1;
     budget->activity = "looking ahead";
+    const Errand *errand = agent->errand;
+    const int most_depth =
+        errand->depth && errand->depth < agent->most_depth ? errand->depth : agent->most_depth;
+    lookahead_restrict(agent->lookahead, errand->candidates);
     Forecast best = {0};
     int reached = 0;
-    for (int depth = 1; depth <= agent->most_depth && budget->stop == STOP_NONE; depth++) {
+    for (int depth = 1; depth <= most_depth && budget->stop == STOP_NONE; depth++) {
         Forecast forecast;
         if (!lookahead_search(agent->lookahead, line, agent_visible_length(line), depth,
                               best.length ? best.line[0] : NO_MOVE, budget, &forecast, error))
@@ -93,6 +119,7 @@ static bool choose(void *self, Line *line, Budget *budget, Choice *choice, Error
             break;
         best = forecast;
         reached = depth;
+        report(errand, line, &best, depth, budget);
         if (is_forced || best.is_whole || (best.outcome.result == RESULT_WIN && !best.outcome.margin))
             break;
     }
@@ -100,11 +127,7 @@ static bool choose(void *self, Line *line, Budget *budget, Choice *choice, Error
         text_add(&choice->reason, "the budget was too small to weigh a move, so one was ");
         return agent_random.choose(NULL, line, budget, choice, error);
     }
-    give_reason(referee->program, side, &best, reached, choice);
-    for (size_t i = 0; i < best.length; i++)
-        if (!choice_add(choice, best.line[i]))
-            return error_out_of_memory(error);
-    return true;
+    return adopt(referee->program, side, &best, reached, choice) || error_out_of_memory(error);
 }
 
 const AgentKind agent_alphabeta = {

@@ -53,7 +53,8 @@ struct Lookahead {
     Budget *budget;
     int side;
     Move first;
-    uint64_t horizons; /* how often a value was only estimated */
+    const MoveList *candidates; /* or NULL */
+    uint64_t horizons;          /* how often a value was only estimated */
     size_t fault_length;
     MoveList vowed; /* the side's whole part of a hidden turn, while the other's parts are tried against it */
 };
@@ -90,6 +91,10 @@ void lookahead_free(Lookahead *search) {
     free(search->memos);
     free(search->states);
     free(search);
+}
+
+void lookahead_restrict(Lookahead *search, const MoveList *candidates) {
+    search->candidates = candidates;
 }
 
 static State *state_of(const Lookahead *search, size_t ply) {
@@ -194,6 +199,10 @@ static bool list_moves(Lookahead *search, size_t ply) {
     Level *level = &search->levels[ply];
     level->moves.count = 0;
     referee_moves(search->referee, state_of(search, ply), &level->moves);
+    if (!ply && search->candidates && search->candidates->count <= level->moves.count) {
+        level->moves.count = search->candidates->count;
+        memcpy(level->moves.moves, search->candidates->moves, level->moves.count * sizeof(Move));
+    }
     if (!move_list_reserve(&level->ranks, level->moves.count))
         referee_lack_memory(search->referee);
     if (!ply)

@@ -26,6 +26,9 @@ Lookahead *lookahead_new(const Program *program, uint64_t positions, size_t memo
 /* Releases it. NULL is allowed. */
 void lookahead_free(Lookahead *search);
 
+/* Keeps later searches to these first moves, which must outlive them; NULL allows all again. */
+void lookahead_restrict(Lookahead *search, const MoveList *candidates);
+
 /* Looks `depth` turns ahead, and on through captures. `first`, unless it is NO_MOVE, is tried first, and
  * the referee's random numbers order equal moves. If the line's moves from number `visible` on hold steps
  * that the side to move may not see, it takes the worst case over all such steps. Fails on a fault. */

@@ -133,6 +133,7 @@ static void give_reason(const TreeNode *root, const TreeNode *best, Choice *choi
         text_add(reason, "proved to draw, and no move does better");
     } else if (choice->is_proved) {
         choice->outcome = (Outcome){RESULT_WIN, root->verdict - VERDICT_WIN, 0};
+        choice->length = root->distance;
         text_format(reason, "%s within %d move%s",
                     choice->outcome.winner == best->side ? "proved to win" : "every move is proved to lose",
                     root->distance, root->distance == 1 ? "" : "s");
@@ -143,6 +144,7 @@ static void give_reason(const TreeNode *root, const TreeNode *best, Choice *choi
     } else if (!best->visits) {
         text_add(reason, "a guess: no playout of it was finished");
     } else {
+        choice->share = best->score / best->visits;
         text_format(reason, "an estimate: it scored %.0f%% in %" PRIu32 " playouts",
                     100 * best->score / best->visits, best->visits);
     }
