@@ -135,10 +135,6 @@ static const char *find_setting(const Setting *settings, size_t count, const cha
     return NULL;
 }
 
-static const char *param_value(const Program *program, const char *name) {
-    return find_setting(program->settings, program->setting_count, name);
-}
-
 static bool is_defined(const Command *command, const char *name) {
     return find_setting(command->options.settings, command->options.setting_count, name) != NULL;
 }
@@ -151,7 +147,7 @@ static bool is_size_defined(const Command *command) {
 static bool is_open(const Command *command, const Program *program, const char *name) {
     const bool is_size =
         strcmp(name, "size") == 0 || strcmp(name, "width") == 0 || strcmp(name, "height") == 0;
-    return param_value(program, name) && !(is_size ? is_size_defined(command) : is_defined(command, name));
+    return binding_param(program, name) && !(is_size ? is_size_defined(command) : is_defined(command, name));
 }
 
 static bool has_size(const Command *command, const Program *program, const Record *record) {
@@ -164,7 +160,7 @@ bool playback_suits(const Command *command, const Program *program, const Record
     for (size_t index = 0; index < record->param_count; index++) {
         const Setting *param = &record->params[index];
         if (is_open(command, program, param->name) &&
-            strcmp(param_value(program, param->name), param->value) != 0)
+            strcmp(binding_param(program, param->name), param->value) != 0)
             return false;
     }
     return has_size(command, program, record);
@@ -177,13 +173,13 @@ static size_t add_size(const Command *command, const Program *program, const Rec
     const char *height = arena_format(arena, "%u", record->height);
     if (!width || !height || has_size(command, program, record))
         return 0;
-    if (record->width == record->height && param_value(program, "size")) {
+    if (record->width == record->height && binding_param(program, "size")) {
         settings[0] = (Setting){"size", width};
         return 1;
     }
     settings[0] = (Setting){"width", width};
     settings[1] = (Setting){"height", height};
-    return param_value(program, "width") && param_value(program, "height") ? 2 : 0;
+    return binding_param(program, "width") && binding_param(program, "height") ? 2 : 0;
 }
 
 static Program *open_with(Command *command, const Program *program, const Record *record, Error *error) {

@@ -7,6 +7,12 @@
 /* Returns the variable of this name if it holds a single set, or NULL. */
 const Field *binding_set(const Program *program, const char *name);
 
+/* Returns the variable `hand` if it holds a number for each side and kind, or NULL. */
+const Field *binding_hand(const Program *program);
+
+/* Returns the value of the param of this name, or NULL. */
+const char *binding_param(const Program *program, const char *name);
+
 /* Returns the side of this name, in any letter case, or NO_INDEX. */
 int binding_side(const Program *program, const char *name);
 

@@ -107,7 +107,43 @@ static bool read_row(const Program *program, const char *next, const char *end, 
                      board->extent[0]);
 }
 
+static bool read_hands(const Program *program, const char *next, const char *end, State *state,
+                       Error *error) {
+    const Field *hand = binding_hand(program);
+    for (uint32_t element = 0; element < hand->length; element++)
+        state_put_integer(state, hand, element, 0);
+    if (*next == '-' && next + 1 == end)
+        return true;
+    while (next < end) {
+        int kind = NO_INDEX;
+        int side = NO_INDEX;
+        const size_t length = letter_match(program, next, &kind, &side);
+        if (length == 0)
+            return refuse_letter(program, next, error);
+        const uint32_t element = (uint32_t)side * program->kind_count + (uint32_t)kind;
+        const int64_t held = state_integer(state, hand, element);
+        if (held == hand->domain.high)
+            return error_set(error, ERROR_INPUT, "%s holds more of the kind %s than the game allows",
+                             program->sides[side], program->kinds[kind].name);
+        state_put_integer(state, hand, element, held + 1);
+        next += length;
+    }
+    return true;
+}
+
+/* Reads the pieces in hand, `[Pp]`, if they end the part, and cuts them off it. */
+static bool take_hands(const Program *program, Part *part, State *state, Error *error) {
+    const char *opener = memchr(part->start, '[', (size_t)part->length);
+    const char *closer = part->start + part->length - 1;
+    if (!binding_hand(program) || !opener || *closer != ']')
+        return true;
+    part->length = (int)(opener - part->start);
+    return read_hands(program, opener + 1, closer, state, error) || error_prefix(error, "in hand: ");
+}
+
 static bool read_rows(const Program *program, Part part, State *state, Error *error) {
+    if (!take_hands(program, &part, state, error))
+        return false;
     uint32_t count = 1;
     for (int index = 0; index < part.length; index++)
         count += part.start[index] == '/';
@@ -116,7 +152,7 @@ static bool read_rows(const Program *program, Part part, State *state, Error *er
                          count == 1 ? "" : "s", program->board.extent[1]);
     const char *next = part.start;
     for (uint32_t y = count; y > 0; y--) {
-        const char *end = next + strcspn(next, "/" BLANKS);
+        const char *end = y > 1 ? strchr(next, '/') : part.start + part.length;
         if (!read_row(program, next, end, y, state, error))
             return error_prefix(error, "row %u: ", y);
         next = end + 1;
@@ -242,13 +278,28 @@ static void write_passant(const Program *program, const State *state, Text *text
         board_write_point(&program->board, point, text);
 }
 
+static void write_hands(const Program *program, const State *state, Text *text) {
+    const Field *hand = binding_hand(program);
+    if (!hand)
+        return;
+    text_add_char(text, '[');
+    for (uint32_t element = 0; element < hand->length; element++) {
+        const Letter letter =
+            letter_of(program, (int)(element % program->kind_count), (int)(element / program->kind_count));
+        for (int64_t held = state_integer(state, hand, element); held > 0 && !text->failed; held--)
+            text_add(text, letter.text);
+    }
+    text_add_char(text, ']');
+}
+
 void fen_write(const Program *program, const State *state, uint64_t turns, Text *text) {
     for (uint32_t y = program->board.extent[1]; y > 0; y--) {
         write_row(program, state, y, text);
-        text_add_char(text, y > 1 ? '/' : ' ');
+        text_add(text, y > 1 ? "/" : "");
     }
+    write_hands(program, state, text);
     const int mover = state_mover(program, state);
-    text_add(text, mover == 0 ? "w " : "b ");
+    text_add(text, mover == 0 ? " w " : " b ");
     castling_write(program, state, text);
     text_add_char(text, ' ');
     write_passant(program, state, text);
