@@ -4,6 +4,7 @@
 #define ABG_CHECK_CHECK_H
 
 #include "compiler/check/module.h"
+#include "compiler/check/type_notes.h"
 #include "compiler/check/typed.h"
 #include "compiler/syntax/diagnostics.h"
 
@@ -17,6 +18,7 @@ typedef struct {
     TypedMapping *mapping; /* if not NULL, its half is checked in place of the game's own claims */
     bool has_strategy;     /* the bundled models and plans are wanted too */
     bool is_learning;      /* a game without patterns is given one for each goal */
+    TypeNotes *notes;      /* if not NULL, it is given the types of the module's own names */
 
     /* Returns the name of a standard library that defines `name`, or NULL. For hints. */
     const char *(*find_library)(void *context, const char *name);

@@ -99,6 +99,8 @@ static Instance *instantiate(Checker *checker, Symbol *symbol, Terms arguments) 
         check_param(checker, node, definition);
     else
         check_body(checker, node, definition);
+    if (definition->result)
+        note_type(checker, node->name->span, definition->result->type);
 
     const Frame *frame = checker->frame;
     instance->usage = frame->usage;

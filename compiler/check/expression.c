@@ -214,6 +214,9 @@ Term *check_expression(Checker *checker, const Node *node) {
     checker->depth.terms++;
     Term *term = check_node(checker, node);
     checker->depth.terms--;
+    const Node *name = node->kind == NODE_MEMBER ? node->name : node->kind == NODE_CALL ? node->left : node;
+    if (name->kind == NODE_NAME && !(node->kind == NODE_CALL && term->tag == TERM_APPLY))
+        note_type(checker, name->span, term->type);
     return term;
 }
 

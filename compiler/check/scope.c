@@ -1,7 +1,15 @@
 /* Finds what a name means. */
 #include "compiler/check/scope.h"
 
+void note_type(Checker *checker, Span span, const Type *type) {
+    TypeNotes *notes = checker->request.notes;
+    if (notes && span.source == checker->request.module->tree->span.source && type->tag != TYPE_ERROR)
+        ARENA_APPEND(checker->arena, notes->items, notes->count,
+                     (TypeNote){span.start, type_describe(checker->arena, type)});
+}
+
 Binding *bind_local(Checker *checker, const char *name, Span span, const Type *type) {
+    note_type(checker, span, type);
     Local *local = ARENA_NEW(checker->arena, Local);
     *local = (Local){.name = name, .span = span, .type = type};
     Binding *binding = ARENA_NEW(checker->arena, Binding);

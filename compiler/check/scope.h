@@ -11,6 +11,9 @@ Nodes merge_variants(Checker *checker, const Module *module);
 /* Makes the game's scope and those of its libraries, and numbers the kinds, variables and rules. */
 void declare_game(Checker *checker);
 
+/* Notes the type of the name at `span`, if the request has `notes`. */
+void note_type(Checker *checker, Span span, const Type *type);
+
 /* Makes a local name, which lasts until the frame's `bindings` are put back. */
 Binding *bind_local(Checker *checker, const char *name, Span span, const Type *type);
 

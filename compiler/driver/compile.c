@@ -21,6 +21,7 @@ struct Compilation {
     Diagnostics diagnostics;
     Loader loader;
     const Module *module;
+    TypeNotes notes;
     Program *program;
     Error error;
     jmp_buf out_of_memory;
@@ -66,6 +67,7 @@ static const TypedGame *check(Compilation *compilation, const Unit *unit) {
         .mapping = unit->reading,
         .has_strategy = request->has_strategy,
         .is_learning = request->is_learning,
+        .notes = request->notes_types && !unit->source ? &compilation->notes : NULL,
         .find_library = find_library,
         .context = &compilation->loader,
     };
@@ -209,6 +211,7 @@ Compilation *compile(const CompileRequest *request) {
     compilation->program = program;
     compilation->diagnostics.arena = &compilation->arena;
     compilation->loader.diagnostics = &compilation->diagnostics;
+    compilation->loader.overlay = request->overlay;
 
     const bool is_compiled = run_guarded(compilation, request);
     text_free(&compilation->loader.buffer);
@@ -239,6 +242,18 @@ const Diagnostics *compilation_diagnostics(const Compilation *compilation) {
 
 const struct Node *compilation_tree(const Compilation *compilation) {
     return compilation->module ? compilation->module->tree : NULL;
+}
+
+const Module *compilation_module(const Compilation *compilation) {
+    return compilation->module;
+}
+
+const TypeNotes *compilation_type_notes(const Compilation *compilation) {
+    return &compilation->notes;
+}
+
+void compilation_list_files(const Compilation *compilation, Text *paths) {
+    loader_list_files(&compilation->loader, paths);
 }
 
 void compilation_free(Compilation *compilation) {

@@ -2,6 +2,9 @@
 #ifndef ABG_DRIVER_COMPILE_H
 #define ABG_DRIVER_COMPILE_H
 
+#include "compiler/check/module.h"
+#include "compiler/check/type_notes.h"
+#include "compiler/driver/modules.h"
 #include "compiler/lower/passes.h"
 #include "compiler/syntax/diagnostics.h"
 #include "runtime/ir/program.h"
@@ -17,6 +20,8 @@ typedef struct {
     bool is_learning;     /* give a game without patterns one for each goal */
     bool is_only_checked; /* be quick: the diagnostics are wanted, and the program will not be run */
     Passes omitted;       /* the optimisations to leave out */
+    bool notes_types;     /* keep the type of each name in the file, for an editor */
+    Overlay overlay;      /* files that an editor has and may not have saved */
 } CompileRequest;
 
 /* The sources, the syntax trees and the diagnostics of one run of the compiler. */
@@ -34,6 +39,16 @@ const Diagnostics *compilation_diagnostics(const Compilation *compilation);
 
 /* Returns the tree of the file that was asked for, or NULL if it could not be read. */
 const struct Node *compilation_tree(const Compilation *compilation);
+
+/* Returns that file with those that it builds on, or NULL likewise. */
+const Module *compilation_module(const Compilation *compilation);
+
+/* Returns what `notes_types` asked for, valid until compilation_free(). */
+const TypeNotes *compilation_type_notes(const Compilation *compilation);
+
+/* Appends the path of each file that could change the result, whether or not it exists, and a NUL after each.
+ */
+void compilation_list_files(const Compilation *compilation, Text *paths);
 
 /* Releases it. NULL is allowed. */
 void compilation_free(Compilation *compilation);

@@ -135,7 +135,10 @@ static LoadedFile *open_path(Loader *loader, const char *path, Error *error) {
             return loader->files[i];
     Text *buffer = &loader->buffer;
     text_free(buffer);
-    if (!source_file_read(path, buffer, error))
+    const char *unsaved = loader->overlay.find ? loader->overlay.find(loader->overlay.context, path) : NULL;
+    if (unsaved)
+        text_add(buffer, unsaved);
+    else if (!source_file_read(path, buffer, error))
         return NULL;
     const char *text = arena_string(arena_of(loader), text_string(buffer), buffer->length);
     LoadedFile *file = add_file(loader, (Source){path, text, buffer->length, false, NULL});
@@ -144,9 +147,14 @@ static LoadedFile *open_path(Loader *loader, const char *path, Error *error) {
     return file;
 }
 
+/* Returns how much of the file's path stands before a path that it gives. */
+static int folder_length(const Source *source, const char *relative) {
+    const char *slash = relative[0] == '/' ? NULL : strrchr(source->path, '/');
+    return slash ? (int)(slash + 1 - source->path) : 0;
+}
+
 static const char *path_beside(Loader *loader, const LoadedFile *file, const char *relative) {
-    const char *slash = relative[0] == '/' ? NULL : strrchr(file->source.path, '/');
-    const int length = slash ? (int)(slash + 1 - file->source.path) : 0;
+    const int length = folder_length(&file->source, relative);
     return arena_format(arena_of(loader), "%.*s%s", length, file->source.path, relative);
 }
 
@@ -342,4 +350,39 @@ const char *library_defining(Loader *loader, const char *name) {
             return library;
     }
     return NULL;
+}
+
+static void list_beside(const Node *name, const char *ending, Text *paths) {
+    const Source *source = name->span.source;
+    text_format(paths, "%.*s%s%s", folder_length(source, name->text), source->path, name->text, ending);
+    text_add_char(paths, '\0');
+}
+
+static void list_module(const Node *name, Text *paths) {
+    if (name && name->kind == NODE_NAME)
+        list_beside(name, ENDING, paths);
+}
+
+/* Any string may turn out to be the path of a map. */
+static void list_named_files(const Node *node, void *paths) {
+    if (node->kind == NODE_STRING)
+        list_beside(node, "", paths);
+    if (node->kind == NODE_GAME || node->kind == NODE_MAPPING) {
+        list_module(node->left, paths);
+        list_module(node->right, paths);
+    }
+    for (uint32_t i = 0; node->kind == NODE_IMPORT && i < node->items.count; i++)
+        list_module(node->items.items[i], paths);
+    if (node->kind != NODE_TEST)
+        node_visit_children(node, list_named_files, paths);
+}
+
+void loader_list_files(const Loader *loader, Text *paths) {
+    for (uint32_t i = 0; i < loader->file_count; i++) {
+        const LoadedFile *file = loader->files[i];
+        if (file->bundled)
+            continue;
+        text_add_bytes(paths, file->source.path, strlen(file->source.path) + 1);
+        list_named_files(file->module.tree, paths);
+    }
 }

@@ -7,10 +7,17 @@
 
 typedef struct LoadedFile LoadedFile;
 
+/* Texts that stand in for files. Zero is none. */
+typedef struct {
+    const char *(*find)(void *context, const char *path); /* NULL to read the file itself */
+    void *context;
+} Overlay;
+
 /* Start with `{.diagnostics = diagnostics}`. All else lives in their arena, but `buffer` is released
  * with text_free(), also after a failed allocation. */
 typedef struct {
     Diagnostics *diagnostics;
+    Overlay overlay;
     Text buffer;
     LoadedFile **files;
     uint32_t file_count;
@@ -26,6 +33,10 @@ const Module *load_image(Loader *loader, const Node *name);
 
 /* Returns the name of the first standard library that defines `name`, or NULL. */
 const char *library_defining(Loader *loader, const char *name);
+
+/* Appends the paths of the files that were read from disk and of those that they may name, each with a NUL.
+ */
+void loader_list_files(const Loader *loader, Text *paths);
 
 /* Reads a file into an empty text. Fails if it is too long, or is a compiled game. */
 bool source_file_read(const char *path, Text *contents, Error *error);

@@ -75,6 +75,15 @@ bool file_write(const char *path, const void *bytes, size_t length, Error *error
     return !cause || error_set(error, ERROR_SYSTEM, "cannot write %s: %s", path, strerror(cause));
 }
 
+bool file_create(const char *path, const void *bytes, size_t length, Error *error) {
+    const int cause = write_to(path, O_CREAT | O_EXCL, bytes, length);
+    if (cause == EEXIST)
+        return error_set(error, ERROR_INPUT, "%s exists already, and is left as it is", path);
+    if (cause)
+        unlink(path);
+    return !cause || error_set(error, ERROR_SYSTEM, "cannot write %s: %s", path, strerror(cause));
+}
+
 bool file_is_same(const char *left, const char *right) {
     struct stat first;
     struct stat second;

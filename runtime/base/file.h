@@ -11,6 +11,9 @@ bool file_read(const char *path, size_t limit, Text *contents, Error *error);
 /* Writes the file whole or not at all: an existing one is kept if writing fails. */
 bool file_write(const char *path, const void *bytes, size_t length, Error *error);
 
+/* Writes a new file. Fails, and leaves it alone, if anything has that path already. */
+bool file_create(const char *path, const void *bytes, size_t length, Error *error);
+
 /* Returns whether two paths, either of which may be NULL, name one existing file. */
 bool file_is_same(const char *left, const char *right);
 

@@ -38,7 +38,7 @@ static void close_engine(Job *job) {
     command->game = job->game = NULL;
 }
 
-static EngineChoice choose_engine(const Command *command) {
+EngineChoice job_choose_engine(const Command *command) {
     if (option_is(&command->options, OPTION_ENGINE, "interp"))
         return ENGINE_INTERPRETER;
     if (option_is(&command->options, OPTION_ENGINE, "jit"))
@@ -50,7 +50,7 @@ static EngineChoice choose_engine(const Command *command) {
 
 static bool open_engine(Job *job, Error *error) {
     Command *command = job->command;
-    job->game = engine_open(command->program, choose_engine(command), command->host->native, error);
+    job->game = engine_open(command->program, job_choose_engine(command), command->host->native, error);
     if (!job->game)
         return false;
     command->game = job->game;

@@ -3,6 +3,10 @@
 #define ABG_COMMANDS_JOB_H
 
 #include "runtime/commands/command.h"
+#include "runtime/engine/engine.h"
+
+/* Returns the engine that --engine and the verb's pace call for. */
+EngineChoice job_choose_engine(const Command *command);
 
 /* Runs the verb on the command's program, prints each answer and returns the exit status. */
 Status job_run(Command *command);

@@ -25,7 +25,9 @@ static const OptionInfo option_table[OPTION_TOTAL] = {
 };
 
 /* Returns the option that `argument` begins with, and its value if that is attached; or OPTION_END. */
-static Option find_option(const char *argument, const char **value) {
+/* Options of different verbs may share a name, and then the one that is accepted is meant. */
+static Option find_option(const char *argument, const bool accepted[OPTION_TOTAL], const char **value) {
+    Option found = OPTION_END;
     *value = NULL;
     if (strcmp(argument, "-h") == 0)
         return OPTION_HELP;
@@ -39,9 +41,10 @@ static Option find_option(const char *argument, const char **value) {
             continue;
         if (*rest)
             *value = rest + (*rest == '=');
-        return option;
+        if (!accepted[found])
+            found = option;
     }
-    return OPTION_END;
+    return found;
 }
 
 static bool refuse_option(Options *options, const char *argument, const bool accepted[OPTION_TOTAL],
@@ -129,7 +132,7 @@ bool options_read(Options *options, const char *verb, const bool accepted[OPTION
         if (have_options_ended)
             continue;
         const char *value = NULL;
-        const Option option = find_option(arguments[i], &value);
+        const Option option = find_option(arguments[i], accepted, &value);
         const OptionInfo *info = &option_table[option];
         if (option == OPTION_END)
             return refuse_option(options, arguments[i], accepted, error);
