@@ -45,6 +45,12 @@ conformance quick-conformance: all
 	    echo "Conformance skipped: there is no ../shared/data."; \
 	fi
 
+# Whole games against other engines, by UCI and GTP. OPPONENT_ROUNDS sets how many of each.
+.PHONY: engine-test
+engine-test: all
+	@INSTALL_PACKAGES=$(INSTALL_PACKAGES) sh make/packages.sh stockfish fairy-stockfish gnugo
+	CONFORMANCE_DATA=none CONFORMANCE_QUICK=yes $(PYTHON) tests/commands/run.py --folder tests/conformance test_opponents
+
 bench: all
 	$(PYTHON) tests/bench/run.py --baselines ../shared/baselines --build $(BUILD)/baselines $(BENCH_FLAGS)
 

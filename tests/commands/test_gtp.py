@@ -24,7 +24,8 @@ class Go(CommandTest):
         )
         expected = ["=7 2", "= abg", "=8 true", "?9 unknown command", "?10 unknown command", "= false"]
         self.assertEqual(responses[:6], expected)
-        required = "protocol_version name version known_command list_commands quit boardsize clear_board komi play genmove"
+        required = "protocol_version name version known_command list_commands quit"
+        required += " boardsize clear_board komi play genmove"
         self.assertLessEqual(set(required.split()), set(stones(responses[6])))
         self.assertEqual(responses[7:], ["=11 "])
 
@@ -42,7 +43,8 @@ class Go(CommandTest):
         self.assertEqual(responses[-2:], ["= ", "? cannot undo"])
 
     def test_ko_outlasts_undo_komi_and_a_refused_move_out_of_turn(self):
-        responses = talk(*KO, "play b e5", "undo", "komi 0.5", "play w a1", "play b b1", "undo", "final_status_list alive")
+        responses = talk(*KO, "play b e5", "undo", "komi 0.5", "play w a1", "play b b1", "undo",
+                         "final_status_list alive")
         self.assertEqual(responses[-4:-2], ["? illegal move"] * 2)
         self.assertEqual(stones(responses[-1]), ["A2", "B1", "B2", "C1"])
 
@@ -89,7 +91,7 @@ class Go(CommandTest):
         responses = talk(f"loadsgf {record} 2", "final_status_list alive", f"loadsgf {record}", f"loadsgf {illegal}",
                          "final_score", "undo", "undo", "undo", "undo", "final_score")
         self.assertEqual(stones(responses[1]), ["A1", "C5", "E3"])
-        self.assertEqual(responses[3:], ["? cannot load file", "= W+2.5", "= ", "= ", "= ", "? cannot undo", "= B+46.5"])
+        self.assertEqual(responses[3:], ["? cannot load file", "= W+2.5", *["= "] * 3, "? cannot undo", "= B+46.5"])
 
 
 class OtherGames(CommandTest):

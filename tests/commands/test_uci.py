@@ -98,8 +98,9 @@ class Commands(CommandTest):
 
     def test_options(self):
         lines = talk(
-            "breakthrough", "setoption name SIZE value 5", "setoption name size value 99", "setoption name Hash value 0",
-            "setoption name clear  hash", "setoption name Agent value nobody", "setoption name Agent value random",
+            "breakthrough", "setoption name SIZE value 5", "setoption name size value 99",
+            "setoption name Hash value 0", "setoption name clear  hash",
+            "setoption name Agent value nobody", "setoption name Agent value random",
             "setoption name UCI_Variant value chess", "setoption name Threads value 2", "d", "go nodes 1",
         )
         for line, cause in zip(lines, ("99", "Hash takes a number", "no agent `nobody`", "only breakthrough")):

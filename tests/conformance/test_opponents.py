@@ -53,15 +53,18 @@ def board_of(fields):
 
 
 class Chess(unittest.TestCase):
-    def result_by(self, peer, variant, seen, quiet_limit):
+    def result_by(self, peer, game, moves, seen):
         """Returns the result by the other engine's account of the position."""
+        variant, quiet_limit = VARIANTS[game]
         fields = fen(peer)
         if not legal_moves(peer):
-            score = re.findall(r"score (\w+) (-?\d+)", "\n".join(ask(peer, "go depth 1", "bestmove")))[-1]
-            if score == ("cp", "0"):
+            # It says `mate 0` whoever has won, so it is asked what the last move was worth.
+            peer.say("position startpos moves " + " ".join(moves[:-1]))
+            lines = ask(peer, f"go depth 3 searchmoves {moves[-1]}", "bestmove")
+            sort, value = re.findall(r"score (\w+) (-?\d+)", "\n".join(lines))[-1]
+            if sort == "cp":
                 return "1/2-1/2"
-            has_won = score[0] == "mate" and int(score[1]) > 0 or variant == "antichess"
-            return "1-0" if has_won == (fields[1] == "w") else "0-1"
+            return "1-0" if (int(value) > 0) == (fields[1] == "b") else "0-1"
         key = (str(board_of(fields)), *fields[2:-2])
         seen[key] += 1
         if variant == "minishogi":
@@ -69,7 +72,6 @@ class Chess(unittest.TestCase):
         return "1/2-1/2" if seen[key] == 3 or quiet_limit and int(fields[-2]) >= quiet_limit else "*"
 
     def play(self, ours, peer, game, number):
-        variant, quiet_limit = VARIANTS[game]
         chance = random.Random(number)
         moves = []
         seen = Counter()
@@ -83,7 +85,7 @@ class Chess(unittest.TestCase):
             result = ours.until("Result: ")[-1].split()[1]
             legal = legal_moves(peer)
             self.assertEqual(legal_moves(ours), legal, position)
-            self.assertEqual(result, self.result_by(peer, variant, seen, quiet_limit), position)
+            self.assertEqual(result, self.result_by(peer, game, moves, seen), position)
             if result != "*":
                 return moves, result
             # Random moves for the stronger side bring about drops, promotions and long endings.
