@@ -26,8 +26,8 @@ static bool serve(Lsp *lsp, Error *error) {
         if (!lsp_take_bytes(lsp, bytes, (size_t)length, error))
             return false;
     }
-    return lsp_is_shut_down(lsp) ||
-           error_set(error, ERROR_INPUT, "the editor left without sending `shutdown`");
+    return !lsp_has_exited(lsp) || lsp_is_shut_down(lsp) ||
+           error_set(error, ERROR_INPUT, "the editor sent `exit` without `shutdown`");
 }
 
 static bool run(Command *command, Error *error) {
