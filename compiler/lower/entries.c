@@ -62,6 +62,14 @@ static Int write_play(Lowering *lowering) {
     write_cell(code, watch->likely, likely_point(lowering, argument(0)).operand);
     apply_move(lowering, argument(0));
     return_if(code, is_mid_turn(lowering), constant(code, VERDICT_ONGOING));
+
+    /* Where the sides move together, one with no units is passed over, so either may be next. */
+    if (lowering->program->turn_order == TURNS_TOGETHER) {
+        begin_if(code,
+                 equals_number(code, load_int(lowering, lowering->program->mover_field), lowering->view.me));
+        emit_return(code, full_outcome(lowering, constant(code, 0)));
+        end_block(code);
+    }
     lowering->view = view_of_side(lowering, other_side(lowering->view.me));
     return outcome_after_turn(lowering, watch);
 }

@@ -293,6 +293,20 @@ static void change_kind(Lowering *lowering, const MoveRule *rule, Int to, Int be
     }
 }
 
+static bool each_move_changes_pieces(Lowering *lowering) {
+    const Block block = lowering->game->each_move;
+    return block_has(lowering, block, STATEMENT_PUT) || block_has(lowering, block, STATEMENT_REMOVE) ||
+           block_has(lowering, block, STATEMENT_SHIFT);
+}
+
+/* The move was found before `each move` ran, which may have taken the piece away or filled its end. */
+static void begin_disturbed_step(Lowering *lowering, const MoveRule *rule, Int from, Int to) {
+    Builder *code = lowering->code;
+    begin_if(code, has_member(code, kind_points(lowering, rule->kind, lowering->view.me), from));
+    if (!lowering->program->board.is_shared)
+        withdraw_all(lowering, subtract(code, single(code, to), single(code, from)));
+}
+
 void carry_out_line(Lowering *lowering, const MoveRule *rule, Int from, Int to, Int becomes) {
     Builder *code = lowering->code;
     const int32_t field = piece_field(lowering, rule->kind, lowering->view.me);
@@ -305,14 +319,17 @@ void carry_out_line(Lowering *lowering, const MoveRule *rule, Int from, Int to, 
     if (modes & LINE_STRIKES)
         return;
 
+    const uint32_t depth = block_depth(code);
+    if (each_move_changes_pieces(lowering))
+        begin_disturbed_step(lowering, rule, from, to);
     const Int stays_the_same = equals_number(code, becomes, NO_INDEX);
     move_piece(lowering, field, from, choose(code, stays_the_same, to, constant(code, NOWHERE)));
-    if (is_always(code, stays_the_same, 1))
-        return;
-    const bool needs_no_test = forced_promotion(lowering, rule) && uses_pass(code, PASS_SELECTS);
-    begin_if(code, needs_no_test ? constant(code, 1) : negation(code, stays_the_same));
-    change_kind(lowering, rule, to, becomes);
-    end_block(code);
+    if (!is_always(code, stays_the_same, 1)) {
+        const bool needs_no_test = forced_promotion(lowering, rule) && uses_pass(code, PASS_SELECTS);
+        begin_if(code, needs_no_test ? constant(code, 1) : negation(code, stays_the_same));
+        change_kind(lowering, rule, to, becomes);
+    }
+    end_blocks_to(code, depth);
 }
 
 typedef struct {

@@ -40,13 +40,6 @@ static void close_desk(Desk *desk) {
     program_free(desk->program);
 }
 
-/* Criterion's assertions are slow when they pass, and these are made by the hundred thousand. */
-#define REQUIRE(condition, ...)                                                                              \
-    do {                                                                                                     \
-        if (!(condition))                                                                                    \
-            cr_assert_fail(__VA_ARGS__);                                                                     \
-    } while (0)
-
 /* The line must reach the promised end, within the promised turns. */
 static void check_line(Desk *desk, const Solution *solution, const char *game) {
     const int mover = state_mover(desk->program, line_state(desk->line));

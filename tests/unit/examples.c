@@ -1,14 +1,12 @@
 #include "tests/unit/examples.h"
 
-#include <criterion/criterion.h>
-
 #include "compiler/driver/bundle.h"
 
 Program *compiled_game(const CompileRequest *request) {
     Error error = {0};
     Compilation *compilation = compile(request);
     Program *program = compilation_take_program(compilation, &error);
-    cr_assert(program, "%s", error.message);
+    cr_assert(program, "%s\n%s", error.message, request->text ? request->text : "");
     compilation_free(compilation);
     return program;
 }

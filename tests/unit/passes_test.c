@@ -1,136 +1,21 @@
-/* No optimisation changes a game: seeded random games run beside the unoptimised program. Padding is
- * kept in both, so that states compare as bytes; a command test covers it. */
+/* No optimisation changes a game: seeded random games run beside the unoptimised program. */
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
 #include "runtime/game/state.h"
 #include "tests/unit/examples.h"
-#include "tests/unit/sitting.h"
+#include "tests/unit/side_by_side.h"
 
 TestSuite(passes, .timeout = 300);
 
-enum {
-    UNOPTIMISED = ALL_PASSES & ~(1 << PASS_PADDING),
-    MOVES_AN_EXAMPLE = 100,
-    MOVES_A_SPECIMEN = 400,
-    MOVES_BETWEEN_PLAYOUTS = 25,
-    LONGEST_PLAYOUT = 150,
-    CHECKED_PLAYOUT_MOVES = 4, /* at its beginning, and at its end */
-};
-
-typedef struct {
-    Sitting *plain, *optimised;
-    State *states; /* two, to work in */
-    Random random;
-} Pair;
-
-static void assert_same_outcome(const Pair *pair, Outcome found, Outcome expected) {
-    cr_assert(found.result == expected.result &&
-                  (found.result != RESULT_WIN || found.winner == expected.winner),
-              "%s", pair->plain->program->title);
-}
-
-static bool is_successor(const Pair *pair, const State *before, const State *after) {
-    const Program *program = pair->plain->program;
-    State *next = state_new(program, 1);
-    MoveList list = {0};
-    bool is_found = false;
-    referee_moves(pair->plain->referee, before, &list);
-    for (size_t i = 0; i < list.count && !is_found; i++) {
-        state_copy(program, next, before);
-        referee_apply(pair->plain->referee, next, list.moves[i]);
-        is_found = memcmp(next, after, program->state_size) == 0;
-    }
-    move_list_free(&list);
-    free(next);
-    return is_found;
-}
-
-/* Plays the first moves of one and the same playout. Returns how many it played. */
-static uint64_t play_out(const Pair *pair, uint64_t limit, State *state) {
-    Referee *referee = pair->optimised->referee;
-    uint64_t played = 0;
-    referee->machine.random = pair->random;
-    state_copy(referee->program, state, line_state(pair->optimised->line));
-    const Outcome outcome = referee_playout(referee, state, limit, &played);
-    if (referee->program->repetition == REPETITION_FREE)
-        assert_same_outcome(pair, outcome, referee_outcome(pair->plain->referee, state, DRAWS_APPLIED));
-    cr_assert(outcome.result != RESULT_ONGOING || played == limit, "%s", referee->program->title);
-    return played;
-}
-
-/* A finished state has no successor, so a playout that overlooks the end is caught too. */
-static void compare_playout(const Pair *pair) {
-    State *before = pair->states;
-    State *after = state_at(pair->plain->program, pair->states, 1);
-    const uint64_t length = play_out(pair, LONGEST_PLAYOUT, after);
-    for (uint64_t played = 0; played < length; played++) {
-        if (played >= CHECKED_PLAYOUT_MOVES && played + CHECKED_PLAYOUT_MOVES < length)
-            continue;
-        cr_assert_eq(play_out(pair, played, before), played);
-        play_out(pair, played + 1, after);
-        cr_assert(is_successor(pair, before, after), "%s, move %d of a playout", pair->plain->program->title,
-                  (int)played);
-    }
-}
-
-static void compare_counts_after(const Pair *pair, Move move) {
-    const Program *program = pair->plain->program;
-    const State *state = line_state(pair->plain->line);
-    state_copy(program, pair->states, state);
-    referee_apply(pair->plain->referee, pair->states, move);
-    const Outcome expected = referee_outcome(pair->plain->referee, pair->states, DRAWS_SET_ASIDE);
-    const uint64_t count = referee_count_moves(pair->plain->referee, pair->states);
-
-    State *played = state_at(program, pair->states, 1);
-    state_copy(program, played, state);
-    cr_assert_eq(referee_count_after(pair->optimised->referee, played, &move, 1), count, "%s",
-                 program->title);
-    const Outcome found = referee_play(pair->optimised->referee, played, move);
-    assert_same_outcome(pair, found, expected);
-    cr_assert_eq(found.margin, expected.margin, "%s", program->title);
-    cr_assert_arr_eq(played, pair->states, program->state_size, "%s", program->title);
-}
-
-static void play_or_restart(Line *line, Move move) {
-    Error error = {0};
-    cr_assert(move == NO_MOVE ? line_restart(line, line_state_before(line, 0), 0, &error)
-                              : line_play(line, move, &error),
-              "%s", error.message);
-}
-
-static void compare_one_move(Pair *pair) {
-    const MoveList *legal = &pair->plain->legal;
-    const char *title = pair->plain->program->title;
-    list_moves(pair->plain);
-    list_moves(pair->optimised);
-    cr_assert_eq(pair->optimised->legal.count, legal->count, "%s", title);
-    Move move = NO_MOVE;
-    if (legal->count) {
-        cr_assert_arr_eq(pair->optimised->legal.moves, legal->moves, legal->count * sizeof(Move), "%s",
-                         title);
-        move = legal->moves[random_below(&pair->random, (uint32_t)legal->count)];
-        compare_counts_after(pair, move);
-    }
-    play_or_restart(pair->plain->line, move);
-    play_or_restart(pair->optimised->line, move);
-    cr_assert_arr_eq(line_state(pair->optimised->line), line_state(pair->plain->line),
-                     pair->plain->program->state_size, "%s", title);
-}
+enum { MOVES_AN_EXAMPLE = 100, MOVES_A_SPECIMEN = 400, MOVES_A_PASS = 25, LONGEST_PLAYOUT = 150 };
 
 static void compare(CompileRequest request, int move_count) {
     Sitting optimised = open_sitting(request);
-    Random random = random_from_seed(request.omitted);
+    const uint64_t seed = request.omitted;
     request.omitted = UNOPTIMISED;
     Sitting plain = open_sitting(request);
-    cr_assert_eq(plain.program->state_size, optimised.program->state_size);
-    Pair pair = {&plain, &optimised, state_new(plain.program, 2), random};
-    for (int i = 0; i < move_count; i++) {
-        if (i % MOVES_BETWEEN_PLAYOUTS == 0)
-            compare_playout(&pair);
-        compare_one_move(&pair);
-    }
-    free(pair.states);
+    play_side_by_side(&plain, &optimised, seed, move_count);
     close_sitting(&plain);
     close_sitting(&optimised);
 }
@@ -215,6 +100,10 @@ static const char *const SPECIMENS[] = {
     SPECIMEN("Paid by a procedure", "var bank: [side] 0..9\nfn pay(purse, n) { purse[me] += n }\n"
                                     "move earn(n in 1..2) { pay(bank, n) }\n"
                                     "target win when bank[me] > 4\n"),
+    SPECIMEN("A side without units",
+             "board square(3)\nturns together\npiece ship units 1 { moves adjacent }\n"
+             "start { if me == two { put my.ship on a1 } }\n"
+             "target win when stuck\n"),
     SPECIMEN("Tickets", "board rectangle(9, 8)\nvar used: set\nvar held: [side] set\n"
                         "move take(p in points - used) { used |= p\n held[me] |= p }\n"
                         "target win when in_a_row(held[me], 4)\n"
@@ -229,9 +118,9 @@ Test(passes, each_changes_no_specimen_whether_alone_or_left_out) {
             if (pass == PASS_PADDING)
                 continue;
             request.omitted = (Passes)1 << pass;
-            compare(request, MOVES_BETWEEN_PLAYOUTS);
+            compare(request, MOVES_A_PASS);
             request.omitted ^= UNOPTIMISED;
-            compare(request, MOVES_BETWEEN_PLAYOUTS);
+            compare(request, MOVES_A_PASS);
         }
     }
 }

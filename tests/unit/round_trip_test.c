@@ -1,4 +1,5 @@
-/* In seeded random games of every bundled example, states and moves survive being written and read. */
+/* In seeded random games of every bundled example, and of random rules, states and moves survive being
+ * written and read. */
 #include <criterion/criterion.h>
 
 #include "runtime/engine/engine.h"
@@ -8,18 +9,20 @@
 #include "runtime/game/state.h"
 #include "runtime/search/graph/packing.h"
 #include "tests/unit/examples.h"
+#include "tests/unit/random_game.h"
 
 TestSuite(round_trip, .timeout = 300);
 
-enum { MOVES_A_GAME = 120, SEED = 7 };
+enum { MOVES_A_GAME = 120, SEED = 7, RANDOM_GAMES = 20 };
 
 static void check_position(Referee *referee, const State *state, State *copy) {
     Error error = {0};
     Text text = {0};
     position_write(referee, state, &text);
-    cr_assert(position_read(referee, text.bytes, copy, &error), "%s: %s", text.bytes, error.message);
-    cr_assert(memcmp(state, copy, referee->program->state_size) == 0, "%s: %s", referee->program->title,
-              text.bytes);
+    REQUIRE(position_read(referee, text.bytes, copy, &error), "%s: %s: %s", referee->program->title,
+            text.bytes, error.message);
+    REQUIRE(memcmp(state, copy, referee->program->state_size) == 0, "%s: %s", referee->program->title,
+            text.bytes);
     text_free(&text);
 }
 
@@ -28,7 +31,7 @@ static void check_packing(const Program *program, const State *state, State *cop
     Word *key = calloc(packer_most_words(packer), sizeof *key);
     packer_pack(packer, state, key);
     packer_unpack(packer, key, copy);
-    cr_assert(state_equal(program, state, copy), "%s", program->title);
+    REQUIRE(state_equal(program, state, copy), "%s", program->title);
     free(key);
     free(packer);
 }
@@ -38,8 +41,9 @@ static void check_move(Referee *referee, const State *state, Move move) {
     Text text = {0};
     Move read = NO_MOVE;
     notation_write(referee, state, move, &text);
-    cr_assert(notation_read(referee, state, text.bytes, &read, &error), "%s", error.message);
-    cr_assert_eq(read, move, "%s: %s", referee->program->title, text.bytes);
+    REQUIRE(notation_read(referee, state, text.bytes, &read, &error), "%s: %s", referee->program->title,
+            error.message);
+    REQUIRE(read == move, "%s: %s", referee->program->title, text.bytes);
     text_free(&text);
 }
 
@@ -48,18 +52,18 @@ static void check_games(const Program *program) {
     Game *game = engine_open(program, ENGINE_INTERPRETER, NULL, &error);
     Referee *referee = referee_new(game, SEED);
     Line *line = line_new(referee, &error);
-    cr_assert(line, "%s", error.message);
+    REQUIRE(line, "%s", error.message);
     State *copy = state_new(program, 1);
     for (int i = 0; i < MOVES_A_GAME; i++) {
         check_position(referee, line_state(line), copy);
         check_packing(program, line_state(line), copy);
         const Move move = referee_random_move(referee, line_state(line));
         if (move == NO_MOVE) {
-            cr_assert(line_restart(line, line_state_before(line, 0), 0, &error));
+            REQUIRE(line_restart(line, line_state_before(line, 0), 0, &error));
             continue;
         }
         check_move(referee, line_state(line), move);
-        cr_assert(line_play(line, move, &error), "%s", error.message);
+        REQUIRE(line_play(line, move, &error), "%s", error.message);
     }
     free(copy);
     line_free(line);
@@ -75,4 +79,19 @@ static void check_example(const char *name) {
 
 Test(round_trip, every_example) {
     for_each_example(check_example);
+}
+
+static void check_random_game(uint64_t seed, void *context) {
+    (void)context;
+    Text source = {0};
+    random_game_write(seed, seed % 2 ? TINY : 0, &source);
+    Program *program = compiled_game(&(CompileRequest){.path = "random.abg", .text = text_string(&source)});
+    program->title = text_string(&source);
+    check_games(program);
+    program_free(program);
+    text_free(&source);
+}
+
+Test(round_trip, random_games) {
+    for_each_seed(RANDOM_GAMES, check_random_game, NULL);
 }

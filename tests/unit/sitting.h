@@ -1,8 +1,9 @@
-/* A game being played on the interpreter. */
+/* A game being played. */
 #ifndef ABG_TESTS_SITTING_H
 #define ABG_TESTS_SITTING_H
 
 #include "compiler/driver/compile.h"
+#include "runtime/engine/engine.h"
 #include "runtime/game/line.h"
 
 typedef struct {
@@ -13,8 +14,9 @@ typedef struct {
     MoveList legal; /* in rising order */
 } Sitting;
 
-/* Compiles the game and sits down at its start. */
+/* Compile the game and sit down at its start: on the interpreter, or on an engine. */
 Sitting open_sitting(CompileRequest request);
+Sitting open_sitting_on(CompileRequest request, EngineChoice engine);
 
 /* Asserts that no rule has faulted, and releases it. */
 void close_sitting(Sitting *sitting);
@@ -24,5 +26,8 @@ int compare_moves(const void *left, const void *right);
 
 /* Fills in `legal`, and asserts that the count agrees and that no move comes twice. */
 void list_moves(Sitting *sitting);
+
+/* Plays a legal move, or for NO_MOVE begins the line again. */
+void play_or_restart(Line *line, Move move);
 
 #endif

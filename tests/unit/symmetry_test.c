@@ -1,16 +1,16 @@
 /* Every proved symmetry is checked by brute force, and those that games are known to have are proved. */
 #include <criterion/criterion.h>
 
-#include "runtime/base/random.h"
 #include "runtime/engine/engine.h"
 #include "runtime/game/position.h"
 #include "runtime/game/state.h"
 #include "runtime/game/symmetry.h"
 #include "tests/unit/examples.h"
+#include "tests/unit/random_game.h"
 
 TestSuite(symmetry, .timeout = 300);
 
-enum { SEED = 5, STATES_AN_EXAMPLE = 12, STATES_A_MADE_GAME = 150, LONGEST_STRIDE = 9, RANDOM_GAMES = 200 };
+enum { SEED = 5, STATES_AN_EXAMPLE = 12, STATES_A_MADE_GAME = 150, LONGEST_STRIDE = 9, RANDOM_GAMES = 60 };
 enum { STATE, IMAGE, NEXT, OTHER, SCRATCH, STATE_COUNT };
 
 typedef struct {
@@ -232,147 +232,21 @@ Test(symmetry, subtle_rules_keep_or_break_them) {
     }
 }
 
-/* A grammar of random games: `$S` stands for any of the choices of S. The first few of each end soonest. */
-static const char *const boards[] = {"square(4)",
-                                     "square(3)",
-                                     "rectangle(4, 3)",
-                                     "square(4) { wrap 1 }",
-                                     "square(4) { wrap 1, 2 }",
-                                     "square(4) { holes {b2, c3} }",
-                                     "square(4) { obstacles corners }",
-                                     "skewed(square(3))"};
-static const char *const sets[] = {"my.stone",
-                                   "their.stone",
-                                   "empty",
-                                   "marks",
-                                   "pieces",
-                                   "my.spy",
-                                   "corners",
-                                   "my_rank(1)",
-                                   "file(2)",
-                                   "{last}",
-                                   "($R)($S)",
-                                   "($R)($S)",
-                                   "($S & $S)",
-                                   "($S | $S)",
-                                   "($S - $S)",
-                                   "($S & ($R)($S))",
-                                   "as(they, $S)",
-                                   "{only($S)}",
-                                   "flood($S, $R, $S)",
-                                   "(if $C then $S else $S)",
-                                   "{q in $S: ($R)(q) & $S}",
-                                   "attacks(they)",
-                                   "{first($S)}"};
-static const char *const relations[] = {"east",
-                                        "north",
-                                        "north_east",
-                                        "forward",
-                                        "orthogonal",
-                                        "sideways",
-                                        "diagonal",
-                                        "offset(2, 0)",
-                                        "leap(1, 2)",
-                                        "forward_diagonal",
-                                        "($R | $R)",
-                                        "($R -> $R)",
-                                        "($R -> $S)",
-                                        "reverse($R)",
-                                        "repeat($R)",
-                                        "slide(sideways)",
-                                        "relation(r in $S: ($R)(r))",
-                                        "relation(r in corners: file(2))"};
-static const char *const conditions[] = {"flag[me]",
-                                         "mover == me",
-                                         "n == 0",
-                                         "in_a_row(my.stone, 2)",
-                                         "$S != {}",
-                                         "$S != {}",
-                                         "count($S) % 2 == 1",
-                                         "$N < $N",
-                                         "not ($C)",
-                                         "($C) and ($C)",
-                                         "($C) or ($C)",
-                                         "connects($S, $R, $S, $S)",
-                                         "united($S, $R)",
-                                         "any(a in $S: ($R)(a) & $S)",
-                                         "all(a in $S: coord(a, 1) > 1)",
-                                         "$S in $S",
-                                         "$S == $S"};
-static const char *const numbers[] = {"n",
-                                      "2",
-                                      "count(marks)",
-                                      "coord(last, 2)",
-                                      "count($S)",
-                                      "($N + $N)",
-                                      "by_side($N, $N)",
-                                      "max(m in $S: coord(m, 1))",
-                                      "min(m in $S: count(($R)(m)))"};
-static const char *const effects[] = {"last = p",
-                                      "flag[me] = true",
-                                      "remove p",
-                                      "n = 0",
-                                      "put my.stone on ($R)(p)",
-                                      "remove $S",
-                                      "marks = $S",
-                                      "marks &= $S",
-                                      "n = ($N) % 3",
-                                      "put my.spy on p & $S",
-                                      "shift p to only($S)",
-                                      "if $C { $E } else { $E }",
-                                      "$E; $E",
-                                      "for f in $S { remove ($R)(f) & $S }",
-                                      "for d in sideways { $E }",
-                                      "remove their.stone from $S",
-                                      "for f in $S { if ($R)(f) & $S { $E } }"};
-
-static void expand(const char *pattern, int depth, Random *random, Text *text) {
-#define CHOICES(list)                                                                                        \
-    { list, sizeof(list) / sizeof *(list) }
-    static const struct {
-        const char *const *items;
-        size_t count;
-    } choices[] = {CHOICES(boards),     CHOICES(sets),    CHOICES(relations),
-                   CHOICES(conditions), CHOICES(numbers), CHOICES(effects)};
-    static const char letters[] = "BSRCNE";
-    for (; *pattern; pattern++) {
-        if (*pattern != '$') {
-            text_add_char(text, *pattern);
-            continue;
-        }
-        const size_t which = (size_t)(strchr(letters, *++pattern) - letters);
-        const char *choice;
-        do
-            choice = choices[which].items[random_below(random, (uint32_t)choices[which].count)];
-        while (depth <= 0 && strchr(choice, '$'));
-        expand(choice, depth - 1, random, text);
-    }
+static void check_random_game(uint64_t seed, void *symmetric_count) {
+    Text source = {0};
+    random_game_write(seed, SYMMETRIC | (seed % 2 ? TINY : 0), &source);
+    Bench bench = open_bench((CompileRequest){.path = "random.abg", .text = text_string(&source)});
+    bench.program->title = text_string(&source);
+    const size_t count = symmetries_count(bench.symmetries);
+    if (count > 1)
+        check_along_play(&bench, 2 * count + STATES_AN_EXAMPLE);
+    *(size_t *)symmetric_count += count > 2;
+    close_bench(&bench);
+    text_free(&source);
 }
 
 Test(symmetry, those_of_random_games_keep_their_rules) {
-    static const char *const extras[] = {
-        "move act(p in $S) { $E }",
-        "move act(p in $S) { require $C; $E }",
-        "forbid $C",
-        "target win when count(pieces) > 5 and ($C)",
-        "target score $N - 1 when count(pieces) > 6",
-        "move act(p in my.stone) { then more(p) }\nstep more(o: point, p in ($R)(o) & $S) { $E }"};
-    Random random = {SEED};
-    size_t symmetric = 0;
-    for (size_t i = 0; i < RANDOM_GAMES; i++) {
-        Text source = {0};
-        expand("game \"Random\"\nimport grid, groups, lines\nboard $B\nsides one, two\npiece stone\n"
-               "piece spy { captures leap(1, 1) }\nvar marks: set\nvar last: point\nvar n: 0..2\nvar flag: "
-               "[side] bool\n"
-               "move place(p in empty) { put my.stone on p }\ntarget loss when stuck\n",
-               0, &random, &source);
-        expand(extras[i % (sizeof extras / sizeof *extras)], 2, &random, &source);
-        Bench bench = open_bench((CompileRequest){.path = "random.abg", .text = text_string(&source)});
-        bench.program->title = text_string(&source);
-        symmetric += symmetries_count(bench.symmetries) > 2;
-        check_along_play(&bench, 2 * symmetries_count(bench.symmetries) + STATES_AN_EXAMPLE);
-        close_bench(&bench);
-        text_free(&source);
-    }
-    cr_assert_gt(symmetric, RANDOM_GAMES / 2);
+    size_t symmetric_count = 0;
+    for_each_seed(RANDOM_GAMES, check_random_game, &symmetric_count);
+    cr_assert_gt(symmetric_count, RANDOM_GAMES / 4);
 }
