@@ -12,6 +12,7 @@
 #include "compiler/optimise/optimise.h"
 #include "compiler/symmetry/prove.h"
 #include "runtime/ir/claims.h"
+#include "runtime/ir/toll.h"
 #include "runtime/ir/verify.h"
 
 #define MEMORY_LIMIT ((size_t)2 << 30)
@@ -24,6 +25,7 @@ struct Compilation {
     TypeNotes notes;
     Program *program;
     Error error;
+    uint32_t mapping_count;
     jmp_buf out_of_memory;
 };
 
@@ -115,6 +117,11 @@ static bool compile_inner(Compilation *compilation, Unit unit, const TypedMappin
 
 static bool compile_mapping(Compilation *compilation, const Unit *source, TypedMapping *typed,
                             Mapping *mapping) {
+    if (++compilation->mapping_count > MAX_MAPPINGS)
+        return refuse_mapping(compilation, typed,
+                              arena_format(&compilation->arena,
+                                           "a game may have at most %d mappings, with those of its images",
+                                           MAX_MAPPINGS));
     Unit unit = {.request = source->request,
                  .module = load_image(&compilation->loader, typed->node->right),
                  .source = source};
@@ -167,7 +174,7 @@ static bool compile_unit(Compilation *compilation, const Unit *unit) {
         prove_symmetries(game, unit->program);
     optimise(unit->program, request->omitted, &compilation->arena);
     if (program_verify(unit->program, &compilation->error))
-        return compile_mappings(compilation, unit, game);
+        return program_set_tolls(unit->program) && compile_mappings(compilation, unit, game);
     /* If it is a sound draft, only its size is at fault. */
     if (!verify(compilation, unit, "optimising"))
         return false;

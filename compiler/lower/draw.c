@@ -8,9 +8,42 @@
 /* Proposed moves drawn before the legal moves are counted instead. */
 enum { MOST_DRAWS = 16 };
 
-static Int random_place(Builder *code, Int count) {
+/* Returns a bound on the moves of any position, from the values that their arguments may take. */
+static double most_moves(const Lowering *lowering) {
+    double total = 0;
+    for (const MoveRule *rule = lowering->rules; rule < lowering->rules + lowering->rule_count; rule++) {
+        double moves = 1;
+        for (uint32_t i = 0; i < rule->encoding->parameter_count; i++) {
+            const Domain *domain = &rule->encoding->parameters[i].domain;
+            moves *= (double)(domain->high - domain->low + 1);
+        }
+        total += moves;
+    }
+    return total;
+}
+
+/* One draw has 32 bits, which favour some numbers by a part in 2^32 / count. So a large count gets two. */
+Int random_number_below(Lowering *lowering, Int count) {
+    enum { MOST_FOR_ONE_DRAW = 1 << 22 };
+    Builder *code = lowering->code;
+    const Int narrow = {emit(code, OP_RANDOM, count.operand, 0, 0)};
+    if (most_moves(lowering) <= MOST_FOR_ONE_DRAW)
+        return narrow;
+    const Cell number = int_cell(code, narrow);
+    begin_if(code, less(code, constant(code, MOST_FOR_ONE_DRAW), count));
+    const Int half = constant(code, INT64_C(1) << 31);
+    const Int high = {emit(code, OP_RANDOM, half.operand, 0, 0)};
+    const Int low = {emit(code, OP_RANDOM, half.operand, 0, 0)};
+    const Int wide = plus(code, arithmetic(code, OP_MULTIPLY, high, half), low);
+    write_cell(code, number, arithmetic(code, OP_REMAINDER, wide, count).operand);
+    end_block(code);
+    return read_int(code, number, UNBOUNDED);
+}
+
+static Int random_place(Lowering *lowering, Int count) {
+    Builder *code = lowering->code;
     return_if(code, equals_number(code, count, 0), constant(code, NO_MOVE));
-    return (Int){emit(code, OP_RANDOM, count.operand, 0, 0)};
+    return random_number_below(lowering, count);
 }
 
 static Int is_legal_proposal(Lowering *lowering, Int move) {
@@ -48,9 +81,10 @@ static bool has_few_groups(const Lowering *lowering) {
 }
 
 /* The n-th legal move replaces the chosen one with a chance of 1 in n. */
-static void consider(Builder *code, Cell legal_count, Cell chosen, Int move) {
+static void consider(Lowering *lowering, Cell legal_count, Cell chosen, Int move) {
+    Builder *code = lowering->code;
     add_to_cell(code, legal_count, constant(code, 1));
-    const Int lot = {emit(code, OP_RANDOM, read_int(code, legal_count, UNBOUNDED).operand, 0, 0)};
+    const Int lot = random_number_below(lowering, read_int(code, legal_count, UNBOUNDED));
     write_cell(code, chosen, choose(code, lot, read_int(code, chosen, UNBOUNDED), move).operand);
 }
 
@@ -69,13 +103,13 @@ static Int draw_and_redraw(Lowering *lowering, Int takes_first, bool goes_throug
     const Int draws = less(code, round, zero);
     const Cell place = int_cell(code, round);
     begin_if(code, draws);
-    write_cell(code, place, emit(code, OP_RANDOM, count.operand, 0, 0));
+    write_cell(code, place, random_number_below(lowering, count).operand);
     end_block(code);
 
     const Int move = call_generator(lowering, SINK_PICK, LEGALITY_PROPOSED, read_int(code, place, UNBOUNDED));
     begin_if(code, is_legal_proposal(lowering, move));
     return_if(code, either(code, draws, takes_first), move);
-    consider(code, legal_count, chosen, move);
+    consider(lowering, legal_count, chosen, move);
     end_block(code);
     end_block(code);
     return read_int(code, chosen, UNBOUNDED);
@@ -88,13 +122,13 @@ static Int write_draw(Lowering *lowering, const void *subject) {
     if (!has_costly_test(lowering)) {
         /* Written out together, counting and picking share their groups. */
         const Int count = generate_moves(lowering, SINK_COUNT, LEGALITY_CANDIDATE, constant(code, 0));
-        return generate_moves(lowering, SINK_PICK, LEGALITY_CANDIDATE, random_place(code, count));
+        return generate_moves(lowering, SINK_PICK, LEGALITY_CANDIDATE, random_place(lowering, count));
     }
     if (has_few_groups(lowering))
         return draw_and_redraw(lowering, argument(0), true);
     draw_and_redraw(lowering, constant(code, 0), false);
     const Int count = call_generator(lowering, SINK_COUNT, LEGALITY_LEGAL, constant(code, 0));
-    return call_generator(lowering, SINK_PICK, LEGALITY_LEGAL, random_place(code, count));
+    return call_generator(lowering, SINK_PICK, LEGALITY_LEGAL, random_place(lowering, count));
 }
 
 static Int call_draw(Lowering *lowering, bool takes_first) {

@@ -13,4 +13,7 @@ Int draw_move(Lowering *lowering);
 /* Returns has_opening_move(), between turns, by code that draw_move() needs anyway where there is such. */
 Int can_draw_move(Lowering *lowering);
 
+/* Returns a number below a count of moves, each as likely. */
+Int random_number_below(Lowering *lowering, Int count);
+
 #endif

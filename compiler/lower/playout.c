@@ -126,8 +126,7 @@ static Int count_part(Lowering *lowering, Part part) {
 /* Written out together, counting and picking share their groups. */
 static void perform_one_of(Lowering *lowering, const Playout *playout, Part part, Int count) {
     const View outer = lowering->view;
-    Sink sink =
-        open_fused_sink(lowering, SINK_PICK, (Int){emit(lowering->code, OP_RANDOM, count.operand, 0, 0)});
+    Sink sink = open_fused_sink(lowering, SINK_PICK, random_number_below(lowering, count));
     offer_part(lowering, &sink, part);
     const Int move = close_sink(lowering, &sink);
     announce(lowering, playout, move);

@@ -39,7 +39,7 @@ bool portrait_begin(Portrait *portrait, Line *line, Error *error) {
     *portrait = (Portrait){
         .program = program,
         .fewest_turns = UINT64_MAX,
-        .rules = calloc(program->rule_count + 1, sizeof *portrait->rules),
+        .rules = calloc(1 << RULE_BITS, sizeof *portrait->rules),
         .endings = calloc(program->note_count + 1, sizeof *portrait->endings),
     };
     Ending *held = NULL;

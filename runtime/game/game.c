@@ -6,6 +6,7 @@
 #include "runtime/base/clock.h"
 #include "runtime/game/history.h"
 #include "runtime/game/state.h"
+#include "runtime/ir/toll.h"
 
 enum { FIRST_MOVE_CAPACITY = 256, LONGEST_STRIDE = 4096 };
 
@@ -19,6 +20,9 @@ Referee *referee_new(const Game *game, uint64_t seed) {
     referee->game = game;
     referee->program = game->program;
     referee->machine.random = random_from_seed(seed);
+    referee->machine.renew = toll_renew_credit;
+    referee->machine.allowance = FULL_CREDIT;
+    referee->machine.patience = PATIENCE;
     referee->machine.pool_size = (int64_t)game->program->board.words * WORD_BITS;
     referee->machine.pool = calloc((size_t)referee->machine.pool_size, sizeof(Point));
     referee->runner = game->fallback->open(game->program);
@@ -75,6 +79,7 @@ static int64_t run_and_ask(Referee *referee, Entry entry, State *state, int64_t 
 
 /* An entry that only asks may still try moves on the state, but it puts everything back. */
 static inline int64_t run(Referee *referee, Entry entry, const State *state, int64_t a, int64_t b) {
+    referee->machine.laps = 0;
     if (entry < HOT_ENTRY_COUNT && referee->entries[entry])
         return referee->entries[entry](&referee->machine, (State *)state, referee->scratch, a, b);
     if (entry < HOT_ENTRY_COUNT && referee->game->native &&
@@ -110,6 +115,16 @@ bool referee_take_fault(Referee *referee, Error *error) {
     else if (machine->fault == FAULT_RECURSION)
         error_set(error, ERROR_INPUT, "the rules look ahead more than %d steps, so a turn may never end",
                   MAX_RECURSION);
+    else if (machine->fault == FAULT_TIME)
+        error_set(error, ERROR_INPUT,
+                  "the rules were stopped after working for %g s without a pause; look for a loop that is "
+                  "far too long",
+                  machine->patience);
+    else if (machine->fault == FAULT_MOVES)
+        error_set(
+            error, ERROR_INPUT,
+            "a position has more than %d moves, which is too many to list; make a turn of several steps",
+            MAX_LISTED_MOVES);
     else
         error_out_of_memory(error);
     machine->fault = FAULT_NONE;
@@ -165,7 +180,11 @@ static inline size_t run_for_list(Referee *referee, Entry entry, const State *st
         run(referee, entry, state, a, b);
         count = (size_t)machine->move_count;
         machine->moves = NULL;
-        machine->move_capacity = 0;
+        machine->move_count = machine->move_capacity = 0;
+        if (count > MAX_LISTED_MOVES) {
+            machine->fault = referee_has_fault(referee) ? machine->fault : FAULT_MOVES;
+            return 0;
+        }
     } while (count > list->capacity - list->count);
     list->count += count;
     return count;
@@ -239,7 +258,7 @@ static inline int64_t run_on_list(Referee *referee, Entry entry, const State *st
     machine->move_count = machine->move_capacity = (int64_t)count;
     const int64_t result = run(referee, entry, state, a, 0);
     machine->moves = NULL;
-    machine->move_capacity = 0;
+    machine->move_count = machine->move_capacity = 0;
     return result;
 }
 
@@ -315,6 +334,7 @@ bool referee_aims(Referee *referee, const State *state, int kind, int side, Word
 
 void referee_spell(Referee *referee, const State *state, Move move, Text *text) {
     referee->machine.said = text;
+    referee->machine.said_before = text->length;
     run(referee, ENTRY_SPELL, state, move, 0);
     referee->machine.said = NULL;
 }

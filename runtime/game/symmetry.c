@@ -19,7 +19,8 @@ typedef struct {
 typedef struct {
     Symmetry symmetry;
     size_t inverse;
-    Word *byte_images; /* for each byte of a set and each value of it, a set; NULL on a wide board */
+    const Word *points; /* the board's */
+    Word *byte_images;  /* for each byte of a set and each value of it, a set; NULL on a wide board */
     Transfer *sets, *integers;
     size_t set_count, integer_count;
 } Mapping;
@@ -131,6 +132,7 @@ static bool prepare(Symmetries *symmetries, SymmetryScope scope) {
             mappings[symmetries->count++].symmetry = program->symmetries[i];
 
     for (Mapping *mapping = mappings + 1; mapping < mappings + symmetries->count; mapping++) {
+        mapping->points = program->board.points;
         symmetries->conditions |= mapping->symmetry.conditions;
         for (size_t i = 1; i < symmetries->count && !mapping->inverse; i++)
             if (undoes(&program->board, &mappings[i].symmetry, &mapping->symmetry))
@@ -218,7 +220,7 @@ static void map_wide_set(const Mapping *mapping, uint32_t words, const Word *set
     set_clear(image, words);
     if (!mapping->byte_images) {
         for (size_t word = 0; word < words; word++)
-            for (Word rest = set[word]; rest; rest &= rest - 1)
+            for (Word rest = set[word] & mapping->points[word]; rest; rest &= rest - 1)
                 set_add(image, mapping->symmetry.images[word * WORD_BITS + (size_t)__builtin_ctzll(rest)]);
         return;
     }

@@ -83,7 +83,7 @@ static void set_up(const Duel *duel, int mover) {
 }
 
 void stage_forgive(Referee *referee) {
-    if (referee->machine.fault != FAULT_MEMORY)
+    if (!machine_has_run_out(&referee->machine))
         referee->machine.fault = FAULT_NONE;
 }
 

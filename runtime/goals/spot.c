@@ -63,7 +63,7 @@ static bool forgive(Lambda *lambda, Spot spot) {
         lambda->fault_depth = spot.depth;
         return false;
     }
-    if (spot.is_imagined && machine->fault != FAULT_MEMORY && lambda->fault_depth + 1 >= spot.depth)
+    if (spot.is_imagined && !machine_has_run_out(machine) && lambda->fault_depth + 1 >= spot.depth)
         machine->fault = machine->recursion = 0;
     return true;
 }

@@ -1,6 +1,7 @@
 #include "runtime/interpreter/decode.h"
 
 #include "runtime/interpreter/operation.h"
+#include "runtime/ir/toll.h"
 
 enum {
     ARGUMENT_COUNT = 2,
@@ -105,6 +106,9 @@ static void write_if(Decoder *decoder, const Instruction *opener) {
 static void write_round(Decoder *decoder, const Instruction *opener, Label *exit) {
     Label *outer_exit = decoder->loop_exit;
     decoder->loop_exit = exit;
+    const uint32_t toll = toll_of_round(&decoder->program->functions[decoder->function], opener);
+    if (toll)
+        writer_jump(decoder->writer, ACTION_PAY, toll, exit);
     writer_store(decoder->writer, false, place_of(decoder, OPERAND_INT, opener->result));
     write_block(decoder);
     decoder->loop_exit = outer_exit;
@@ -180,6 +184,28 @@ static bool is_worth_inlining(const Decoder *decoder, const Function *callee) {
            decoder->depth < DEEPEST_INLINING && writer->script->list.count < INLINING_LIMIT;
 }
 
+static void write_leaving(const Decoder *decoder) {
+    if (decoder->returned)
+        writer_jump(decoder->writer, ACTION_JUMP, 0, decoder->returned);
+    else
+        writer_add(decoder->writer, ACTION_RETURN, decoder->function, 0);
+}
+
+static void write_function(Decoder *decoder) {
+    Writer *writer = decoder->writer;
+    const uint32_t toll = toll_of_call(&decoder->program->functions[decoder->function]);
+    if (!toll) {
+        write_block(decoder);
+        return;
+    }
+    Label refused = writer_label(writer);
+    writer_jump(writer, ACTION_PAY, toll, &refused);
+    write_block(decoder);
+    writer_land(writer, &refused);
+    writer_load(writer, false, writer->cells->zero);
+    write_leaving(decoder);
+}
+
 static void write_in_place(const Decoder *caller, const Instruction *call) {
     Writer *writer = caller->writer;
     Label returned = writer_label(writer);
@@ -189,7 +215,7 @@ static void write_in_place(const Decoder *caller, const Instruction *call) {
     for (uint32_t i = 0; i < ARGUMENT_COUNT; i++)
         writer_copy(writer, false, callee.registers.integers + i,
                     place_of(caller, OPERAND_INT, call->operands[1 + i]));
-    write_block(&callee);
+    write_function(&callee);
     writer_land(writer, &returned);
 }
 
@@ -207,10 +233,7 @@ static void write_call(const Decoder *decoder, const Instruction *call) {
 
 static void write_return(const Decoder *decoder, const Instruction *instruction) {
     load_integer(decoder, instruction->operands[0]);
-    if (decoder->returned)
-        writer_jump(decoder->writer, ACTION_JUMP, 0, decoder->returned);
-    else
-        writer_add(decoder->writer, ACTION_RETURN, decoder->function, 0);
+    write_leaving(decoder);
 }
 
 static void write_instruction(Decoder *decoder, const Instruction *instruction) {
@@ -245,6 +268,6 @@ static void write_block(Decoder *decoder) {
 bool script_decode(Script *script, Cells *cells, uint32_t function, bool is_plain) {
     Writer writer = writer_begin(script, cells, is_plain);
     Decoder decoder = begin_function(&writer, function);
-    write_block(&decoder);
+    write_function(&decoder);
     return writer_finish(&writer);
 }

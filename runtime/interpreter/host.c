@@ -72,7 +72,7 @@ int64_t host_perform(const Program *program, Machine *machine, const State *stat
     case OP_SAY_TEXT:
     case OP_SAY_NUMBER:
     case OP_SAY_POINT:
-        if (machine->said)
+        if (machine->said && machine->said->length - machine->said_before < LONGEST_SAID)
             say(program, opcode, a.integer, machine->said);
         break;
     default: break;

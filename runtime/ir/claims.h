@@ -7,7 +7,10 @@
 
 #include "runtime/ir/program.h"
 
-enum { LONGEST_CHAIN = 8 /* of mappings, each from the image of the last */ };
+enum {
+    LONGEST_CHAIN = 8,  /* of mappings, each from the image of the last */
+    MAX_MAPPINGS = 256, /* of a game, with those that its images bring along */
+};
 
 /* ENTRY_CLAIM's first argument is one of these, plus ASK_TOTAL times the index of a mapping in its source. */
 typedef enum {

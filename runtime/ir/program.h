@@ -200,6 +200,7 @@ typedef struct {
     uint32_t int_registers, set_registers;
     uint32_t length;
     Instruction *code;
+    uint32_t *tolls; /* toll.h works them out: one for each instruction and one for the whole; or NULL */
 } Function;
 
 /* An outcome is a verdict in its low VERDICT_BITS bits, and a number that is not negative above them. */
@@ -352,9 +353,11 @@ static inline uint32_t move_rule(Move move) {
     return (uint32_t)(move & ((1 << RULE_BITS) - 1));
 }
 
-/* Returns one of the move's arguments. */
+/* Returns one of the move's arguments, which lies in its domain whatever the move. */
 static inline int64_t move_argument(Move move, const RuleParameter *parameter) {
-    return parameter->domain.low + (move >> parameter->shift & ((INT64_C(1) << parameter->bits) - 1));
+    const int64_t argument =
+        parameter->domain.low + (move >> parameter->shift & ((INT64_C(1) << parameter->bits) - 1));
+    return argument < parameter->domain.high ? argument : parameter->domain.high;
 }
 
 #endif

@@ -262,7 +262,7 @@ static bool has_piece_parameters(const Rule *rule) {
     if (rule->parameter_count != 2 && rule->parameter_count != 3)
         return false;
     for (uint32_t i = 0; i < rule->parameter_count; i++)
-        if (rule->parameters[i].domain.type != types[i])
+        if (rule->parameters[i].domain.type != types[i] || (i < 2 && rule->parameters[i].domain.low < 0))
             return false;
     return true;
 }

@@ -197,6 +197,25 @@ void operation_fault(const Routine *routine, int64_t fault, Value value) {
     emit_end_if(emitter, end);
 }
 
+void operation_pay(Routine *routine, uint32_t toll, Label refused) {
+    const Emitter *emitter = routine->emitter;
+    if (!toll)
+        return;
+    Value member = MACHINE_MEMBER(routine, credit);
+    Value credit = emit_with(emitter, LLVMSub, emit_load(emitter, emitter->word, member), toll);
+    emit_store(emitter, member, credit);
+    Label paid = emit_rarely_if(emitter, emit_compare_with(emitter, LLVMIntSLT, credit, 0));
+    LLVMTypeRef type = LLVMFunctionType(emitter->word, (LLVMTypeRef[]){emitter->pointer}, 1, false);
+    Value renew = emit_load(emitter, LLVMPointerType(type, 0), MACHINE_MEMBER(routine, renew));
+    emit_jump_if(emitter, LLVMBuildIsNull(emitter->builder, renew, ""), paid);
+    Word *seen = ARENA_ARRAY(routine->unit->arena, Word, routine->unit->plan.place_words);
+    set_add(seen, PLACE_MOVE_COUNT);
+    routine_flush(routine, seen);
+    Value is_renewed = LLVMBuildCall2(emitter->builder, type, renew, &routine->machine, 1, "");
+    emit_jump_if(emitter, emit_compare_with(emitter, LLVMIntEQ, is_renewed, 0), refused);
+    emit_end_if(emitter, paid);
+}
+
 static Value integer_result(const Routine *routine, const Instruction *instruction, Value a, Value b,
                             Value c) {
     const Emitter *emitter = routine->emitter;

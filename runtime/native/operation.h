@@ -11,6 +11,9 @@ void operation_emit(Routine *routine, const Instruction *instruction, Value resu
 /* Records a fault, unless one is recorded. */
 void operation_fault(const Routine *routine, int64_t fault, Value value);
 
+/* Pays a toll of toll.h, if it is not 0, and jumps to `refused` if that cannot be done. */
+void operation_pay(Routine *routine, uint32_t toll, Label refused);
+
 /* Returns the truth value of whether a fault is recorded. */
 Value operation_is_faulted(const Routine *routine);
 

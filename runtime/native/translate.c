@@ -1,15 +1,19 @@
 #include "runtime/native/translate.h"
 
-#include "runtime/ir/machine.h"
+#include "runtime/ir/toll.h"
 #include "runtime/native/operation.h"
 #include "runtime/native/running_hash.h"
 
 enum { POINTER_PARAMETERS = 3, PARAMETER_COUNT = 5 };
 
+/* Bytes of the stack for recursive calls, whose frames only LLVM knows. A thread has twice as many. */
+enum { RECURSION_STACK = 1 << 22 };
+
 /* One copy of a function's code within a routine. */
 typedef struct {
     Routine *routine;
-    const Instruction *first, *next;
+    const Function *function;
+    const Instruction *next;
     Value *integers, *sets; /* the registers' addresses */
     Value result;
     Label exit;
@@ -54,11 +58,11 @@ static void translate_instruction(Frame *frame, Label loop_exit);
 static Value expand(Routine *routine, const Function *function, Value a, Value b) {
     const Emitter *emitter = routine->emitter;
     Frame frame = {.routine = routine,
-                   .first = function->code,
+                   .function = function,
                    .next = function->code,
                    .integers = ARENA_ARRAY(routine->unit->arena, Value, function->int_registers),
                    .sets = ARENA_ARRAY(routine->unit->arena, Value, function->set_registers),
-                   .result = emit_variable(emitter, emitter->word),
+                   .result = emit_variable_with(emitter, emit_number(emitter, 0)),
                    .exit = emit_label(emitter)};
     frame.integers[0] = emit_variable_with(emitter, a);
     frame.integers[1] = emit_variable_with(emitter, b);
@@ -66,6 +70,7 @@ static Value expand(Routine *routine, const Function *function, Value a, Value b
         frame.integers[index] = emit_variable(emitter, emitter->word);
     for (uint32_t index = 0; index < function->set_registers; index++)
         frame.sets[index] = routine_new_set(routine);
+    operation_pay(routine, toll_of_call(function), frame.exit);
     while (frame.next < function->code + function->length)
         translate_instruction(&frame, NULL);
     emit_jump(emitter, frame.exit, frame.exit);
@@ -94,7 +99,8 @@ static bool is_for_faults(const Instruction *opening, const Instruction *first) 
 static void translate_if(Frame *frame, Value condition, Label loop_exit) {
     const Emitter *emitter = frame->routine->emitter;
     Value holds = emit_is_set(emitter, condition);
-    Label end = (is_for_faults(frame->next - 1, frame->first) ? emit_rarely_if : emit_if)(emitter, holds);
+    Label end =
+        (is_for_faults(frame->next - 1, frame->function->code) ? emit_rarely_if : emit_if)(emitter, holds);
     translate_block(frame, loop_exit);
     if (frame->next[-1].opcode == OP_ELSE) {
         Label otherwise = end;
@@ -105,18 +111,24 @@ static void translate_if(Frame *frame, Value condition, Label loop_exit) {
     emit_end_if(emitter, end);
 }
 
+/* The loop's opener has just been read. */
+static void translate_round(Frame *frame, Label exit) {
+    operation_pay(frame->routine, toll_of_round(frame->function, frame->next - 1), exit);
+    translate_block(frame, exit);
+}
+
 static void translate_for(Frame *frame, Value result, Value first, Value last) {
     const Emitter *emitter = frame->routine->emitter;
     const CountedLoop loop = emit_loop(emitter, first, last);
     emit_store(emitter, result, loop.index);
-    translate_block(frame, loop.exit);
+    translate_round(frame, loop.exit);
     emit_end_loop(emitter, &loop);
 }
 
 static void translate_each(Frame *frame, Value result, Value set) {
     const MemberLoop loop = routine_each(frame->routine, set);
     emit_store(frame->routine->emitter, result, loop.point);
-    translate_block(frame, loop.exit);
+    translate_round(frame, loop.exit);
     routine_end_each(frame->routine, &loop);
 }
 
@@ -171,12 +183,25 @@ static void translate_block(Frame *frame, Label loop_exit) {
     frame->next++;
 }
 
+static Value is_too_deep(const Routine *routine, Value depth) {
+    const Emitter *emitter = routine->emitter;
+    Value member = MACHINE_MEMBER(routine, stack_base);
+    Value here =
+        LLVMBuildPtrToInt(emitter->builder, emit_variable(emitter, emitter->word), emitter->word, "");
+    Value base =
+        emit_select(emitter, emit_is_set(emitter, depth), emit_load(emitter, emitter->word, member), here);
+    emit_store(emitter, member, base);
+    Value used = emit_binary(emitter, LLVMSub, base, here);
+    return emit_binary(emitter, LLVMOr, emit_compare_with(emitter, LLVMIntSGE, depth, MAX_RECURSION),
+                       emit_compare_with(emitter, LLVMIntSGT, used, RECURSION_STACK));
+}
+
 static Value expand_recursive(Routine *routine, const Function *function, Value a, Value b) {
     const Emitter *emitter = routine->emitter;
     Value result = emit_variable_with(emitter, emit_number(emitter, 0));
     Value counter = MACHINE_MEMBER(routine, recursion);
     Value depth = emit_load(emitter, emitter->word, counter);
-    Label is_shallow = emit_if(emitter, emit_compare_with(emitter, LLVMIntSGE, depth, MAX_RECURSION));
+    Label is_shallow = emit_if(emitter, is_too_deep(routine, depth));
     operation_fault(routine, FAULT_RECURSION, emit_number(emitter, 0));
     emit_end_if(emitter, is_shallow);
     Label end = emit_if(emitter, LLVMBuildNot(emitter->builder, operation_is_faulted(routine), ""));

@@ -4,6 +4,7 @@
 #define ABG_INTERPRETER_LOOPS_MEANINGS_H
 
 #include "runtime/interpreter/loops/bits.h"
+#include "runtime/ir/toll.h"
 
 /* A word or a vector of the wide accumulator, after an action that works bit by bit. */
 #define COMBINED(action, held, given)                                                                        \
@@ -160,6 +161,12 @@ typedef int32_t Element32 __attribute__((may_alias));
     if (machine->remember)                                                                                   \
         machine->remember(machine, STATE);                                                                   \
     WIDE_GIVE_UP()
+#define MEANING_PAY                                                                                          \
+    {                                                                                                        \
+        const bool is_paid = toll_pay(machine, step->a);                                                     \
+        WIDE_GIVE_UP();                                                                                      \
+        JUMP_WHEN(!is_paid);                                                                                 \
+    }
 
 #define MEANING_OPERAND
 #define MEANING_INDEX

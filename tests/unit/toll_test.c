@@ -1,0 +1,154 @@
+/* Rules that would work for years are stopped, on either engine; and ordinary ones pay next to nothing. */
+#include "runtime/ir/toll.h"
+
+#include <stdlib.h>
+
+#include "runtime/game/state.h"
+#include "runtime/ir/image.h"
+#include "runtime/ir/verify.h"
+#include "tests/unit/examples.h"
+#include "tests/unit/sample_program.h"
+#include "tests/unit/sitting.h"
+
+TestSuite(toll, .timeout = 120);
+
+static const EngineChoice ENGINES[] = {ENGINE_INTERPRETER, ENGINE_BEST_SPEED};
+
+static void make_impatient(Referee *referee) {
+    referee->machine.allowance = FREE_WORK / 16;
+    referee->machine.patience = 0.01;
+}
+
+/* The last function becomes the entry that counts. The program goes through its file, as a stranger's would.
+ */
+static void assert_is_stopped(Program *made) {
+    Error error = {0};
+    Text image = {0};
+    made->entries[ENTRY_COUNT] = made->function_count - 1;
+    image_write(made, &image);
+    Program *program = image_read(image.bytes, image.length, &error);
+    cr_assert(program, "%s", error.message);
+    for (size_t i = 0; i < sizeof ENGINES / sizeof *ENGINES; i++) {
+        Game *game = engine_open(program, ENGINES[i], NULL, &error);
+        Referee *referee = referee_new(game, 0);
+        State *state = state_new(program, 1);
+        make_impatient(referee);
+        referee_count_moves(referee, state);
+        cr_assert_eq(referee->machine.fault, FAULT_TIME);
+        referee_take_fault(referee, &error);
+        cr_assert(strstr(error.message, "the rules were stopped"), "%s", error.message);
+        referee_apply(referee, state, 0);
+        cr_assert(!referee_has_fault(referee));
+        free(state);
+        referee_free(referee);
+        engine_close(game);
+    }
+    program_free(program);
+    program_free(made);
+    text_free(&image);
+}
+
+/* The draw keeps LLVM from working the loops out. */
+static void add_loops(Program *program, uint32_t depth, Operand last) {
+    const Operand one = sample_integer(program, 1);
+    for (uint32_t i = 0; i < depth; i++)
+        SAMPLE_ADD(program, OP_FOR, 3 + i, {one, last});
+    SAMPLE_ADD(program, OP_RANDOM, 2, {last});
+    SAMPLE_ADD(program, OP_IF, 0, {2});
+    SAMPLE_ADD(program, OP_RANDOM, 2, {2});
+    SAMPLE_ADD(program, OP_END);
+    for (uint32_t i = 0; i < depth; i++)
+        SAMPLE_ADD(program, OP_END);
+    SAMPLE_ADD(program, OP_RETURN, 0, {one});
+}
+
+Test(toll, stops_one_long_loop) {
+    Program *program = sample_program(1);
+    sample_function(program);
+    add_loops(program, 1, sample_integer(program, INT64_MAX));
+    assert_is_stopped(program);
+}
+
+Test(toll, stops_short_loops_that_nest) {
+    Program *program = sample_program(2);
+    sample_function(program);
+    add_loops(program, 10, sample_integer(program, 100));
+    assert_is_stopped(program);
+}
+
+static void add_two_calls(Program *program, uint32_t callee, Operand argument) {
+    SAMPLE_ADD(program, OP_RANDOM, 2, {sample_integer(program, 2)});
+    SAMPLE_ADD(program, OP_CALL, 2, {callee, argument, 2});
+    SAMPLE_ADD(program, OP_CALL, 2, {callee, argument, 2});
+}
+
+Test(toll, stops_calls_that_double_with_no_loop) {
+    Program *program = sample_program(1);
+    for (int i = 0; i < 60; i++) {
+        add_two_calls(program, sample_function(program) - 1, 0);
+        SAMPLE_ADD(program, OP_RETURN, 0, {2});
+    }
+    assert_is_stopped(program);
+}
+
+Test(toll, stops_recursion_that_branches_within_its_depth) {
+    Program *program = sample_program(1);
+    const uint32_t function = sample_function(program);
+    program->functions[function].is_recursive = true;
+    SAMPLE_ADD(program, OP_ADD, 3, {0, sample_integer(program, 1)});
+    SAMPLE_ADD(program, OP_LESS, 4, {3, sample_integer(program, 100)});
+    SAMPLE_ADD(program, OP_IF, 0, {4});
+    add_two_calls(program, function, 3);
+    SAMPLE_ADD(program, OP_END);
+    SAMPLE_ADD(program, OP_RETURN, 0, {3});
+    assert_is_stopped(program);
+}
+
+static const char VAST[] = "game \"Vast\"\nboard lattice(400, 250)\nsides one, two\n"
+                           "move link(a in points, b in points) {}\ntarget draw when stuck\n";
+
+Test(toll, a_list_of_too_many_moves_is_refused) {
+    for (size_t i = 0; i < sizeof ENGINES / sizeof *ENGINES; i++) {
+        Sitting sitting = open_sitting_on((CompileRequest){.path = "vast.abg", .text = VAST}, ENGINES[i]);
+        Error error = {0};
+        sitting.referee->machine.allowance = FREE_WORK;
+        cr_assert_eq(referee_moves(sitting.referee, line_state(sitting.line), &sitting.legal), 0);
+        referee_take_fault(sitting.referee, &error);
+        cr_assert(strstr(error.message, "too many to list"), "%s", error.message);
+        close_sitting(&sitting);
+    }
+}
+
+/* Of its 10^10 moves, 57% come after the first 2^32. */
+Test(toll, a_random_move_may_be_any_of_more_than_2_to_the_32) {
+    enum { DRAWS = 12 };
+    Sitting sitting = open_sitting((CompileRequest){.path = "vast.abg", .text = VAST});
+    int late = 0;
+    for (int i = 0; i < DRAWS && !late; i++) {
+        const Move move = referee_random_move(sitting.referee, line_state(sitting.line));
+        late += move_argument(move, sitting.program->rules[0].parameters) > sitting.program->board.slots / 2;
+    }
+    cr_assert_gt(late, 0);
+    close_sitting(&sitting);
+}
+
+Test(toll, work_over_many_calls_is_not_held_against_one) {
+    Sitting sitting = open_sitting((CompileRequest){.path = "tic_tac_toe"});
+    sitting.referee->machine.allowance = FREE_WORK;
+    sitting.referee->machine.patience = 0;
+    int renewals = 0;
+    for (int i = 0; i < 100; i++) {
+        sitting.referee->machine.credit = 0;
+        referee_playouts(sitting.referee, line_state(sitting.line), 10, 9);
+        renewals += (int)sitting.referee->machine.laps;
+    }
+    cr_assert_eq(renewals, 100);
+    close_sitting(&sitting);
+}
+
+Test(toll, listing_and_making_the_moves_of_a_small_game_are_free) {
+    Program *program = compiled_game(&(CompileRequest){.path = "breakthrough"});
+    cr_assert_null(program->functions[program->entries[ENTRY_MOVES]].tolls);
+    cr_assert_null(program->functions[program->entries[ENTRY_APPLY]].tolls);
+    program_free(program);
+}
