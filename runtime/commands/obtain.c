@@ -92,7 +92,8 @@ static void put_ko(Command *command, const Obtainment *answer) {
     command_put(command, "ko", json_boolean(answer->depends_on_ko));
     if (!answer->depends_on_ko)
         return;
-    text_add(&command->text, "it depends on a ko: the defender may not retake at once");
+    text_format(&command->text, "it depends on a ko: the %s may not retake at once",
+                answer->result == OBTAIN_OBTAINED ? "defender" : "attacker");
     if (answer->move_without_ko != NO_MOVE) {
         text_add(&command->text, "; but ");
         notation_write(command->referee, state, answer->move_without_ko, &command->text);

@@ -89,7 +89,8 @@ static void prove(Lambda *lambda, NodeId id, Spot spot, uint32_t best) {
     node->is_assumed = false;
     node->plies = 0;
     node->bulk = node->is_attack ? 1 : lambda->width * (1 + lambda->nodes[node->threat].bulk);
-    node->has_ko = !node->is_attack && (node->has_ko || lambda->nodes[node->threat].has_ko);
+    node->has_ko = node->is_attack ? node->has_ko && !graph_best(lambda, id).node
+                                   : node->has_ko || lambda->nodes[node->threat].has_ko;
     for (uint32_t i = node->is_attack ? best : 0; i < (node->is_attack ? best + 1 : node->edge_count); i++) {
         const Edge edge = lambda->edges[node->first_edge + i];
         const Node *child = &lambda->nodes[edge.node];

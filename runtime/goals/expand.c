@@ -52,6 +52,10 @@ static bool add_attack(Lambda *lambda, NodeId id, Spot spot, Move move, uint32_t
     threat.order -= aim.order && aim.order != FULL_WIDTH;
     const Spot next = spot_after(lambda, spot, move, threat, aim.order > 0);
     if (next.tested == TESTED_ACHIEVED) {
+        const bool takes_ko = spot_has_retake(lambda, next, spot.latches);
+        if (takes_ko && aim.mode & MODE_DEFENDER_RETAKES)
+            return false;
+        lambda->nodes[id].has_ko = takes_ko;
         graph_add_edge(lambda, id, (Edge){.move = move, .disproof = 1});
         return true;
     }
@@ -138,7 +142,7 @@ void expand_replies(Lambda *lambda, NodeId id, Spot spot) {
     const Aim aim = node->aim;
     const Word *zone =
         node->threat && !(aim.mode & MODE_ALL_REPLIES) ? zone_of_replies(lambda, spot, node->threat) : NULL;
-    node->has_ko = spot_has_ban(lambda, spot, zone);
+    node->has_ko = spot_has_ban(lambda, spot, lambda->goal.has_matters ? zone : NULL);
     const size_t first = lambda->moves.count;
     const size_t end = first + spot_moves(lambda, spot, zone);
     bool is_refuted = !zone && end == first;

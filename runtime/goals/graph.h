@@ -14,7 +14,7 @@ enum {
     MODE_ALL_ATTACKS = 1,
     MODE_ALL_REPLIES = 2,
     MODE_DIRECT = 4, /* a threat of order n must win in n + 1 moves, the fewest that such an order can mean */
-    MODE_ATTACKER_RETAKES = 8, /* bans that last one turn do not bind this side */
+    MODE_ATTACKER_RETAKES = 8, /* bans by ko do not bind this side */
     MODE_DEFENDER_RETAKES = 16,
 };
 
@@ -50,7 +50,7 @@ typedef struct {
     bool is_assumed : 1;  /* to fail, by a line that came back to it */
     bool is_doubtful : 1; /* its disproof leans on that, or on the limit of depth */
     bool is_replayed : 1; /* its proof holds against every reply */
-    bool has_ko : 1;      /* in its proof a reply is banned for one turn */
+    bool has_ko : 1;      /* in its proof a reply is banned by ko */
 } Node;
 
 /* A place on the walk. Its state is valid until the walk next steps to the same depth. */
@@ -61,6 +61,7 @@ typedef struct {
     uint64_t past;  /* a hash of the earlier states, where the rules look at them */
     size_t history_length;
     bool is_imagined; /* a null move led here, so the state may be one that play never reaches */
+    bool is_unbound;  /* the side to move may repeat a position, whatever the rules say */
 } Spot;
 
 /* A zone is a set for each number of free moves that the defender might have had, from none. */
@@ -98,7 +99,7 @@ struct Lambda {
     Spot root;
     float width;        /* the number of moves there */
     uint64_t last_node; /* the budget's count at which the present spell ends */
-    bool has_met_ko;    /* an attack was banned for one turn */
+    bool has_met_ko;    /* an attack was banned by ko */
 };
 
 typedef enum { ANSWER_UNKNOWN, ANSWER_YES, ANSWER_NO } Answer;
@@ -158,8 +159,13 @@ size_t spot_moves(Lambda *lambda, Spot spot, const Word *points);
 /* Returns whether a move of the same side's is legal here. */
 bool spot_allows(Lambda *lambda, Spot spot, Move move);
 
-/* Returns whether two null moves would give the side to move more moves, at `points` unless that is NULL. */
+/* Returns whether a ko bans a move, at `points` unless that is NULL: whether the side to move would have more
+ * moves after two null moves, and with the history forgotten. */
 bool spot_has_ban(Lambda *lambda, Spot spot, const Word *points);
+
+/* Returns whether a move that is banned by ko would undo the goal, which has just been achieved at this spot.
+ * `latches` are those from before that. */
+bool spot_has_retake(Lambda *lambda, Spot spot, Latches latches);
 
 /* Returns whether a move has one of these points. One with none has, unless it has no arguments at all. */
 bool move_is_at(const Lambda *lambda, Move move, const Word *points);

@@ -49,7 +49,9 @@ typedef struct {
     bool has_every_move;
     MoveList line;
 
-    bool depends_on_ko;   /* no proof of this order was found that lets the defender retake at once */
+    /* No proof of this order was found that lets the defender retake at once; or it fails, and would not if
+     * the attacker might. */
+    bool depends_on_ko;
     Move move_without_ko; /* begins one of a higher order that does; or NO_MOVE */
     int order_without_ko;
 } Obtainment;

@@ -110,21 +110,29 @@ static Inquiry try_move(const Quest *quest, Move move, int order, NodeId guide, 
     return inquiry;
 }
 
+/* Searches again with one side free to retake, at the orders from `floor` to `limit`. */
+static Inquiry lift_bans(const Quest *quest, uint8_t mode, int floor, int limit) {
+    Lambda *lambda = quest->lambda;
+    const uint64_t start = lambda->budget->nodes;
+    Inquiry lifted = inquiry_begin(lambda, NO_MOVE, mode);
+    lifted.floor = floor;
+    lifted.guide = quest->root.proof;
+    for (uint64_t spell = FIRST_SPELL;
+         !lifted.is_obtained && !lifted.is_out_of_reach && lifted.floor <= limit && may_go_on(quest) &&
+         effort_left(lambda, start, AUDIT_EFFORT);
+         spell *= 2)
+        inquiry_advance(lambda, &lifted, lifted.floor > floor ? limit : floor, capped(quest, spell));
+    return lifted;
+}
+
 /* Looks for a proof in which the defender may retake. One of the same order gives the move to report. */
 static void examine_ko(Quest *quest, Inquiry *chosen) {
     Lambda *lambda = quest->lambda;
     Obtainment *answer = quest->answer;
-    const uint64_t start = lambda->budget->nodes;
-    Inquiry clean = inquiry_begin(lambda, NO_MOVE, MODE_DEFENDER_RETAKES);
-    clean.floor = quest->root.order;
-    clean.guide = quest->root.proof;
+    const int order = quest->root.order;
     const int limit =
-        quest->request.order != NO_ORDER || clean.floor >= HIGHEST_ORDER - 2 ? quest->limit : clean.floor + 2;
-    for (uint64_t spell = FIRST_SPELL; !clean.is_obtained && clean.floor <= limit && may_go_on(quest) &&
-                                       effort_left(lambda, start, AUDIT_EFFORT);
-         spell *= 2)
-        inquiry_advance(lambda, &clean, clean.floor > quest->root.order ? limit : clean.floor,
-                        capped(quest, spell));
+        quest->request.order != NO_ORDER || order >= HIGHEST_ORDER - 2 ? quest->limit : order + 2;
+    const Inquiry clean = lift_bans(quest, MODE_DEFENDER_RETAKES, order, limit);
     const Move move = clean.is_obtained ? inquiry_first_move(lambda, &clean) : NO_MOVE;
     answer->depends_on_ko = move == NO_MOVE || clean.order > quest->root.order;
     if (answer->depends_on_ko) {
@@ -226,6 +234,8 @@ bool lambda_obtain(Lambda *lambda, ObtainRequest request, Obtainment *answer, Er
         answer->is_proved = quest.root.is_out_of_reach;
         answer->order = quest.root.floor - 1;
         answer->is_exact = answer->is_proved || quest.root.sure_floor == quest.root.floor;
+        answer->depends_on_ko = is_settled && !request.is_hasty && lambda->has_met_ko &&
+                                lift_bans(&quest, MODE_ATTACKER_RETAKES, 0, quest.limit).is_obtained;
     }
     if (!spot_leave_root(lambda, error))
         return false;

@@ -68,7 +68,7 @@ static bool forgive(Lambda *lambda, Spot spot) {
     return true;
 }
 
-static size_t list_moves(Lambda *lambda, const State *state, const Word *points) {
+static size_t list_legal_moves(Lambda *lambda, const State *state, const Word *points) {
     MoveList *list = &lambda->moves;
     if (!points)
         return referee_moves(lambda->referee, state, list);
@@ -81,12 +81,23 @@ static size_t list_moves(Lambda *lambda, const State *state, const Word *points)
     return list->count - first;
 }
 
+static size_t list_moves(Lambda *lambda, const State *state, const Word *points, bool is_unbound) {
+    if (!is_unbound || !lambda->looks_back)
+        return list_legal_moves(lambda, state, points);
+    Machine *machine = &lambda->referee->machine;
+    History *history = machine->history;
+    history_attach(NULL, machine);
+    const size_t count = list_legal_moves(lambda, state, points);
+    history_attach(history, machine);
+    return count;
+}
+
 size_t spot_moves(Lambda *lambda, Spot spot, const Word *points) {
     if (referee_has_fault(lambda->referee))
         return 0;
     recall(lambda, spot);
     lambda->fault_depth = spot.depth;
-    const size_t count = list_moves(lambda, spot_state(lambda, spot), points);
+    const size_t count = list_moves(lambda, spot_state(lambda, spot), points, spot.is_unbound);
     if (!forgive(lambda, spot))
         return count;
     lambda->moves.count -= count;
@@ -114,19 +125,40 @@ bool spot_has_ban(Lambda *lambda, Spot spot, const Word *points) {
     recall(lambda, spot);
     lambda->fault_depth = spot.depth;
     state_copy(program, lambda->spare, state);
-    bool is_lifted = true;
-    for (int side = 0; side < SIDE_COUNT && is_lifted; side++)
-        is_lifted = referee_pass(lambda->referee, lambda->spare);
-    if (is_lifted && !state_equal(program, state, lambda->spare)) {
+    bool has_passed = true;
+    for (int side = 0; side < SIDE_COUNT && has_passed; side++)
+        has_passed = referee_pass(lambda->referee, lambda->spare);
+    if (!has_passed)
+        state_copy(program, lambda->spare, state);
+    bool is_lifted = false;
+    if (program->repetition == REPETITION_FORBIDDEN || !state_equal(program, state, lambda->spare)) {
         const size_t first = lambda->moves.count;
-        const size_t bound = list_moves(lambda, state, points);
-        is_lifted = list_moves(lambda, lambda->spare, points) > bound;
+        const size_t bound = list_moves(lambda, state, points, spot.is_unbound);
+        is_lifted = list_moves(lambda, lambda->spare, points, true) > bound;
         lambda->moves.count = first;
-    } else {
-        is_lifted = false;
     }
     spot.is_imagined = true;
     return !forgive(lambda, spot) && is_lifted;
+}
+
+bool spot_has_retake(Lambda *lambda, Spot spot, Latches latches) {
+    if (spot_is_attack(lambda, spot) || !spot_has_ban(lambda, spot, NULL))
+        return false;
+    State *retaken = state_at(lambda->program, lambda->spare, 1);
+    const size_t first = lambda->moves.count;
+    const size_t end = first + list_moves(lambda, lambda->spare, NULL, true);
+    bool is_undone = false;
+    for (size_t i = first; i < end && !is_undone; i++) {
+        if (spot_allows(lambda, spot, lambda->moves.moves[i]))
+            continue;
+        state_copy(lambda->program, retaken, lambda->spare);
+        const Outcome outcome = referee_play(lambda->referee, retaken, lambda->moves.moves[i]);
+        is_undone = goal_test(&lambda->goal, lambda->referee, retaken, outcome, NO_ORDER,
+                              &(Latches){latches}) != TESTED_ACHIEVED;
+    }
+    lambda->moves.count = first;
+    spot.is_imagined = true;
+    return !forgive(lambda, spot) && is_undone;
 }
 
 static Outcome play(Lambda *lambda, Spot *spot, Move move) {
@@ -148,6 +180,7 @@ Spot spot_after(Lambda *lambda, Spot spot, Move move, Aim aim, bool counts) {
     Spot next = spot;
     next.depth++;
     next.tested = TESTED_FAILED;
+    next.is_unbound = false;
     if (referee_has_fault(referee) || (move == NO_MOVE && spot.tested == TESTED_FAILED))
         return next;
     State *state = spot_state(lambda, next);
@@ -177,7 +210,7 @@ Spot spot_after(Lambda *lambda, Spot spot, Move move, Aim aim, bool counts) {
         aim.mode & (spot_is_attack(lambda, next) ? MODE_ATTACKER_RETAKES : MODE_DEFENDER_RETAKES) &&
         spot_has_ban(lambda, next, NULL)) {
         state_copy(lambda->program, state, lambda->spare);
-        next.is_imagined = true;
+        next.is_imagined = next.is_unbound = true;
     }
     return next;
 }

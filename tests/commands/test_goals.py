@@ -216,11 +216,20 @@ class Soundness(CommandTest):
         self.assertEqual((answer["order"], answer["line"]), (1, ["d5-g8", "e8-g8", "h6-f7"]))
 
     def test_a_result_that_depends_on_a_ko_says_so(self):
-        answer = self.answer("obtain", *go(KO), "--goal", "capture(b2)", "--order", 2)
-        self.assertEqual([answer[key] for key in ("order", "moves", "proved", "ko")], [1, ["B1"], True, True])
-        answer = self.answer("avoid", *go(KO), "--moves", "b1", "--goal", "capture(b2)")
-        self.assertEqual((answer["result"], answer["ko"]), ("lost", True))
-        self.assertFalse(self.answer("obtain", *go(LADDER), "--goal", "capture(c5)")["ko"])
+        for rule in ("simple", "positional"):
+            game = [*go(KO), "-D", f"ko={rule}"]
+            answer = self.answer("obtain", *game, "--goal", "capture(b2)", "--order", 2)
+            self.assertEqual([answer[key] for key in ("order", "moves", "proved", "ko")], [1, ["B1"], True, True])
+            answer = self.answer("avoid", *game, "--moves", "b1", "--goal", "capture(b2)")
+            self.assertEqual((answer["result"], answer["ko"]), ("lost", True))
+            self.assertFalse(self.answer("obtain", *go(LADDER), *game[-2:], "--goal", "capture(c5)")["ko"])
+
+    def test_a_capture_that_takes_a_ko_says_so(self):
+        stones = "black: stone b1; white: stone b2, c1; turn white"
+        call = ["obtain", "go", "-D", "size=5", "--goal", "capture(b1)", "--position"]
+        self.assertFalse(self.answer(*call, stones)["ko"])
+        answer = self.answer(*call, "black: stone a2, b1; white: stone b2, c1; turn white")
+        self.assertEqual((answer["moves"], answer["ko"]), (["A1"], True))
 
     def test_the_history_is_followed_under_superko(self):
         game = [
@@ -234,7 +243,10 @@ class Soundness(CommandTest):
         ]
         call = ["obtain", *game, "--goal", "capture(c1)", "--order", 0, "-D"]
         self.assertEqual(self.answer(*call, "ko=simple")["moves"], ["B1"])
-        self.assertEqual(self.answer(*call, "ko=positional")["result"], "failed")
+        answer = self.answer(*call, "ko=positional")
+        self.assertEqual((answer["result"], answer["ko"]), ("failed", True))
+        call = ["obtain", *game[:-1], "a1", "--goal", "capture(b1)", "--order", 0, "-D"]
+        self.assertEqual([self.answer(*call, rule)["ko"] for rule in ("ko=simple", "ko=positional")], [False, True])
 
     def test_a_wrong_hint_makes_no_false_proof(self):
         game = self.write(
