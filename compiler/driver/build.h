@@ -4,9 +4,13 @@
 
 #include "runtime/ir/program.h"
 
+/* With its number, from 1, this names the code in each object but the first. */
+#define IMAGE_CODE_SYMBOL "abg_image_code_%zu"
+
 typedef struct {
     const Program *program;
-    const Text *object; /* its native code; empty for a game that is to be interpreted */
+    Text *objects; /* its native code, and then that of abg_built_images; none if it is to be interpreted */
+    size_t object_count;
     bool is_library;
     const char *output;
 } BuildRequest;

@@ -12,4 +12,8 @@ extern const char abg_built_image[] OPTIONAL_SYMBOL;
 extern const uint64_t abg_built_image_length OPTIONAL_SYMBOL;
 extern const NativeCode abg_native_code OPTIONAL_SYMBOL;
 
+/* The code of each mapping's image, with that of the image's own mappings, and then of its reader. NULL ends
+ * it. */
+extern const NativeCode *const abg_built_images[] OPTIONAL_SYMBOL;
+
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "runtime/engine/built.h"
 #include "runtime/engine/jit.h"
 #include "runtime/engine/processor.h"
 #include "runtime/interpreter/interpreter.h"
@@ -47,7 +48,7 @@ static bool use_jit(Engine *engine, Error *error) {
 /* A built game never loads the plug-in: the folder that it was copied to may hold anything. */
 static bool use_built(Engine *engine, const NativeCode *built, Error *error) {
     engine->supplier = (Supplier){find_built, (void *)built};
-    if (!built->entries[0])
+    if (!built->entries[ENTRY_CLAIM])
         return error_set(error, ERROR_INPUT,
                          "this game was built without native code; build it again where "
                          "the package llvm-dev is installed, or use --engine interp");
@@ -82,7 +83,17 @@ static uint32_t mapping_count(const Game *game) {
     return game->program->claims ? game->program->claims->mapping_count : 0;
 }
 
-static bool open_images(Game *game, EngineChoice choice, Error *error) {
+static Game *open_with_images(const Program *program, EngineChoice choice, const NativeCode *built,
+                              const NativeCode *const **images, Error *error);
+
+/* `*images` is NULL unless the game is built, and is then the part of abg_built_images that is left. */
+static Game *open_image(const Program *program, EngineChoice choice, const NativeCode *const **images,
+                        Error *error) {
+    const NativeCode *built = *images && **images ? *(*images)++ : NULL;
+    return open_with_images(program, *images && !built ? ENGINE_INTERPRETER : choice, built, images, error);
+}
+
+static bool open_images(Game *game, EngineChoice choice, const NativeCode *const **images, Error *error) {
     const uint32_t count = mapping_count(game);
     game->images = (Game **)calloc(2 * (size_t)count + 1, sizeof(Game *));
     if (!game->images)
@@ -90,21 +101,26 @@ static bool open_images(Game *game, EngineChoice choice, Error *error) {
     game->readers = game->images + count;
     for (uint32_t i = 0; i < count; i++) {
         const Mapping *mapping = &game->program->claims->mappings[i];
-        game->images[i] = engine_open(mapping->image, choice, NULL, error);
-        game->readers[i] = game->images[i] ? engine_open(mapping->reader, choice, NULL, error) : NULL;
+        game->images[i] = open_image(mapping->image, choice, images, error);
+        game->readers[i] = game->images[i] ? open_image(mapping->reader, choice, images, error) : NULL;
         if (!game->readers[i])
             return false;
     }
     return true;
 }
 
-/* A built game has native code for itself alone, so its images are interpreted. */
-Game *engine_open(const Program *program, EngineChoice choice, const NativeCode *built, Error *error) {
+static Game *open_with_images(const Program *program, EngineChoice choice, const NativeCode *built,
+                              const NativeCode *const **images, Error *error) {
     Game *game = open_alone(program, choice, built, error);
-    if (!game || !mapping_count(game) || open_images(game, built ? ENGINE_INTERPRETER : choice, error))
+    if (!game || !mapping_count(game) || open_images(game, choice, images, error))
         return game;
     engine_close(game);
     return NULL;
+}
+
+Game *engine_open(const Program *program, EngineChoice choice, const NativeCode *built, Error *error) {
+    const NativeCode *const *images = built ? abg_built_images : NULL;
+    return open_with_images(program, choice, built, &images, error);
 }
 
 bool engine_close(Game *game) {

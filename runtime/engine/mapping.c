@@ -107,34 +107,34 @@ static const void *find_code(const Linker *linker) {
 }
 
 /* The memory is never writable and executable at once. */
-static Mapping link_in_memory(Linker *linker) {
+static MappedCode link_in_memory(Linker *linker) {
     const size_t size = place_sections(linker);
     linker->memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (linker->memory == MAP_FAILED)
-        return (Mapping){0};
+        return (MappedCode){0};
     fill(linker);
-    const Mapping mapping = {find_code(linker), linker->memory, size};
+    const MappedCode mapping = {find_code(linker), linker->memory, size};
     if (mapping.code && relocate(linker) && mprotect(mapping.memory, size, PROT_READ | PROT_EXEC) == 0)
         return mapping;
     mapping_close(&mapping);
-    return (Mapping){0};
+    return (MappedCode){0};
 }
 
-Mapping mapping_open(const Text *object) {
+MappedCode mapping_open(const Text *object) {
     const Elf64_Ehdr *header = (const Elf64_Ehdr *)object->bytes;
     if (object->length < sizeof *header || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 ||
         header->e_ident[EI_CLASS] != ELFCLASS64 || header->e_machine != EM_X86_64)
-        return (Mapping){0};
+        return (MappedCode){0};
     Linker linker = {.file = object->bytes,
                      .sections = (const Elf64_Shdr *)(object->bytes + header->e_shoff),
                      .section_count = header->e_shnum,
                      .offsets = calloc(header->e_shnum, sizeof(size_t))};
-    const Mapping mapping = linker.offsets ? link_in_memory(&linker) : (Mapping){0};
+    const MappedCode mapping = linker.offsets ? link_in_memory(&linker) : (MappedCode){0};
     free(linker.offsets);
     return mapping;
 }
 
-void mapping_close(const Mapping *mapping) {
+void mapping_close(const MappedCode *mapping) {
     if (mapping->memory)
         munmap(mapping->memory, mapping->size);
 }

@@ -9,13 +9,13 @@ typedef struct {
     const NativeCode *code;
     void *memory;
     size_t size;
-} Mapping;
+} MappedCode;
 
 /* Maps a sound object file, which is only read during the call. It knows x86-64 ELF, and the few
  * functions of the C library that the code calls. For anything else it returns no mapping. */
-Mapping mapping_open(const Text *object);
+MappedCode mapping_open(const Text *object);
 
 /* Releases the memory, if there is any. */
-void mapping_close(const Mapping *mapping);
+void mapping_close(const MappedCode *mapping);
 
 #endif

@@ -10,7 +10,7 @@ static const Shelf CODE_SHELF = {.name = "code", .version = 1, .limit = 128 << 2
 
 ObjectRequest workshop_request(const Program *program, Processor processor) {
     const char *lanes = getenv("ABG_LANES");
-    return (ObjectRequest){program, processor, ALL_HOT_ENTRIES, !lanes || strcmp(lanes, "off") != 0};
+    return (ObjectRequest){program, processor, ALL_HOT_ENTRIES, !lanes || strcmp(lanes, "off") != 0, NULL};
 }
 
 bool workshop_open(Workshop *workshop, const Program *program, Error *error) {
@@ -42,7 +42,7 @@ static CacheKey key_of(const Workshop *workshop, Entry entry) {
 }
 
 static const NativeCode *link_object(Workshop *workshop, Entry entry, const Text *object, Error *error) {
-    Mapping *mapping = &workshop->parts[entry].mapping;
+    MappedCode *mapping = &workshop->parts[entry].mapping;
     *mapping = mapping_open(object);
     if (mapping->code)
         return mapping->code;

@@ -13,7 +13,7 @@ typedef struct {
     Text image;
     CacheKey key; /* of all that the code depends on, but the entry */
     struct {
-        Mapping mapping;
+        MappedCode mapping;
         const NativePlugin *linker; /* NULL unless the plug-in holds the mapping's code */
     } parts[HOT_ENTRY_COUNT];
 } Workshop;

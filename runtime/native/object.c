@@ -90,7 +90,8 @@ static void define_code(const Emitter *emitter, const ObjectRequest *request, Ar
         emit_number(emitter, (int64_t)translate_entries(emitter, request, members, arena));
     members[LEVEL] = emit_number(emitter, request->processor.level);
     Value code = LLVMConstStructInContext(emitter->context, members, MEMBER_COUNT, false);
-    Value global = LLVMAddGlobal(emitter->module, LLVMTypeOf(code), NATIVE_CODE_SYMBOL);
+    Value global = LLVMAddGlobal(emitter->module, LLVMTypeOf(code),
+                                 request->symbol ? request->symbol : NATIVE_CODE_SYMBOL);
     LLVMSetInitializer(global, code);
     LLVMSetGlobalConstant(global, true);
 }

@@ -25,8 +25,9 @@ typedef struct {
 typedef struct {
     const Program *program; /* verified */
     Processor processor;
-    uint32_t entries; /* a bit for each hot entry to compile; the others are NULL in the code */
-    bool packs_lanes; /* like computations on words may share a vector */
+    uint32_t entries;   /* a bit for each hot entry to compile; the others are NULL in the code */
+    bool packs_lanes;   /* like computations on words may share a vector */
+    const char *symbol; /* to define in place of NATIVE_CODE_SYMBOL; or NULL */
 } ObjectRequest;
 
 enum { ALL_HOT_ENTRIES = (1 << HOT_ENTRY_COUNT) - 1 };

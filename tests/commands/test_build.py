@@ -47,6 +47,11 @@ class BuiltTest(CommandTest):
         self.assertEqual(self.nodes(program), 9 * 8 * 7)
         self.assertNotRegex(run("ldd", program).stdout, "LLVM|jansson|abg")
 
+    def test_it_carries_its_mappings(self):
+        self.output("build", "staircase_nim", "-o", self.folder / "stairs")
+        done = run(self.folder / "stairs", "verify", "--json", "--engine", "jit" if HAS_LLVM else "interp")
+        self.assertEqual([json.loads(done.stdout)[key] for key in ("proved", "pairs")], [True, 132])
+
     def test_params_are_built_in(self):
         program = self.folder / "four"
         self.output("build", "connect_four", "-D", "width=4", "--cpu", "portable", "-o", program)

@@ -28,7 +28,7 @@ typedef struct {
     Program *program;
     Interpreter *interpreter;
     const NativePlugin *plugin;
-    Mapping mapping;
+    MappedCode mapping;
     const NativeCode *code;
     void *scratch;
     Random random;
@@ -66,7 +66,7 @@ static const NativePlugin *plugin_or_skip(void) {
 static Pair open_pair(const NativePlugin *plugin, Program *program, Level level) {
     Error error = {0};
     cr_assert(program_verify(program, &error), "%s", error.message);
-    ObjectRequest request = {program, processor_of_host(), ALL_HOT_ENTRIES, true};
+    ObjectRequest request = {program, processor_of_host(), ALL_HOT_ENTRIES, true, NULL};
     if (level < request.processor.level)
         request.processor = (Processor){level, false};
     Text object = {0};
@@ -354,7 +354,7 @@ static void add_direction(Program *program, Random form, Random *own) {
 static size_t object_size(const NativePlugin *plugin, const Program *program, bool packs_lanes) {
     Error error = {0};
     Text object = {0};
-    const ObjectRequest request = {program, processor_of_host(), 1 << ENTRY_APPLY, packs_lanes};
+    const ObjectRequest request = {program, processor_of_host(), 1 << ENTRY_APPLY, packs_lanes, NULL};
     cr_assert(plugin->write_object(&request, &object, &error), "%s", error.message);
     const size_t size = object.length;
     text_free(&object);
