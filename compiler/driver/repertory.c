@@ -44,11 +44,10 @@ static uint32_t smallest_set(const Family *family) {
     return smallest;
 }
 
-/* Trials are quick, so they go first, and most games that differ are told apart by their smallest sets. */
+/* Reading is quicker than play, so it goes first, and most games that differ are told apart by their smallest
+ * sets. */
 static bool find_sets(Rival *rival, const Family *family, Budget *budget, Error *error) {
-    const bool is_tried = family->origin == SETS_FROM_PLAY || !family_is_claimed(rival->program);
-    if (!(is_tried ? positional_try(&rival->family, rival->referee, budget, error)
-                   : family_read_claim(&rival->family, rival->referee, error)))
+    if (!positional_read(&rival->family, rival->referee, budget, error))
         return false;
     if (family->origin != SETS_FROM_PLAY || smallest_set(family) != smallest_set(&rival->family))
         return true;

@@ -9,10 +9,13 @@
 #include "runtime/mappings/refinement.h"
 
 static void put_sets(Command *command, const Family *family, const Inspection *inspection) {
-    static const char *const origins[] = {
-        [SETS_FROM_PLAY] = "play", [SETS_FROM_CLAIM] = "claim", [SETS_FROM_TRIALS] = "trials"};
+    static const char *const origins[] = {[SETS_FROM_PLAY] = "play",
+                                          [SETS_FROM_RULES] = "rules",
+                                          [SETS_FROM_CLAIM] = "claim",
+                                          [SETS_FROM_TRIALS] = "trials"};
     static const char *const phrases[] = {[SETS_FROM_PLAY] = "found in every play of the game",
-                                          [SETS_FROM_CLAIM] = "read from the file",
+                                          [SETS_FROM_RULES] = "read from the rules",
+                                          [SETS_FROM_CLAIM] = "as the file claims",
                                           [SETS_FROM_TRIALS] = "found by trials of the rules"};
     const Program *program = command->program;
     Text *text = &command->text;
@@ -39,7 +42,7 @@ static void put_sets(Command *command, const Family *family, const Inspection *i
     command_put(command, "sets_from", json_string(origins[family->origin]));
 }
 
-/* Sets that were claimed or tried may be at fault themselves, so then a failure shows less. */
+/* Sets that were not found in play may be at fault themselves, so then a failure shows less. */
 static void put_refusal(Command *command, const Family *family, const Inspection *inspection) {
     const bool is_proved = family->origin == SETS_FROM_PLAY || strcmp(inspection->condition, "P3") != 0;
     text_format(&command->text, "%s %s\n", command->program->title,

@@ -6,10 +6,10 @@
 #include "runtime/game/line.h"
 #include "runtime/mappings/tour.h"
 
-enum { MOST_CELLS = 4096, MOST_WINNING_SETS = 5000 };
+enum { MOST_CELLS = 4096 };
 
-/* Where the sets come from: every play of the game; the file's claim; or trials of the rules. */
-typedef enum { SETS_FROM_PLAY, SETS_FROM_CLAIM, SETS_FROM_TRIALS } SetsOrigin;
+/* Where the sets come from: every play of the game; the rules' code; the file's claim; or trials. */
+typedef enum { SETS_FROM_PLAY, SETS_FROM_RULES, SETS_FROM_CLAIM, SETS_FROM_TRIALS } SetsOrigin;
 
 /* family_free() releases it. */
 typedef struct {
@@ -47,8 +47,8 @@ bool family_is_claimed(const Program *program);
 /* Adds those sets. Fails if one has a member that no first move takes. */
 bool family_read_claim(Family *family, Referee *referee, Error *error);
 
-/* Sets the marks of a line's position. A cell
- * that is of no more use to either side may be marked for both. Fails if the position shows no owners. */
+/* Sets the marks of a line's position. A cell that is of no more use to either side may be marked for both.
+ * Fails if the position shows no owners. */
 bool family_marks(const Family *family, const Line *line, Word *marks, Error *error);
 
 #endif

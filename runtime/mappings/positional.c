@@ -162,9 +162,7 @@ bool positional_find(Family *family, Referee *referee, Allowance allowance, Insp
         is_done =
             (derive_sets(&tour, family, 0) && derive_sets(&tour, family, 1)) || error_out_of_memory(error);
     else if (is_done && !inspection->condition)
-        is_done = family_is_claimed(referee->program)
-                      ? family_read_claim(family, referee, error)
-                      : positional_try(family, referee, allowance.whole, error);
+        is_done = positional_read(family, referee, allowance.whole, error);
     tour_close(&tour);
     return is_done;
 }

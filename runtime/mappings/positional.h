@@ -10,14 +10,14 @@
 bool positional_check(const Family *family, Referee *referee, Allowance allowance, Inspection *inspection,
                       Error *error);
 
-/* Finds the sets of a family that has none: from every play if it has few cells, else from the file's claim,
- * else by trials. If the game proves not to be positional, the inspection says why. The sets are still to be
- * checked. */
+/* Finds the sets of a family that has none: from every play if it has few cells, and otherwise as below. If
+ * the game proves not to be positional, the inspection says why. The sets are still to be checked. */
 bool positional_find(Family *family, Referee *referee, Allowance allowance, Inspection *inspection,
                      Error *error);
 
-/* Finds them by trials alone: one side takes cells while the other passes, avoiding each set that is known,
- * and a win is cut down to a new set. It ends when many trials in a row find none, so it may miss some. */
-bool positional_try(Family *family, Referee *referee, Budget *budget, Error *error);
+/* Finds them without playing the game: from the rules' code; if that cannot be read, from the file's claim;
+ * and failing that by trials. In those one side takes cells while the other passes, avoiding each set that is
+ * known, and a win is cut down to a new set. They end when many in a row find none, so they may miss some. */
+bool positional_read(Family *family, Referee *referee, Budget *budget, Error *error);
 
 #endif

@@ -1,10 +1,14 @@
-/* Finds winning sets by asking the rules about one side's cells alone. */
+/* Finds winning sets by what the rules make of one side's cells alone. */
 #include <stdlib.h>
 
 #include "runtime/game/state.h"
 #include "runtime/mappings/positional.h"
+#include "runtime/mappings/reading/reading.h"
 
-enum { FRUITLESS_TRIALS = 1000 }; /* in a row, after which the search ends */
+enum {
+    FRUITLESS_TRIALS = 1000, /* in a row, after which the search ends */
+    MOST_WINNING_SETS = 5000,
+};
 
 typedef struct {
     Family *family;
@@ -17,17 +21,25 @@ typedef struct {
     MoveList sets_with[MOST_CELLS]; /* by cell: the numbers of the side's sets */
 } Trials;
 
-/* Takes a cell, and returns whether that wins. A fault counts for nothing, since no real game comes this way.
- */
-static bool take(Trials *trials, State *state, Point cell) {
+static void claim(Trials *trials, State *state, Point cell) {
+    referee_give_turn(trials->referee, state, trials->side);
+    referee_apply(trials->referee, state, trials->family->cells.moves[cell]);
+}
+
+/* A fault counts for nothing, since no real game comes this way. */
+static bool has_won(Trials *trials, const State *state) {
     Referee *referee = trials->referee;
-    budget_spend(trials->budget, 1);
-    referee_give_turn(referee, state, trials->side);
-    referee_apply(referee, state, trials->family->cells.moves[cell]);
     const Outcome outcome = referee_outcome(referee, state, DRAWS_SET_ASIDE);
     const bool is_sound = !referee_has_fault(referee);
     referee->machine.fault = FAULT_NONE;
     return is_sound && outcome.result == RESULT_WIN && outcome.winner == trials->side;
+}
+
+/* Takes a cell, and returns whether that wins. */
+static bool take(Trials *trials, State *state, Point cell) {
+    budget_spend(trials->budget, 1);
+    claim(trials, state, cell);
+    return has_won(trials, state);
 }
 
 static bool completes_known_set(const Trials *trials, const Word *held, Point cell) {
@@ -104,7 +116,8 @@ static bool try_side(Trials *trials, Error *error) {
             continue;
         if (family->counts[trials->side] == MOST_WINNING_SETS)
             return error_set(error, ERROR_BUDGET,
-                             "%s has more than %d winning sets, which is too many to list",
+                             "the winning sets of %s cannot be read from its rules, and trials find more "
+                             "than %d, which is too many to list",
                              trials->referee->program->title, MOST_WINNING_SETS);
         Word set[MOST_CELLS / WORD_BITS] = {0};
         cut_down(trials, count, set);
@@ -115,7 +128,45 @@ static bool try_side(Trials *trials, Error *error) {
     return true;
 }
 
-bool positional_try(Family *family, Referee *referee, Budget *budget, Error *error) {
+static bool wins(Trials *trials, const Word *set) {
+    state_copy(trials->referee->program, trials->state, trials->start);
+    SET_FOR_EACH (cell, set, trials->family->words)
+        claim(trials, trials->state, cell);
+    return has_won(trials, trials->state);
+}
+
+/* No win lacks one of the sets that are read, so if each of them wins they are all that there are. */
+static bool read_rules(Trials *trials) {
+    Family *family = trials->family;
+    const volatile sig_atomic_t *interrupted = trials->budget->interrupted;
+    bool is_read = true;
+    for (int side = 0; is_read && side < SIDE_COUNT; side++) {
+        trials->side = side;
+        is_read = reading_find_sets(family, trials->referee->program, trials->start, side,
+                                    trials->budget->memory_limit);
+        for (uint32_t i = 0; is_read && i < family->counts[side]; i++)
+            is_read = !(interrupted && *interrupted) && wins(trials, family_set(family, side, i));
+    }
+    if (!is_read)
+        family->counts[0] = family->counts[1] = 0;
+    return family->counts[0] || family->counts[1];
+}
+
+static bool find_sets(Trials *trials, Error *error) {
+    Family *family = trials->family;
+    family->origin = SETS_FROM_RULES;
+    if (read_rules(trials))
+        return true;
+    if (family_is_claimed(trials->referee->program))
+        return family_read_claim(family, trials->referee, error);
+    family->origin = SETS_FROM_TRIALS;
+    for (trials->side = 0; trials->side < SIDE_COUNT; trials->side++)
+        if (!try_side(trials, error))
+            return false;
+    return true;
+}
+
+bool positional_read(Family *family, Referee *referee, Budget *budget, Error *error) {
     const Program *program = referee->program;
     Trials *trials = calloc(1, sizeof *trials);
     State *states = state_new(program, 3);
@@ -128,9 +179,7 @@ bool positional_try(Family *family, Referee *referee, Budget *budget, Error *err
         trials->kept = state_at(program, states, 1);
         trials->state = state_at(program, states, 2);
         referee_start(referee, states);
-        family->origin = SETS_FROM_TRIALS;
-        for (; is_done && trials->side < SIDE_COUNT; trials->side++)
-            is_done = try_side(trials, error);
+        is_done = find_sets(trials, error);
         for (size_t cell = 0; cell < family->cells.count; cell++)
             move_list_free(&trials->sets_with[cell]);
     } else {
