@@ -30,12 +30,8 @@ typedef struct {
 static bool open_certificate(Relay *relay, const char *path, Error *error) {
     relay->certificate_budget.memory_limit = relay->setup.memory;
     budget_start(&relay->certificate_budget);
-    if (!certificate_read(&relay->certificate, path, relay->tracker.line, &relay->certificate_budget, error))
-        return false;
-    if (relay->certificate.damage.kind == ERROR_NONE)
-        return true;
-    *error = relay->certificate.damage;
-    return error_prefix(error, "%s: ", path);
+    return certificate_read_sound(&relay->certificate, path, relay->tracker.line, &relay->certificate_budget,
+                                  error);
 }
 
 /* The settings that are not this agent's own are the named agent's. */

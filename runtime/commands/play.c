@@ -22,12 +22,9 @@ static bool read_certificate(Session *session, const char *path, Error *error) {
     session->certificate_budget =
         (Budget){.memory_limit = command->budget.memory_limit, .interrupted = command->budget.interrupted};
     budget_start(&session->certificate_budget);
-    if (!certificate_read(&session->certificate, path, command->line, &session->certificate_budget, error))
+    if (!certificate_read_sound(&session->certificate, path, command->line, &session->certificate_budget,
+                                error))
         return false;
-    if (session->certificate.damage.kind != ERROR_NONE) {
-        *error = session->certificate.damage;
-        return error_prefix(error, "%s: ", path);
-    }
     const bool has_start = option_is_given(options, OPTION_POSITION) ||
                            option_is_given(options, OPTION_RECORD) ||
                            option_is_given(options, OPTION_MOVES) || option_is_given(options, OPTION_TURN);

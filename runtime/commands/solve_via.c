@@ -6,6 +6,7 @@
 #include "runtime/game/state.h"
 #include "runtime/mappings/declared.h"
 #include "runtime/mappings/tracker.h"
+#include "runtime/search/strategy/checker.h"
 
 /* The mappings of `--via A+B`, each from the image of the last. */
 typedef struct {
@@ -14,6 +15,8 @@ typedef struct {
     Tracker trackers[LONGEST_CHAIN];
     uint32_t length;
     bool keeps_lengths, uses_strategy;
+    bool was_searched;
+    Certificate certificate; /* of the last image; it may have no strategy */
     MoveList moves;
 } Chain;
 
@@ -21,10 +24,23 @@ static Tracker *last_of(Chain *chain) {
     return &chain->trackers[chain->length - 1];
 }
 
+static bool open_certificate(Chain *chain, const char *setting, Error *error) {
+    static const char name[] = "certificate=";
+    if (strncmp(setting, name, strlen(name)) != 0)
+        return error_set(error, ERROR_USAGE,
+                         "--via takes MAPPING, A+B or MAPPING:certificate=FILE, and no `%s`", setting);
+    if (chain->request.needs_shortest)
+        return error_set(
+            error, ERROR_USAGE,
+            "a certificate does not show that a win is the shortest; leave out one or the other");
+    return certificate_read_sound(&chain->certificate, setting + strlen(name), last_of(chain)->line,
+                                  &chain->command->budget, error);
+}
+
 static bool open_chain(Chain *chain, const char *names, Error *error) {
     const Game *game = chain->command->game;
     do {
-        const size_t length = strcspn(names, "+");
+        const size_t length = strcspn(names, "+:");
         uint32_t index = 0;
         if (!mapping_find(game->program, names, length, &index, error) ||
             !tracker_open(&chain->trackers[chain->length++], game, index, error))
@@ -32,7 +48,9 @@ static bool open_chain(Chain *chain, const char *names, Error *error) {
         chain->keeps_lengths &= !last_of(chain)->link.mapping->is_reversible;
         game = game->images[index];
         names += length;
-    } while (*names++);
+    } while (*names++ == '+');
+    if (names[-1] == ':')
+        return open_certificate(chain, names, error);
     chain->uses_strategy = declared_exists(game->program) && !chain->request.needs_shortest;
     return chain->keeps_lengths || !chain->request.needs_shortest ||
            error_set(error, ERROR_USAGE,
@@ -73,10 +91,55 @@ static bool check_chain(Chain *chain, bool *is_proved, Error *error) {
     return judge("the image's strategy", &inspection, is_done, is_proved, error);
 }
 
+static bool give_move(Solution *image, Move move, Error *error) {
+    if (!move_list_reserve(&image->line, 1))
+        return error_out_of_memory(error);
+    image->line.moves[0] = move;
+    image->line.count = move != NO_MOVE;
+    return true;
+}
+
+/* Plays the certificate's strategies against every reply from here. The value is known if one of them wins,
+ * or both draw. */
+static bool solve_by_certificate(Chain *chain, Solution *image, Error *error) {
+    Line *line = last_of(chain)->line;
+    const size_t root = line_length(line);
+    const int mover = state_mover(line_referee(line)->program, line_state(line));
+    int draws = 0;
+    for (size_t i = 0; i < chain->certificate.count && image->value == VALUE_UNKNOWN; i++) {
+        Strategy *strategy = &chain->certificate.strategies[i];
+        const Claim claim = strategy->claim;
+        if (claim.goal || claim.promise == PROMISE_LOSS)
+            continue;
+        Finding finding;
+        const bool is_checked =
+            check_claim(line, claim, follow_strategy, strategy, &chain->command->budget, &finding, error);
+        while (line_length(line) > root)
+            line_undo(line);
+        if (!is_checked)
+            return false;
+        if (finding.flaw != FLAW_NONE)
+            continue;
+        if (claim.promise == PROMISE_WIN)
+            *image = (Solution){.value = claim.side == mover ? VALUE_WIN : VALUE_LOSS,
+                                .is_proved = true,
+                                .turns = (uint32_t)finding.turns};
+        else if (++draws == SIDE_COUNT)
+            *image = (Solution){.value = VALUE_DRAW, .is_proved = true};
+    }
+    const bool has_move = image->value == VALUE_WIN || image->value == VALUE_DRAW;
+    return !has_move || give_move(image, certificate_move(&chain->certificate, line), error);
+}
+
 static bool solve_image(Chain *chain, Solution *image, Error *error) {
     Tracker *last = last_of(chain);
     Budget *budget = &chain->command->budget;
-    if (!chain->uses_strategy)
+    if (!solve_by_certificate(chain, image, error))
+        return false;
+    if (image->value != VALUE_UNKNOWN)
+        return true;
+    chain->was_searched = !chain->uses_strategy;
+    if (chain->was_searched)
         return solve_auto(last->line, &chain->request, budget, image, error);
     const State *state = line_state(last->line);
     const bool wins = declared_winner(last->referee, state) == state_mover(last->referee->program, state);
@@ -84,11 +147,7 @@ static bool solve_image(Chain *chain, Solution *image, Error *error) {
     const Move move = declared_move(last->referee, state, &chain->moves, last->joined, budget);
     if (referee_has_fault(last->referee))
         return line_take_fault(last->line, error);
-    if (!move_list_reserve(&image->line, 1))
-        return error_out_of_memory(error);
-    image->line.moves[0] = move;
-    image->line.count = move != NO_MOVE;
-    return true;
+    return give_move(image, move, error);
 }
 
 static bool lift_line(Chain *chain, const MoveList *image_line, MoveList *line, Error *error) {
@@ -156,6 +215,14 @@ static bool rate_moves(Chain *chain, bool needs_all, Solution *solution, Error *
     return true;
 }
 
+static void put_source(const Chain *chain) {
+    const char *source = chain->was_searched ? "search" : chain->uses_strategy ? "strategy" : "certificate";
+    command_put(chain->command, "image_by", json_string(source));
+    if (chain->was_searched && chain->certificate.count)
+        text_add(&chain->command->remarks,
+                 "the certificate does not settle this position, so the image was searched\n");
+}
+
 static bool solve_chain(Chain *chain, bool needs_all, Solution *solution, Error *error) {
     Budget *budget = &chain->command->budget;
     Solution image = {.value = VALUE_UNKNOWN};
@@ -167,6 +234,7 @@ static bool solve_chain(Chain *chain, bool needs_all, Solution *solution, Error 
     budget->time_limit += budget->time_limit > 0 ? budget_seconds(budget) : 0;
     bool is_done = solve_image(chain, &image, error);
     if (is_done) {
+        put_source(chain);
         solution->value = image.value;
         solution->is_proved = image.is_proved && is_checked;
         solution->doubt = is_checked
@@ -197,6 +265,7 @@ bool solve_by_mapping(Command *command, const SolveRequest *request, Solution *s
     command->budget.node_limit = node_limit;
     for (uint32_t i = 0; i < chain.length; i++)
         tracker_close(&chain.trackers[i]);
+    certificate_free(&chain.certificate);
     move_list_free(&chain.moves);
     return is_done;
 }

@@ -38,8 +38,9 @@ static void write_figures(const Item *item, Text *text) {
                     "  %" PRIu64 " of its %" PRIu64 " states have several images, and the most is %" PRIu64
                     "\n",
                     inspection->several, inspection->states, inspection->most_images);
-    else if (inspection->losses)
-        text_format(text, "  the side to move loses in %" PRIu64 "\n", inspection->losses);
+    if (inspection->losses)
+        text_format(text, "  %sthe side to move loses in %" PRIu64 "\n",
+                    item->link ? "by the image's strategy, " : "", inspection->losses);
 }
 
 static void write_verdict(const Review *review, const Item *item, Text *text) {
@@ -86,9 +87,9 @@ static json_t *describe(const Item *item, const char *name) {
         put_figure(json, "with_several_images", inspection->several);
         put_figure(json, "most_images", inspection->most_images);
         put_figure(json, "failing_pairs", inspection->failing);
-    } else if (inspection->losses) {
-        put_figure(json, "losses", inspection->losses);
     }
+    if (inspection->losses)
+        put_figure(json, "losses", inspection->losses);
     return json;
 }
 

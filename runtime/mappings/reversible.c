@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "runtime/game/state.h"
+#include "runtime/mappings/declared.h"
 #include "runtime/mappings/homomorphism.h"
 
 enum { SAMPLED_MOVES = 4 }; /* of each game, at a stop */
@@ -123,6 +124,9 @@ static void examine(Tour *tour, const State *state) {
     Link *link = tour->link;
     const Program *program = link->source->program;
     link_build(link, state, reversal->image);
+    if (declared_exists(link->mapping->image))
+        tour->inspection->losses +=
+            declared_winner(link->image, reversal->image) != state_mover(program, state);
     if (!is_lost_if_over(link->source, state))
         tour_fail(tour, "V1", "the source ends, and the side to move has not lost", NULL, NULL, NO_MOVE);
     if (!is_lost_if_over(link->image, reversal->image))

@@ -39,6 +39,10 @@ typedef struct {
  * released with certificate_free() in either case. */
 bool certificate_read(Certificate *certificate, const char *path, Line *line, Budget *budget, Error *error);
 
+/* The same, but it refuses one that is damaged. */
+bool certificate_read_sound(Certificate *certificate, const char *path, Line *line, Budget *budget,
+                            Error *error);
+
 /* Returns the move for the line's position, or NO_MOVE if no strategy of the side to move has one. */
 Move certificate_move(const Certificate *certificate, const Line *line);
 

@@ -53,6 +53,8 @@ def large(folder: Path) -> bool:
         ((loose["failing_pairs"], loose["pairs"]), (874, 8890)),
         ([abg("verify", "race", "--whole")[key] for key in ("proved", "pairs")], [True, 5478]),
         ([northcott.get(key) for key in ("states", "moves_with_image", "reversible_moves")], [43902, 263424, 263388]),
+        ((northcott["losses"], abg("solve", "northcott")["value"]), (6654, "win")),
+        ([abg("perft", "northcott", "--depth", depth)["nodes"] for depth in (1, 2, 3, 4)], [18, 261, 3837, 49599]),
         (abg("discover", "grand_race", "--nodes", 100000)["image"], "qubic"),
     ]
     for found, expected in figures:

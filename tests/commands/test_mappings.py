@@ -4,6 +4,8 @@ exhaustive analysis of Banerji and Ernst's games."""
 import random
 import re
 from functools import reduce
+from itertools import combinations
+from math import comb
 from operator import xor
 
 from harness import CommandTest
@@ -75,17 +77,21 @@ class Verify(CommandTest):
 
     def test_the_nim_tables(self):
         stairs = ["--position", "coins = [1, 2, 3, 2, 1]", *params(steps=5)]
-        for call, figures in [
-            (["staircase_nim"], [132, 364, 190]),
-            (["staircase_nim", *params(steps=4, smallest=2, increase=0)], [530, 1802, 1228]),
-            (["staircase_nim", *stairs], [1670, 6766, 4696]),
-            (["northcott", *params(width=5, height=2)], [198, 400, 388]),
-            ([self.write("unranked.abg", GAPS % ""), *params(width=5)], [1998, 6000, 5982]),
+        twos = params(steps=4, smallest=2, increase=0)
+        unranked = [self.write("unranked.abg", GAPS % ""), *params(width=5)]
+        for call, figures, losses, value, perft in [
+            (["staircase_nim"], [132, 364, 190], 29, "win", [6, 35, 193, 930]),
+            (["staircase_nim", *twos], [530, 1802, 1228], 96, "loss", [8, 61, 440, 2971]),
+            (["staircase_nim", *stairs], [1670, 6766, 4696], 285, "win", [9, 80, 697, 5865]),
+            (["northcott", *params(width=5, height=2)], [198, 400, 388], 58, "loss", [6, 24, 100, 402]),
+            (unranked, [1998, 6000, 5982], 534, "win", [9, 63, 447, 2790]),
         ]:
             answer = self.answer("verify", *call)
             self.assertTrue(answer["proved"], call)
             found = [answer["claims"][0][key] for key in ("states", "moves_with_image", "reversible_moves")]
-            self.assertEqual(found, figures)
+            self.assertEqual((found, answer["claims"][0]["losses"]), (figures, losses))
+            self.assertEqual(self.answer("solve", *call, "--via", answer["claims"][0]["claim"])["value"], value)
+            self.assertEqual([self.answer("perft", *call, "--depth", n)["nodes"] for n in (1, 2, 3, 4)], perft)
 
     def test_the_even_steps_are_no_heaps(self):
         text = f"""let sizes = [coins[2], coins[4]]
@@ -145,6 +151,22 @@ class Transfer(CommandTest):
         self.assertIn("certificate", answer["reason"])
         self.assertEqual(self.answer("solve", path, "--via", "as_jam+as_tic_tac_toe")["value"], "draw")
 
+    def test_solve_follows_a_certificate_of_the_image(self):
+        path = self.folder / "image.txt"
+        via = ["--via", f"as_tic_tac_toe:certificate={path}"]
+        for image, moves, value, source in [
+            ("", "", "draw", "certificate"),
+            ("a3 b3", "buy(1) buy(2)", "win", "certificate"),
+            ("a3 b3 b2", "buy(1) buy(2) buy(5)", "loss", "certificate"),
+            ("a3 b3", "buy(5)", "draw", "search"),
+        ]:
+            self.output("solve", "tic_tac_toe", "--moves", image, "--certificate", path)
+            answer = self.answer("solve", "race", "--moves", moves, *via)
+            self.assertEqual((answer["value"], answer["proved"], answer["image_by"]), (value, True, source))
+            self.assertIn(answer["best"][0], self.answer("solve", "race", "--moves", moves, "--all")["best"])
+        self.write("image.txt", path.read_text()[:-20])
+        self.assertIn("image.txt", self.refusal("solve", "race", *via))
+
     def test_a_large_staircase_is_won_by_the_rule(self):
         coins = random.Random(1).choices(range(1001), k=20)
         call = ["staircase_nim", *params(steps=20, most=1000), "--position", f"coins = {coins}"]
@@ -170,6 +192,24 @@ class Discover(CommandTest):
             self.assertEqual((answer["image"], answer["bijections"]), ("tic_tac_toe", 8))
             self.assertEqual(self.answer("verify", path)["pairs"], 5478)
         self.assertIn("overwrites no source", self.refusal("discover", "race", "-o", path, status=2))
+
+    def test_large_games_are_read_from_their_rules(self):
+        sums = """game "Sums"
+sides ann, bob
+var owner: [14] 0..2
+move take(n in 1..14) { require owner[n] == 0; owner[n] = by_side(1, 2) }
+fn mine(n) = owner[n] == by_side(1, 2)
+target win when any(a in 1..14, b in a + 1..14 - a: mine(a) and mine(b) and mine(a + b))
+target draw when stuck"""
+        variant = 'game "V" extends mnk\ntarget win when any(n in 1..5: count(my.stone & rank(n)) >= 3)'
+        for call, sets in [
+            (["gomoku"], 2 * 15 * 11 + 2 * 11 * 11),
+            (["grand_race"], 76),
+            ([self.write("sums.abg", sums)], sum(a + b <= 14 for a, b in combinations(range(1, 15), 2))),
+            ([self.write("counts.abg", variant)], 5 * comb(5, 3) + 2 * 5 + 2 * 4),  # and the other rows of four
+        ]:
+            answer = self.answer("discover", *call, "--against", "nim", "--nodes", 2000, status=3)
+            self.assertEqual((answer["sets_from"], list(answer["sets"].values())), ("rules", [sets, sets]))
 
     def test_an_unknown_game_gets_an_image_of_its_own(self):
         path = self.folder / "found.abg"

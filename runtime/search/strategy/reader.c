@@ -278,3 +278,13 @@ bool certificate_read(Certificate *certificate, const char *path, Line *line, Bu
     text_free(&reader.row);
     return is_read;
 }
+
+bool certificate_read_sound(Certificate *certificate, const char *path, Line *line, Budget *budget,
+                            Error *error) {
+    if (!certificate_read(certificate, path, line, budget, error))
+        return false;
+    if (certificate->damage.kind == ERROR_NONE)
+        return true;
+    *error = certificate->damage;
+    return error_prefix(error, "%s: ", path);
+}
