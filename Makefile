@@ -13,6 +13,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 include make/build.mk
 include make/library.mk
+include make/cluster.mk
 include make/test.mk
 include make/fuzz.mk
 include make/install.mk

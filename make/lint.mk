@@ -2,7 +2,7 @@
 
 FILES ?= $(call find_files,runtime compiler library tests,*.[ch])
 SHELL_FILES := $(wildcard make/*.sh tests/fuzz/*.sh .ci/run)
-TIDY_SOURCES := $(filter-out $(if $(PLUGIN),,$(PLUGIN_SOURCES)),$(filter %.c,$(FILES)))
+TIDY_SOURCES := $(filter-out $(if $(PLUGIN),,$(PLUGIN_SOURCES)) $(if $(MPI_PLUGIN),,$(MPI_SOURCES)),$(filter %.c,$(FILES)))
 TIDY_TARGETS := $(TIDY_SOURCES:%=tidy/%)
 
 .PHONY: format lint format-check tidy script-check $(TIDY_TARGETS)
@@ -18,7 +18,7 @@ format-check:
 tidy: $(TIDY_TARGETS)
 
 $(TIDY_TARGETS): tidy/%: | $(GENERATED_HEADERS)
-	$(call say,TIDY) clang-tidy --quiet $* -- $(SOURCE_FLAGS) $(LLVM_CPPFLAGS) $(NAUTY_CPPFLAGS) -fno-caret-diagnostics
+	$(call say,TIDY) clang-tidy --quiet $* -- $(SOURCE_FLAGS) $(LLVM_CPPFLAGS) $(MPI_CPPFLAGS) $(NAUTY_CPPFLAGS) -fno-caret-diagnostics
 
 script-check:
 	shellcheck $(SHELL_FILES)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the missing Debian or Ubuntu packages of the groups named: build, llvm, test, lint.
+# Installs the missing Debian or Ubuntu packages of the groups named: build, llvm, mpi, test, lint.
 # With INSTALL_PACKAGES=no, or on another system, it only says what is needed.
 set -eu
 
@@ -7,6 +7,7 @@ packages_of() {
     case $1 in
     build) echo gcc libc6-dev make flex bison libjansson-dev libxxhash-dev libzstd-dev libedit-dev libnauty2-dev pkg-config ;;
     llvm) [ -n "${LLVM_CONFIG:-$(sh "$(dirname "$0")/find-llvm.sh")}" ] || echo llvm-dev ;;
+    mpi) echo libopenmpi-dev openmpi-bin ;;
     test) echo libcriterion-dev python3 ;;
     fuzz) echo clang libclang-rt-dev ;;
     package-test) echo python3 python3-numpy dpkg-dev groff-base zsh fish ;;

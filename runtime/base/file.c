@@ -44,21 +44,31 @@ static int write_to(const char *path, int flags, const char *bytes, size_t lengt
         bytes += written;
         length -= (size_t)written;
     }
+    /* A full disk may show only now, and a name must not reach the disk before its contents. */
+    if (!cause && flags & O_CREAT && fsync(file) != 0 && errno != EINVAL)
+        cause = errno;
     return close(file) != 0 && !cause ? errno : cause;
 }
 
 static int replace(const char *path, const void *bytes, size_t length) {
     Text temporary = {0};
-    text_format(&temporary, "%s.%ld.part", path, (long)getpid());
-    if (temporary.failed)
-        return ENOMEM;
-    int cause = write_to(temporary.bytes, O_CREAT | O_EXCL, bytes, length);
+    int cause = EEXIST;
+    /* A killed process may have had this one's number, as is usual in a container. */
+    for (long number = getpid(); cause == EEXIST; number++) {
+        text_cut(&temporary, 0);
+        text_format(&temporary, "%s.%ld.part", path, number);
+        if (temporary.failed) {
+            text_free(&temporary);
+            return ENOMEM;
+        }
+        cause = write_to(temporary.bytes, O_CREAT | O_EXCL, bytes, length);
+    }
     struct stat earlier;
     if (!cause && stat(path, &earlier) == 0)
         chmod(temporary.bytes, earlier.st_mode & 0777);
     if (!cause && rename(temporary.bytes, path) != 0)
         cause = errno;
-    if (cause && cause != EEXIST)
+    if (cause)
         unlink(temporary.bytes);
     text_free(&temporary);
     return cause;

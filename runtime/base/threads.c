@@ -41,6 +41,13 @@ unsigned threads_available(void) {
     return cores > 1 ? (unsigned)cores : 1;
 }
 
+/* A launcher may have given the process its own cores, or else all of them. */
+unsigned threads_available_among(unsigned processes) {
+    const unsigned available = threads_available();
+    const long share = processes > 1 ? sysconf(_SC_NPROCESSORS_ONLN) / processes : available;
+    return share < 1 ? 1 : share < available ? (unsigned)share : available;
+}
+
 bool threads_start(pthread_t *thread, void *(*run)(void *argument), void *argument) {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)

@@ -20,6 +20,9 @@ typedef void Work(void *context, const Worker *worker);
 /* Returns how many cores this process may use, at least 1. It heeds affinity and a container's quota. */
 unsigned threads_available(void);
 
+/* The same for one of so many processes that share this machine. */
+unsigned threads_available_among(unsigned processes);
+
 /* Runs `work` on `count` threads at once, or on fewer if the system refuses some, and waits for them.
  * Afterwards `budget` has their nodes, their memory and the first limit that was met. Memory that one
  * share reserves may be released through another, or later through `budget`. A lone worker is given

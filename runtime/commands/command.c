@@ -5,6 +5,7 @@
 #include "runtime/commands/call.h"
 #include "runtime/commands/catalogue.h"
 #include "runtime/commands/job.h"
+#include "runtime/commands/launch.h"
 #include "runtime/commands/output.h"
 #include "runtime/commands/picture.h"
 #include "runtime/commands/playback.h"
@@ -50,7 +51,7 @@ static Status run_on_program(Command *command) {
     return status;
 }
 
-static Status run_call(Command *command, int count, char **arguments) {
+static Status run_call(Command *command, Launch *launch, int count, char **arguments) {
     Error error = {0};
     if (count < 1) {
         help_write_overview(command->host, &command->remarks);
@@ -69,6 +70,8 @@ static Status run_call(Command *command, int count, char **arguments) {
         command_put(command, "help", json_of_text(&command->text));
         return output_deliver(command, NULL);
     }
+    if (!launch_join(launch, command, &error))
+        return output_deliver(command, &error);
     return command->verb->needs >= NEEDS_PROGRAM ? run_on_program(command) : run_verb(command);
 }
 
@@ -82,7 +85,9 @@ int command_main(const Host *host, int count, char **arguments) {
         .has_colour = screen_of(stdout).has_colour,
         .has_coloured_remarks = screen_of(stderr).has_colour,
     };
-    const Status status = run_call(&command, count - 1, arguments + 1);
+    Launch launch = {0};
+    const Status status = run_call(&command, &launch, count - 1, arguments + 1);
+    launch_leave(&launch);
     json_decref(command.json);
     options_free(&command.options);
     if (command.has_left_thread) {

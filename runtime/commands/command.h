@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "runtime/base/budget.h"
+#include "runtime/base/cluster.h"
 #include "runtime/commands/options.h"
 #include "runtime/formats/record.h"
 #include "runtime/game/line.h"
@@ -42,6 +42,7 @@ typedef struct {
     size_t least_operands, most_operands;
     Needs needs;
     Pace pace;
+    bool spreads;           /* over the ranks that mpirun launches; see team.h */
     const Option *options;  /* an OPTION_LIST of those it may take beyond its level's, or NULL */
     const Option *required; /* an OPTION_LIST of those it must be given, or NULL */
 
@@ -76,6 +77,8 @@ struct Command {
     const char *path;            /* the GAME operand; NULL in a built executable */
     const char *const *operands; /* those after it */
     size_t operand_count;
+    const Cluster *cluster; /* NULL for a process alone. Only rank 0's answer is printed */
+    bool has_met;           /* the other ranks */
 
     /* As far as the verb's `needs` reach, and otherwise NULL. The verb may play on the line. */
     const Program *program;

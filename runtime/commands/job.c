@@ -116,7 +116,8 @@ static Status answer_each(Job *job, const char *path) {
 }
 
 unsigned command_threads(const Command *command) {
-    return (unsigned)option_number(&command->options, OPTION_THREADS, threads_available());
+    const unsigned cores = threads_available_among(command->cluster ? command->cluster->neighbours : 1);
+    return (unsigned)option_number(&command->options, OPTION_THREADS, cores);
 }
 
 bool job_run_within(Command *copy, bool (*verb)(Command *command, Error *error), Error *error) {
@@ -140,6 +141,8 @@ Status job_run(Command *command) {
     const Options *options = &command->options;
     command->budget = call_budget(options);
     command->budget.interrupted = &interrupted;
+    if (command->cluster && !option_is_given(options, OPTION_MEMORY))
+        command->budget.memory_limit /= command->cluster->neighbours;
     output_watch(&command->budget);
     Job job = {.command = command, .run = command->verb->run};
     Error error = {0};

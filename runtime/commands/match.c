@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "runtime/commands/team.h"
+
 enum { USUAL_GAMES = 20 };
 
 static const double USUAL_SECONDS = 0.1;
@@ -106,6 +108,7 @@ static void put_answer(Command *command, const Score *score) {
     if (score->games)
         put_score(command, score);
     command_put_effort(command, NULL);
+    team_put_ranks(command);
 }
 
 static bool play_match(Command *command, Score *score, Arena *arena, Error *error) {
@@ -119,7 +122,8 @@ static bool play_match(Command *command, Score *score, Arena *arena, Error *erro
         return error_out_of_memory(error);
     match.record = record;
     match.context = score;
-    if (!contest_run(command, &match, error))
+    match.cluster = command->cluster;
+    if (!team_meet(command, true, error) || !contest_run(command, &match, error))
         return false;
     put_answer(command, score);
     if (score->results)
@@ -143,6 +147,7 @@ const Verb verb_match = {
     .summary = "play agent against agent, with --time or --nodes for each move",
     .needs = NEEDS_POSITION,
     .pace = PACE_VARIED,
+    .spreads = true,
     .options = OPTION_LIST(OPTION_AGENTS, OPTION_GAMES, OPTION_OPENING, OPTION_STARTS, OPTION_MAX_TURNS),
     .required = OPTION_LIST(OPTION_AGENTS),
     .run = run,

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "runtime/commands/team.h"
 #include "runtime/formats/encoding.h"
 
 void output_discard(Command *command) {
@@ -52,7 +53,7 @@ static Status status_of(const Error *error) {
                                          : STATUS_FAULT;
 }
 
-Status output_deliver(Command *command, const Error *error) {
+static Status deliver(Command *command, const Error *error) {
     Error lack = {0};
     if (command->has_lost_memory || command->text.failed) {
         output_discard(command);
@@ -81,6 +82,22 @@ Status output_deliver(Command *command, const Error *error) {
         output_complain(command, error->message);
     output_discard(command);
     return status;
+}
+
+/* A rank that has not met the others has failed before the shared work, and they are waiting to hear. */
+Status output_deliver(Command *command, const Error *error) {
+    if (!command->cluster)
+        return deliver(command, error);
+    if (error && !command->has_met) {
+        Error first = *error;
+        team_meet(command, false, &first);
+        return output_deliver(command, &first);
+    }
+    if (command->cluster->rank == 0)
+        return deliver(command, error);
+    text_free(&command->remarks);
+    output_discard(command);
+    return STATUS_ANSWER;
 }
 
 bool output_has_failed(void) {

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "runtime/commands/team.h"
 #include "runtime/game/notation.h"
 #include "runtime/search/perft.h"
 
@@ -22,9 +23,12 @@ static bool run(Command *command, Error *error) {
         .depth = (uint32_t)option_number(options, OPTION_DEPTH, 0),
         .has_table = option_is_given(options, OPTION_HASH),
         .threads = command_threads(command),
+        .cluster = command->cluster,
         .divide = option_is_given(options, OPTION_DIVIDE) ? put_share : NULL,
         .context = command,
     };
+    if (!team_meet(command, true, error))
+        return false;
     if (request.divide)
         command_put(command, "divide", json_object());
     uint64_t count = 0;
@@ -36,6 +40,7 @@ static bool run(Command *command, Error *error) {
     command_put(command, "depth", json_integer(request.depth));
     command_put(command, "nodes", json_integer((json_int_t)count));
     command_put_effort(command, NULL);
+    team_put_ranks(command);
     return is_done;
 }
 
@@ -44,6 +49,7 @@ const Verb verb_perft = {
     .summary = "count the sequences of so many turns",
     .needs = NEEDS_POSITION,
     .pace = PACE_VARIED,
+    .spreads = true,
     .options = OPTION_LIST(OPTION_DIVIDE, OPTION_HASH),
     .required = OPTION_LIST(OPTION_DEPTH),
     .run = run,

@@ -6,6 +6,7 @@
 #include "runtime/commands/solve_lg.h"
 #include "runtime/commands/solve_via.h"
 #include "runtime/commands/strategies.h"
+#include "runtime/commands/team.h"
 #include "runtime/game/notation.h"
 #include "runtime/game/state.h"
 #include "runtime/search/solve.h"
@@ -17,14 +18,15 @@ typedef struct {
     const char *name;
     SolveMethod *search;
     bool (*run)(Command *command, const SolveRequest *request, Solution *solution, Error *error);
+    bool keeps_checkpoint;
 } Method;
 
 /* The first is the default. */
 static const Method methods[] = {
-    {"auto", .search = solve_auto},
-    {"alphabeta", .search = solve_alphabeta},
-    {"pns", .search = solve_pns},
-    {"retrograde", .search = solve_retrograde},
+    {"auto", .search = solve_auto, .keeps_checkpoint = true},
+    {"alphabeta", .search = solve_alphabeta, .keeps_checkpoint = true},
+    {"pns", .search = solve_pns, .keeps_checkpoint = true},
+    {"retrograde", .search = solve_retrograde, .keeps_checkpoint = true},
     {THREATS_METHOD, .search = solve_lambda},
     {"tables", .search = solve_tables},
     {"construct", .run = solve_by_construction},
@@ -187,44 +189,78 @@ static void put_details(Command *command, const Solution *solution, bool has_eve
     text_free(&details);
 }
 
-static const Method *chosen_method(const Options *options) {
+/* Of the methods, only retrograde analysis spreads over ranks. */
+static const Method *chosen_method(const Command *command) {
     static const Method via = {"via", .run = solve_by_mapping};
-    if (option_is_given(options, OPTION_VIA))
+    if (option_is_given(&command->options, OPTION_VIA))
         return &via;
+    const char *name = option_text(&command->options, OPTION_METHOD);
+    if (!name || strcmp(name, methods->name) == 0)
+        name = command->cluster || option_is_given(&command->options, OPTION_SPILL) ? "retrograde"
+                                                                                    : methods->name;
     for (size_t i = 0; i < sizeof methods / sizeof *methods; i++)
-        if (option_is(options, OPTION_METHOD, methods[i].name))
+        if (strcmp(name, methods[i].name) == 0)
             return &methods[i];
     return methods;
 }
 
-static bool run(Command *command, Error *error) {
+static bool check_options(const Command *command, const Method *method, Error *error) {
     const Options *options = &command->options;
-    const SolveRequest request = {
-        .needs_every_state = option_is(options, OPTION_METHOD, "retrograde"),
-        .needs_every_move = option_is_given(options, OPTION_ALL),
-        .needs_shortest = option_is_given(options, OPTION_SHORTEST),
-        .threads = (uint32_t)option_number(options, OPTION_THREADS, 0),
-    };
-    const Method *method = chosen_method(options);
+    const bool is_concurrent = command->program->turn_order == TURNS_TOGETHER;
     if (option_is_given(options, OPTION_PROVE) && method->run != solve_by_lg)
         return error_set(error, ERROR_USAGE, "--prove goes with --method lg, whose value is an estimate");
-    if (!strategies_check_options(command, error))
-        return false;
+    if (option_is_given(options, OPTION_CHECKPOINT) && (!method->keeps_checkpoint || is_concurrent))
+        return error_set(
+            error, ERROR_USAGE,
+            "--checkpoint goes with the methods auto, alphabeta, pns and retrograde, and not with "
+            "`turns together`");
+    if ((command->cluster || option_is_given(options, OPTION_SPILL)) &&
+        (method->search != solve_retrograde || is_concurrent))
+        return error_set(error, ERROR_USAGE, "%s with --method retrograde, and not with `turns together`",
+                         command->cluster ? "several ranks go" : "--spill goes");
+    return strategies_check_options(command, error);
+}
+
+static bool solve_with(Command *command, const Method *method, Team *team, Error *error) {
+    const Options *options = &command->options;
+    SolveRequest request = {
+        .needs_every_state = method->search == solve_retrograde,
+        .needs_every_move = option_is_given(options, OPTION_ALL),
+        .needs_shortest = option_is_given(options, OPTION_SHORTEST),
+        .threads = command_threads(command),
+        .facilities = method->keeps_checkpoint ? &team->facilities : NULL,
+    };
     if (command->program->turn_order == TURNS_TOGETHER &&
         (method->search == solve_auto || method->search == solve_retrograde))
         return solve_concurrent(command, &request, error);
     Solution solution = {.value = VALUE_UNKNOWN};
     bool is_done = method->run ? method->run(command, &request, &solution, error)
                                : method->search(command->line, &request, &command->budget, &solution, error);
-    if (is_done || error->kind == ERROR_BUDGET) {
+    team_part(team, command);
+    /* A strategy is made by one process, which finds the states again. */
+    Facilities alone = {.spill_folder = team->facilities.spill_folder};
+    request.facilities = &alone;
+    if (cluster_rank(command->cluster) == 0 && (is_done || error->kind == ERROR_BUDGET)) {
         command_put(command, "method", json_string(solution.method ? solution.method : method->name));
         put_value(command, &solution);
         put_best(command, &solution, request.needs_every_move ? SIZE_MAX : 1);
         is_done &= put_line(command, &solution, error);
         is_done = is_done && strategies_of_solution(command, &request, &solution, error);
         put_details(command, &solution, request.needs_every_move);
+        team_put_account(team, command);
     }
     solution_free(&solution);
+    return is_done;
+}
+
+static bool run(Command *command, Error *error) {
+    const Method *method = chosen_method(command);
+    if (!check_options(command, method, error))
+        return false;
+    Team team;
+    const bool is_done = team_open(&team, command, method->search == solve_retrograde, error) &&
+                         solve_with(command, method, &team, error);
+    team_close(&team);
     return is_done;
 }
 
@@ -233,7 +269,9 @@ const Verb verb_solve = {
     .summary = "prove the position's value and find a best move",
     .needs = NEEDS_POSITION,
     .pace = PACE_VARIED,
+    .spreads = true,
     .options = OPTION_LIST(OPTION_METHOD, OPTION_ALL, OPTION_SHORTEST, OPTION_CERTIFICATE, OPTION_TREE,
-                           OPTION_LIMIT, OPTION_SVG, OPTION_PROVE, OPTION_VIA),
+                           OPTION_LIMIT, OPTION_SVG, OPTION_PROVE, OPTION_VIA, OPTION_CHECKPOINT,
+                           OPTION_CHECKPOINT_EVERY, OPTION_SPILL),
     .run = run,
 };

@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 enum {
     LEAST_GROWTH = 1024,
@@ -95,6 +98,12 @@ void block_free(Block *block, Budget *budget) {
     release(block);
     budget_release(budget, block->size);
     *block = (Block){0};
+}
+
+void blocks_give_back(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 void *calloc_apart(size_t count, size_t size) {

@@ -27,6 +27,9 @@ static inline bool block_fit(Block *block, size_t size, Budget *budget) {
 /* Releases the memory and leaves an empty block. */
 void block_free(Block *block, Budget *budget);
 
+/* Has the allocator return to the system what it keeps of the small blocks that were released. */
+void blocks_give_back(void);
+
 /* What threads write is kept this many bytes apart, out of each other's cache lines. */
 enum { APART = 128 };
 

@@ -19,7 +19,7 @@ typedef struct {
 } Known;
 
 /* Every thread walks the first `split` steps alike. The states that they come to are numbered in that
- * order, and each is counted by the thread that draws its number. */
+ * order, and each is counted by the thread that draws its number. Ranks take the numbers in turn. */
 typedef struct {
     const PerftRequest *request;
     size_t split;
@@ -112,9 +112,14 @@ static uint64_t count_through_table(Walk *walk, size_t steps, uint32_t turns) {
     return count;
 }
 
+static uint64_t draw_ticket(Census *census) {
+    const Cluster *cluster = census->request->cluster;
+    return census->next_ticket++ * cluster_size(cluster) + cluster_rank(cluster);
+}
+
 static bool is_own_share(Walk *walk) {
     if (walk->passed > walk->ticket)
-        walk->ticket = walk->census->next_ticket++;
+        walk->ticket = draw_ticket(walk->census);
     return walk->passed++ == walk->ticket;
 }
 
@@ -224,8 +229,8 @@ static bool walk_tree(void *context, const Worker *worker, Line *line, Error *er
         .referee = referee,
         .program = program,
         .budget = worker->budget,
-        .split = worker->count > 1 ? census->split : 0,
-        .ticket = census->next_ticket++,
+        .split = worker->count > 1 || census->request->cluster ? census->split : 0,
+        .ticket = draw_ticket(census),
         .history = program->repetition == REPETITION_FORBIDDEN ? referee->machine.history : NULL,
         .has_steps = program->pending_field != NO_INDEX,
         .error = error,
@@ -246,11 +251,28 @@ static bool walk_tree(void *context, const Worker *worker, Line *line, Error *er
 /* Which fault several threads meet first is chance, so one thread then looks for the first in order. */
 static bool take_census(Census *census, Line *line, Budget *budget, Error *error) {
     const unsigned threads = census->split ? census->request->threads : 1;
-    if (crew_run(line, threads, budget, walk_tree, census, error))
+    const Cluster *cluster = census->request->cluster;
+    if ((!census->split && cluster_rank(cluster)) ||
+        crew_run(line, threads, budget, walk_tree, census, error))
         return true;
-    if (threads > 1 && error->kind == ERROR_INPUT)
+    if (threads > 1 && !cluster && error->kind == ERROR_INPUT)
         crew_run(line, 1, budget, walk_tree, census, error);
     return false;
+}
+
+/* Gives every rank the counts of all. The total is summed by halves, to notice when it is too large. */
+static bool pool_counts(Census *census, Budget *budget, Error *error) {
+    enum { HALF = 32 };
+    const Cluster *cluster = census->request->cluster;
+    const size_t width = census->first_moves.count;
+    cluster_goes_on(cluster, budget);
+    census->finished_shares = width - cluster_greatest(cluster, width - census->finished_shares);
+    if (census->finished_shares)
+        cluster_combine(cluster, census->shares.bytes, census->finished_shares, COMBINE_SUM);
+    const uint64_t low = cluster_sum(cluster, (uint32_t)census->total);
+    const uint64_t high = cluster_sum(cluster, census->total >> HALF) + (low >> HALF);
+    census->total = high << HALF | (uint32_t)low;
+    return high <= INT32_MAX || error_set(error, ERROR_INPUT, "%s", TOO_MANY);
 }
 
 bool perft(Line *line, const PerftRequest *request, Budget *budget, uint64_t *count, Error *error) {
@@ -268,6 +290,7 @@ bool perft(Line *line, const PerftRequest *request, Budget *budget, uint64_t *co
         census.finished_shares = width;
         is_sound = take_census(&census, line, budget, error);
     }
+    is_sound = cluster_agree(request->cluster, is_sound, error) && pool_counts(&census, budget, error);
     const _Atomic uint64_t *shares = census.shares.bytes;
     for (size_t i = 0; is_sound && request->divide && i < census.finished_shares; i++)
         request->divide(request->context, census.first_moves.moves[i], shares[i]);

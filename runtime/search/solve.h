@@ -5,6 +5,7 @@
 
 #include "runtime/base/budget.h"
 #include "runtime/game/line.h"
+#include "runtime/search/facilities.h"
 
 /* For the side to move, from worst to best. */
 typedef enum { VALUE_LOSS, VALUE_UNKNOWN, VALUE_DRAW, VALUE_WIN } Value;
@@ -26,6 +27,10 @@ typedef struct {
     bool needs_shortest;    /* the length must be exact */
     uint32_t threads;       /* the most that may be used; 0 for as many as there are cores */
     MoveAdvice advice;
+
+    /* May be NULL. Retrograde analysis uses them all, and then rank 0 alone gets the solution. Alpha-beta,
+     * proof numbers and solve_auto() use the checkpoint, and must not be given a cluster. */
+    Facilities *facilities;
 } SolveRequest;
 
 /* A move, and what comes of it for the side that makes it. */

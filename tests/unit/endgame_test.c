@@ -7,7 +7,7 @@
 #include "runtime/game/position.h"
 #include "runtime/game/state.h"
 #include "runtime/search/endgame.h"
-#include "runtime/search/graph/graph.h"
+#include "runtime/search/graph/shards.h"
 #include "runtime/search/tables/ratings.h"
 #include "tests/unit/examples.h"
 
@@ -137,33 +137,39 @@ static int64_t best_of_moves(Trial *trial, const State *state, State *next, int 
     return best;
 }
 
+static bool compare_with_tables(Graph *graph, void *context, Error *error) {
+    (void)error;
+    Trial *trial = context;
+    State *state = state_new(trial->program, 2);
+    size_t wrong = 0;
+    size_t won = 0;
+    for (const Shard *shard = graph->shards; shard < graph->shards + graph->shard_count; shard++) {
+        for (StateNumber number = 0; number < shard->store.count; number++) {
+            const Vertex vertex = shard_vertices(shard)[number];
+            packer_unpack(graph->packer, store_words(&shard->store, number), state);
+            const int64_t found = look_up(trial, state, vertex.mover, 0);
+            wrong += found !=
+                     score(vertex_is_won(vertex), vertex.verdict - VERDICT_WIN, vertex.number, vertex.mover);
+            wrong += found != best_of_moves(trial, state, state_at(trial->program, state, 1), vertex.mover);
+            won += vertex_is_won(vertex) && vertex.number;
+        }
+    }
+    cr_assert_eq(wrong, 0, "%s", trial->program->title);
+    cr_assert_gt(won, 0, "%s", trial->program->title);
+    free(state);
+    return true;
+}
+
 static void check_every_state(CompileRequest request, const char *position) {
     Trial plain;
     Trial trial;
     open_trial(&plain, request, position);
     request.has_symmetries = true;
     open_trial(&trial, request, position);
-    Graph graph;
-    cr_assert(graph_explore(&graph, plain.line, (GraphRequest){.detail = GRAPH_WITH_MOVES}, &plain.budget,
-                            &plain.error),
+    GraphSummary summary;
+    cr_assert(graph_search(plain.line, (GraphRequest){.detail = GRAPH_WITH_VALUES}, &plain.budget, &summary,
+                           compare_with_tables, &trial, &plain.error),
               "%s", plain.error.message);
-    cr_assert(graph_analyse(&graph));
-    State *state = state_new(trial.program, 2);
-    size_t wrong = 0;
-    size_t won = 0;
-    for (StateNumber number = 0; number < graph.vertex_count; number++) {
-        const Vertex vertex = *graph_vertex(&graph, number);
-        packer_unpack(graph.packer, store_words(&graph.shards->store, number), state);
-        const int64_t found = look_up(&trial, state, vertex.mover, 0);
-        wrong +=
-            found != score(vertex_is_won(vertex), vertex.verdict - VERDICT_WIN, vertex.number, vertex.mover);
-        wrong += found != best_of_moves(&trial, state, state_at(trial.program, state, 1), vertex.mover);
-        won += vertex_is_won(vertex) && vertex.number;
-    }
-    cr_assert_eq(wrong, 0, "%s", trial.program->title);
-    cr_assert_gt(won, 0, "%s", trial.program->title);
-    free(state);
-    graph_free(&graph);
     close_trial(&plain);
     close_trial(&trial);
 }
@@ -274,15 +280,18 @@ Test(endgame, stored_ratings_come_back_whole_or_not_at_all) {
     cr_assert_eq(budget.memory, 0);
 }
 
+static bool read_root(Graph *graph, void *root, Error *error) {
+    (void)error;
+    return graph_look_up(graph, line_state(graph->line), root);
+}
+
 static Vertex solve_root(Trial *trial, bool may_merge_units, uint64_t *states) {
-    Graph graph;
     const GraphRequest request = {
-        .detail = GRAPH_WITH_MOVES, .may_merge_units = may_merge_units, .threads = 2};
-    cr_assert(graph_explore(&graph, trial->line, request, &trial->budget, &trial->error) &&
-              graph_analyse(&graph));
-    const Vertex root = *graph_vertex(&graph, graph.root);
-    *states = graph_state_count(&graph);
-    graph_free(&graph);
+        .detail = GRAPH_WITH_VALUES, .may_merge_units = may_merge_units, .threads = 2};
+    GraphSummary summary;
+    Vertex root = {0};
+    cr_assert(graph_search(trial->line, request, &trial->budget, &summary, read_root, &root, &trial->error));
+    *states = summary.states;
     return root;
 }
 

@@ -97,7 +97,7 @@ enum { MOST_STATES = 6000 };
 
 typedef struct {
     Desk desk;
-    Graph graph;
+    Graph *graph;
     Solver *solver;
     uint64_t hashes[MOST_STATES];
     size_t count;
@@ -113,9 +113,10 @@ static bool is_first_visit(Tour *tour) {
     return true;
 }
 
-static void visit(Tour *tour, StateNumber number) {
+static void visit(Tour *tour) {
     Desk *desk = &tour->desk;
-    const Vertex vertex = *graph_vertex(&tour->graph, number);
+    Vertex vertex;
+    REQUIRE(graph_look_up(tour->graph, line_state(desk->line), &vertex), "%s", desk->program->title);
     Truth truth = {.value = VALUE_DRAW};
     if (vertex_is_won(vertex)) {
         const int mover = state_mover(desk->program, line_state(desk->line));
@@ -128,13 +129,22 @@ static void visit(Tour *tour, StateNumber number) {
     MoveList legal = {0};
     referee_moves(desk->referee, line_state(desk->line), &legal);
     for (size_t i = 0; i < legal.count; i++) {
-        const StateNumber next = graph_follow(&tour->graph, line_state(desk->line), legal.moves[i]);
         REQUIRE(line_play(desk->line, legal.moves[i], &desk->error), "%s", desk->error.message);
         if (is_first_visit(tour))
-            visit(tour, next);
+            visit(tour);
         line_undo(desk->line);
     }
     move_list_free(&legal);
+}
+
+static bool make_tour(Graph *graph, void *context, Error *error) {
+    Tour *tour = context;
+    tour->graph = graph;
+    tour->solver = solver_new(tour->desk.line, &(SolveRequest){0}, &tour->desk.budget, error);
+    is_first_visit(tour);
+    visit(tour);
+    solver_free(tour->solver);
+    return true;
 }
 
 static size_t check_every_state(const char *name, const Setting *settings, size_t setting_count) {
@@ -144,15 +154,10 @@ static size_t check_every_state(const char *name, const Setting *settings, size_
                                      .settings = settings,
                                      .setting_count = setting_count,
                                      .has_symmetries = true});
-    cr_assert(graph_explore(&tour.graph, desk->line, (GraphRequest){.detail = GRAPH_WITH_MOVES},
-                            &desk->budget, &desk->error));
-    cr_assert(graph_analyse(&tour.graph));
-    tour.solver = solver_new(desk->line, &(SolveRequest){0}, &desk->budget, &desk->error);
-    is_first_visit(&tour);
-    visit(&tour, tour.graph.root);
-    cr_assert_eq(tour.count, graph_state_count(&tour.graph));
-    solver_free(tour.solver);
-    graph_free(&tour.graph);
+    GraphSummary summary;
+    cr_assert(graph_search(desk->line, (GraphRequest){.detail = GRAPH_WITH_VALUES}, &desk->budget, &summary,
+                           make_tour, &tour, &desk->error));
+    cr_assert_eq(tour.count, summary.states);
     close_desk(desk);
     return tour.count;
 }

@@ -102,7 +102,7 @@ Test(search, a_store_keeps_its_numbers_as_keys_lengthen) {
     cr_assert_eq(budget.memory, 0);
 }
 
-static void check_edges(StateNumber bound) {
+static void check_edges(GlobalNumber bound) {
     enum { SOURCES = 50000, TARGETS = 200000, STEP = 77773 };
     Budget budget = {0};
     budget_start(&budget);
@@ -111,17 +111,17 @@ static void check_edges(StateNumber bound) {
     uint64_t *sums = calloc(TARGETS, sizeof *sums);
     Random random = random_from_seed(3);
     for (StateNumber i = 0; i < 4 * SOURCES; i++) {
-        const StateNumber source = i / 4 * STEP % bound;
+        const GlobalNumber source = (uint64_t)i / 4 * STEP * STEP % bound;
         const StateNumber target = random_below(&random, TARGETS);
-        sums[target] += (uint64_t)source + 1;
+        sums[target] += source + 1;
         journal_add(&journals[i % 2], source, target, &budget);
     }
-    cr_assert(edges_reverse(&edges, journals, 2, bound, 2, &budget));
+    cr_assert(edges_reverse(&edges, journals, 2, TARGETS, bound, 2, &budget));
     size_t wrong = 0;
     for (StateNumber target = 0; target < TARGETS; target++) {
         const Sources sources = edges_sources(&edges, target);
         for (size_t i = 0; i < sources.count; i++)
-            sums[target] -= (uint64_t)sources_at(sources, i) + 1;
+            sums[target] -= sources_at(sources, i) + 1;
         wrong += sums[target] != 0;
     }
     cr_assert_eq(wrong, 0);
@@ -135,4 +135,5 @@ static void check_edges(StateNumber bound) {
 Test(search, edges_are_read_backwards) {
     check_edges(1 << 24);
     check_edges(UINT32_MAX);
+    check_edges(NO_GLOBAL_NUMBER);
 }

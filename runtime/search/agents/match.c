@@ -14,6 +14,8 @@ typedef struct {
     const Match *match;
     pthread_mutex_t lock; /* over the rest, and over the calls of `record` */
     uint64_t begun;
+    Text reports; /* on a rank other than 0: each game's Bout, its number of moves, and those after its start
+                   */
     bool has_failed;
     Error *error;
 } Schedule;
@@ -71,14 +73,19 @@ static bool play_opening(Line *line, uint64_t turns, Error *error) {
     return true;
 }
 
+static bool go_to_start(const Match *match, const Bout *bout, Line *line, Error *error) {
+    const Start *start = &match->starts[bout->number / 2 % match->start_count];
+    bool is_done = line_restart(line, start->first, 0, error);
+    for (size_t i = 0; is_done && i < start->move_count; i++)
+        is_done = line_play(line, start->moves[i], error);
+    return is_done;
+}
+
 static bool set_up(Venue *venue, Bout *bout) {
     const Match *match = venue->match;
     const uint64_t pair = bout->number / 2;
-    const Start *start = &match->starts[pair % match->start_count];
-    bool is_done = line_restart(venue->line, start->first, 0, &venue->error);
-    for (size_t i = 0; is_done && i < start->move_count; i++)
-        is_done = line_play(venue->line, start->moves[i], &venue->error);
-    bout->start_length = start->move_count;
+    bool is_done = go_to_start(match, bout, venue->line, &venue->error);
+    bout->start_length = line_length(venue->line);
     bout->sides[bout->number % 2] = state_mover(match->game->program, line_state(venue->line));
     bout->sides[!(bout->number % 2)] = !bout->sides[bout->number % 2];
     for (int i = 0; is_done && i < SIDE_COUNT; i++) {
@@ -142,16 +149,55 @@ static bool play_game(Venue *venue, Bout *bout) {
     }
 }
 
+static bool report(Schedule *schedule, const Bout *bout, Line *line, Error *error) {
+    const Match *match = schedule->match;
+    if (cluster_rank(match->cluster) == 0)
+        return match->record(match->context, bout, line, error);
+    const size_t length = line_length(line);
+    text_add_bytes(&schedule->reports, bout, sizeof *bout);
+    text_add_bytes(&schedule->reports, &length, sizeof length);
+    for (size_t i = bout->start_length; i < length; i++)
+        text_add_bytes(&schedule->reports, &(Move){line_move(line, i)}, sizeof(Move));
+    return !schedule->reports.failed || error_out_of_memory(error);
+}
+
+static const char *take_bytes(const char *next, void *bytes, size_t length) {
+    memcpy(bytes, next, length);
+    return next + length;
+}
+
+/* Plays the other ranks' games over again, to record them. */
+static bool record_reports(const Match *match, const Text *reports, Error *error) {
+    Referee *referee = referee_new(match->game, 0);
+    Line *line = referee ? line_new(referee, error) : NULL;
+    bool is_well = referee ? line != NULL : error_out_of_memory(error);
+    for (const char *next = reports->bytes; is_well && next < reports->bytes + reports->length;) {
+        Bout bout;
+        size_t length = 0;
+        next = take_bytes(take_bytes(next, &bout, sizeof bout), &length, sizeof length);
+        is_well = go_to_start(match, &bout, line, error);
+        while (is_well && line_length(line) < length) {
+            Move move = NO_MOVE;
+            next = take_bytes(next, &move, sizeof move);
+            is_well = line_play(line, move, error);
+        }
+        is_well = is_well && match->record(match->context, &bout, line, error);
+    }
+    line_free(line);
+    referee_free(referee);
+    return is_well;
+}
+
 /* Hands in the last game, if there was one, and takes the next. Returns whether there is one. */
 static bool exchange(Schedule *schedule, Venue *venue, bool is_well, Bout *bout) {
     const Match *match = schedule->match;
     pthread_mutex_lock(&schedule->lock);
     if (is_well && bout->outcome.result != RESULT_ONGOING)
-        is_well = match->record(match->context, bout, venue->line, &venue->error);
+        is_well = report(schedule, bout, venue->line, &venue->error);
     if (!is_well && !schedule->has_failed)
         *schedule->error = venue->error;
     schedule->has_failed |= !is_well;
-    *bout = (Bout){.number = schedule->begun++};
+    *bout = (Bout){.number = schedule->begun++ * cluster_size(match->cluster) + cluster_rank(match->cluster)};
     const bool has_more = !schedule->has_failed && bout->number < match->games;
     pthread_mutex_unlock(&schedule->lock);
     if (!is_well)
@@ -184,7 +230,13 @@ bool match_run(const Match *match, Budget *budget, Error *error) {
     threads_run(match->threads < match->games ? match->threads : (unsigned)match->games, budget, host_games,
                 &schedule);
     pthread_mutex_destroy(&schedule.lock);
-    return !schedule.has_failed;
+    cluster_goes_on(match->cluster, budget);
+    const bool is_done = cluster_agree(match->cluster, !schedule.has_failed, error) &&
+                         cluster_gather(match->cluster, &schedule.reports, error) &&
+                         (cluster_rank(match->cluster) || !schedule.reports.length ||
+                          record_reports(match, &schedule.reports, error));
+    text_free(&schedule.reports);
+    return is_done;
 }
 
 Interval match_interval(double points, uint64_t count) {

@@ -2,6 +2,7 @@
 #ifndef ABG_SEARCH_AGENTS_MATCH_H
 #define ABG_SEARCH_AGENTS_MATCH_H
 
+#include "runtime/base/cluster.h"
 #include "runtime/search/agent.h"
 
 /* A kind of agent with its setup, from which each game opens a fresh one. */
@@ -39,6 +40,9 @@ typedef struct {
     uint64_t most_turns;
     uint64_t seed;
     unsigned threads; /* games played at once. Under node budgets the games do not depend on it */
+
+    /* May be NULL. Its ranks take the games in turn, and rank 0 is told of them all. */
+    const Cluster *cluster;
 
     /* Told of each game, one at a time but in any order. It may change the line. */
     bool (*record)(void *context, const Bout *bout, Line *line, Error *error);

@@ -28,6 +28,12 @@ static void keep_numbers(Prover *prover, ProofNumbers numbers) {
     transpositions_claim(&prover->table, numbers_key(frame->key, frame->turns), work)->numbers = numbers;
 }
 
+/* No fact looks like this, since no win takes so many turns. */
+void proof_numbers_forget_line(Transposition *record) {
+    if (record->numbers.proof == SETTLED && !record->numbers.disproof)
+        record->numbers = (ProofNumbers){1, 1};
+}
+
 /* Absorbs a move that has been made if the table settles it, and otherwise reads its numbers there. */
 static bool recall(Prover *prover, Candidate *candidate) {
     const Frame *frame = prover_top(prover);

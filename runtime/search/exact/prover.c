@@ -2,6 +2,7 @@
 
 #include "runtime/game/history.h"
 #include "runtime/game/state.h"
+#include "runtime/search/exact/keeper.h"
 
 /* Learning patterns costs about as many nodes as a search that is over at once. */
 enum { NODES_BEFORE_STUDY = 2000 };
@@ -323,6 +324,8 @@ static void learn_from(Prover *prover, const Frame *frame) {
 }
 
 void prover_record(Prover *prover) {
+    if (prover->keeper)
+        keeper_look(prover);
     const Frame *frame = prover_top(prover);
     const uint64_t work = prover->budget->nodes - frame->nodes_before;
     const bool was_searched = work > frame->next - frame->first + 1;

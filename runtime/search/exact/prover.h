@@ -33,6 +33,8 @@ typedef struct {
     ProofNumbers limits; /* proof numbers: it is left when one of its numbers reaches these */
 } Frame;
 
+typedef struct Keeper Keeper;
+
 typedef struct {
     Line *line;
     Referee *referee;
@@ -40,6 +42,7 @@ typedef struct {
     Budget *budget;
     MoveAdvice advice;
     Endgame *endgame; /* to probe, once it holds tables; or NULL */
+    Keeper *keeper;   /* of its checkpoint; or NULL */
     Keys keys;
     Transpositions table;
     Ordering ordering;
@@ -69,6 +72,9 @@ typedef struct {
  * allowance or the budget runs out or there is a fault; trying again then goes on from the table. */
 typedef Fact Search(Prover *prover, Attempt attempt, Move *best);
 Search search_alphabeta, search_proof_numbers;
+
+/* Clears a record of what held only for the line that proof-number search was on. */
+void proof_numbers_forget_line(Transposition *record);
 
 /* Returns whether a rule on repetition can do more than draw. */
 static inline bool program_looks_back(const Program *program) {

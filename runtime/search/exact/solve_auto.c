@@ -1,7 +1,8 @@
-/* The choice of a method. A small game is solved whole. Otherwise the position is searched, and where
- * states recur, which a search is slow to prove drawn, a method that lists every state takes over once the
- * search has cost a fair part of what that will. */
+/* The choice of a method. Endgame tables that are at hand come first, and then a small game is solved whole.
+ * Otherwise the position is searched, and where states recur, which a search is slow to prove drawn, a method
+ * that lists every state takes over once the search has cost a fair part of what that will. */
 #include "runtime/search/exact/extent.h"
+#include "runtime/search/exact/keeper.h"
 #include "runtime/search/exact/solver.h"
 #include "runtime/search/threats.h"
 
@@ -95,7 +96,6 @@ static bool fits(const Budget *budget, double states) {
 static Progress search_or_list(const Task *task, Solver *solver, Threats *threats, Extent extent) {
     const Prover *prover = &solver->prover;
     Progress progress = GOES_ON;
-    solver_consider_tables(solver, 0);
     for (uint64_t spell = FIRST_SEARCH_SPELL; progress == GOES_ON; spell *= 2) {
         progress = try_threats(task, threats, solver, spell);
         if (progress == GOES_ON)
@@ -116,29 +116,36 @@ static Progress search_or_list(const Task *task, Solver *solver, Threats *threat
     return progress;
 }
 
+/* Only a search follows a rule that looks at the history, or finds a margin. */
+static Progress choose(const Task *task, Solver *solver) {
+    Referee *referee = line_referee(task->line);
+    Prover *prover = &solver->prover;
+    if (program_looks_back(referee->program))
+        return try_search(task, solver, UINT64_MAX);
+    const Extent extent = extent_estimate(referee, line_state(task->line), task->budget);
+    prover->has_margins |= extent.has_margins;
+    solver_consider_tables(solver, 0);
+    Progress progress = GOES_ON;
+    if (extent.states <= SMALL_GAME_STATES && !extent.has_margins && !prover->endgame)
+        progress = try_retrograde(task, SMALL_GAME_NODES);
+    Threats threats = {0};
+    if (progress == GOES_ON)
+        progress = search_or_list(task, solver, &threats, extent);
+    threats_free(&threats);
+    return progress;
+}
+
 bool solve_auto(Line *line, const SolveRequest *request, Budget *budget, Solution *solution, Error *error) {
     const Task task = {line, request, budget, solution, error};
-    Referee *referee = line_referee(line);
     *solution = (Solution){.value = VALUE_UNKNOWN};
     error->kind = ERROR_NONE;
     Solver *solver = solver_new(line, request, budget, error);
     if (!solver)
         return false;
-
-    /* Only a search follows a rule that looks at the history, or finds a margin. */
-    Progress progress = GOES_ON;
-    Threats threats = {0};
-    if (!program_looks_back(referee->program)) {
-        const Extent extent = extent_estimate(referee, line_state(line), budget);
-        solver->prover.has_margins = extent.has_margins;
-        if (extent.states <= SMALL_GAME_STATES && !extent.has_margins)
-            progress = try_retrograde(&task, SMALL_GAME_NODES);
-        if (progress == GOES_ON)
-            progress = search_or_list(&task, solver, &threats, extent);
-    } else {
-        progress = try_search(&task, solver, UINT64_MAX);
-    }
-    threats_free(&threats);
+    Keeper keeper;
+    bool is_done =
+        keeper_begin(&keeper, &solver->prover, request, error) && choose(&task, solver) == ENDED_SOLVED;
+    is_done = keeper_end(&solver->prover, is_done, error);
     solver_free(solver);
-    return progress == ENDED_SOLVED;
+    return is_done;
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "runtime/game/state.h"
+#include "runtime/search/exact/keeper.h"
 #include "runtime/search/exact/solver.h"
 #include "runtime/search/solution.h"
 
@@ -147,8 +148,11 @@ static bool solve_by(Searches searches, bool needs_tables, Line *line, const Sol
     if (!solver)
         return false;
     solver->searches = searches;
-    const bool is_done = (!needs_tables || solver_use_tables(solver, UINT64_MAX, error)) &&
-                         solver_solve(solver, request, solution, error);
+    Keeper keeper;
+    bool is_done = keeper_begin(&keeper, &solver->prover, request, error) &&
+                   (!needs_tables || solver_use_tables(solver, UINT64_MAX, error)) &&
+                   solver_solve(solver, request, solution, error);
+    is_done = keeper_end(&solver->prover, is_done, error);
     solver_free(solver);
     return is_done;
 }

@@ -64,6 +64,11 @@ static void grow(Transpositions *table) {
     }
 }
 
+void transpositions_expect(Transpositions *table, size_t bucket_count) {
+    while (table->bucket_count < bucket_count && table->most_bytes && table->budget->stop == STOP_NONE)
+        grow(table);
+}
+
 Transposition *transpositions_claim(Transpositions *table, WideHash key, uint64_t work) {
     Transposition *record = transpositions_find(table, key);
     if (!record) {

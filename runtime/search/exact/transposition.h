@@ -48,6 +48,9 @@ typedef struct {
  * is none. */
 bool transpositions_open(Transpositions *table, Budget *budget);
 
+/* Makes it grow now to so many buckets, as far as it may. */
+void transpositions_expect(Transpositions *table, size_t bucket_count);
+
 /* Returns the records among which a key's is kept. */
 static inline Transposition *transpositions_bucket(const Transpositions *table, WideHash key) {
     return table->records + ((uint32_t)key.high & (table->bucket_count - 1)) * BUCKET_RECORDS;

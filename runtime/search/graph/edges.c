@@ -4,20 +4,92 @@
 
 #include "runtime/base/threads.h"
 
-enum { SHORT_SOURCE_SIZE = 3, SHORT_SOURCE_BOUND = 1 << 24 };
+enum { SHORT_SOURCE_SIZE = 3 };
+
+/* In a stored journal, this comes before the records of a bin. */
+typedef struct {
+    uint64_t index, length;
+} BinHeading;
 
 static JournalBin *journal_bin(const Journal *journal, size_t index) {
     return index < journal->bin_count ? (JournalBin *)journal->bins.bytes + index : NULL;
 }
 
+static bool add_bins(Journal *journal, size_t count, Budget *budget) {
+    if (!block_fit(&journal->bins, count * sizeof(JournalBin), budget))
+        return false;
+    while (journal->bin_count < count)
+        ((JournalBin *)journal->bins.bytes)[journal->bin_count++] = (JournalBin){0};
+    return true;
+}
+
 bool journal_make_room(Journal *journal, StateNumber target, Budget *budget) {
     const size_t index = target / BIN_TARGETS;
-    if (!block_fit(&journal->bins, (index + 1) * sizeof(JournalBin), budget))
+    if (!add_bins(journal, index + 1, budget))
         return false;
-    while (journal->bin_count <= index)
-        ((JournalBin *)journal->bins.bytes)[journal->bin_count++] = (JournalBin){0};
     JournalBin *bin = journal_bin(journal, index);
     return block_fit(&bin->bytes, bin->length + LONGEST_EDGE_RECORD, budget);
+}
+
+size_t journal_size(const Journal *journal) {
+    size_t size = journal->bins.size;
+    for (size_t i = 0; i < journal->bin_count; i++)
+        size += journal_bin(journal, i)->bytes.size;
+    return size;
+}
+
+bool journal_write(const Journal *journal, Block *stored, size_t *length, Budget *budget) {
+    *length = 0;
+    for (size_t i = 0; i < journal->bin_count; i++) {
+        const JournalBin *bin = journal_bin(journal, i);
+        const BinHeading heading = {i, bin->length};
+        if (!bin->length)
+            continue;
+        if (!block_fit(stored, *length + sizeof heading + bin->length, budget))
+            return false;
+        char *end = (char *)stored->bytes + *length;
+        memcpy(end, &heading, sizeof heading);
+        memcpy(end + sizeof heading, bin->bytes.bytes, bin->length);
+        *length += sizeof heading + bin->length;
+    }
+    return true;
+}
+
+static bool are_records(const uint8_t *bytes, size_t length, size_t targets) {
+    for (size_t at = 0; at < length; at++) {
+        const size_t start = at;
+        uint16_t place = 0;
+        if (length - at <= sizeof place)
+            return false;
+        memcpy(&place, bytes + at, sizeof place);
+        for (at += sizeof place; at < length && bytes[at] >= 0x80;)
+            at++;
+        if (place >= targets || at == length || at - start >= LONGEST_EDGE_RECORD)
+            return false;
+    }
+    return true;
+}
+
+bool journal_read(Journal *journal, const uint8_t *stored, size_t length, size_t target_bound,
+                  Budget *budget) {
+    while (length >= sizeof(BinHeading)) {
+        BinHeading heading;
+        memcpy(&heading, stored, sizeof heading);
+        stored += sizeof heading;
+        length -= sizeof heading;
+        if (heading.length > length || heading.index > target_bound / BIN_TARGETS ||
+            !are_records(stored, heading.length, target_bound - heading.index * BIN_TARGETS) ||
+            !add_bins(journal, heading.index + 1, budget))
+            return false;
+        JournalBin *bin = journal_bin(journal, heading.index);
+        if (bin->bytes.bytes || !block_make(&bin->bytes, heading.length, budget))
+            return false;
+        memcpy(bin->bytes.bytes, stored, heading.length);
+        bin->length = heading.length;
+        stored += heading.length;
+        length -= heading.length;
+    }
+    return !length;
 }
 
 void journal_free(Journal *journal, Budget *budget) {
@@ -29,7 +101,7 @@ void journal_free(Journal *journal, Budget *budget) {
 
 typedef struct {
     const uint8_t *next, *end;
-    StateNumber source;
+    uint64_t source; /* with carries above a number's bits */
     uint16_t place;
 } JournalReader;
 
@@ -47,7 +119,7 @@ static inline bool read_edge(JournalReader *reader) {
     reader->next += sizeof reader->place;
     for (int shift = 0;; shift += 7) {
         const uint8_t byte = *reader->next++;
-        reader->source += (uint32_t)(byte & 0x7f) << shift;
+        reader->source += (uint64_t)(byte & 0x7f) << shift;
         if (byte < 0x80)
             return true;
     }
@@ -77,8 +149,8 @@ static void deal_sources(JournalReader reader, uint32_t *starts, uint8_t *source
         bytes[0] = (uint8_t)reader.source;
         bytes[1] = (uint8_t)(reader.source >> 8);
         bytes[2] = (uint8_t)(reader.source >> 16);
-        if (size > SHORT_SOURCE_SIZE)
-            bytes[3] = (uint8_t)(reader.source >> 24);
+        for (size_t i = SHORT_SOURCE_SIZE; i < size; i++)
+            bytes[i] = (uint8_t)((reader.source & NO_GLOBAL_NUMBER) >> 8 * i);
     }
 }
 
@@ -97,7 +169,7 @@ static bool reverse_bin(const Reversal *reversal, size_t index, Budget *budget) 
     if (!block_make(&bin->starts, (targets + 1) * sizeof(uint32_t), budget))
         return false;
     const size_t total = count_sources(reversal, index, bin->starts.bytes, targets);
-    if (total > UINT32_MAX || !block_make(&bin->sources, total * size + 1, budget))
+    if (total > UINT32_MAX || !block_make(&bin->sources, total * size + sizeof(uint64_t), budget))
         return budget_halt(budget, STOP_MEMORY);
     for (size_t i = 0; i < reversal->journal_count; i++) {
         deal_sources(reader_of(&reversal->journals[i], index), bin->starts.bytes, bin->sources.bytes, size);
@@ -118,14 +190,21 @@ static void reverse_bins(void *context, const Worker *worker) {
             return;
 }
 
-bool edges_reverse(Edges *edges, Journal *journals, size_t journal_count, size_t bound, unsigned threads,
-                   Budget *budget) {
-    const size_t bin_count = bound / BIN_TARGETS + 1;
-    *edges = (Edges){.source_size = bound <= SHORT_SOURCE_BOUND ? SHORT_SOURCE_SIZE : sizeof(StateNumber)};
+size_t edges_source_size(GlobalNumber bound) {
+    size_t size = SHORT_SOURCE_SIZE;
+    while (bound > UINT64_C(1) << 8 * size)
+        size++;
+    return size;
+}
+
+bool edges_reverse(Edges *edges, Journal *journals, size_t journal_count, size_t target_bound,
+                   GlobalNumber source_bound, unsigned threads, Budget *budget) {
+    const size_t bin_count = target_bound / BIN_TARGETS + 1;
+    *edges = (Edges){.source_size = edges_source_size(source_bound)};
     if (!block_make(&edges->bins, bin_count * sizeof(EdgeBin), budget))
         return false;
     edges->bin_count = bin_count;
-    Reversal reversal = {edges, journals, journal_count, bound, 0};
+    Reversal reversal = {edges, journals, journal_count, target_bound, 0};
     threads_run(threads < bin_count ? threads : (unsigned)bin_count, budget, reverse_bins, &reversal);
     return budget->stop == STOP_NONE;
 }

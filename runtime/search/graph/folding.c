@@ -37,7 +37,7 @@ static void sort_field(State *state, const Field *field) {
 /* A turn under way may refer to units by their numbers. */
 static void sort_units(const Folding *folding, State *state) {
     const Program *program = folding->program;
-    if (!folding->merges_units || state_is_mid_turn(program, state))
+    if (state_is_mid_turn(program, state))
         return;
     for (uint32_t i = 0; i < program->field_count; i++)
         if (program->fields[i].role == FIELD_UNITS)
@@ -46,7 +46,8 @@ static void sort_units(const Folding *folding, State *state) {
 
 static void map_state(const Folding *folding, size_t symmetry, const State *state, State *image) {
     symmetry_map_state(folding->symmetries, symmetry, state, image);
-    sort_units(folding, image);
+    if (folding->merges_units)
+        sort_units(folding, image);
 }
 
 bool folding_open(Folding *folding, const Program *program, const State *root, bool may_merge_units) {
@@ -85,7 +86,8 @@ uint32_t folding_fold(const Folding *folding, State *state, State *scratch) {
     State *least = state;
     State *image = scratch;
     uint32_t ties = 1; /* as many symmetries lead to the least image as to any other */
-    sort_units(folding, state);
+    if (folding->merges_units)
+        sort_units(folding, state);
     for (size_t i = 0; i < folding->count; i++) {
         map_state(folding, folding->members[i], state, image);
         const int order = compare(program, image, least);

@@ -3,8 +3,8 @@
  *
  * Where the rules cannot tell a side's units of one kind apart, one state may also stand for all the ways
  * to number them. Not all of those need be reachable, so counts are then only lower bounds. */
-#ifndef ABG_SEARCH_FOLDING_H
-#define ABG_SEARCH_FOLDING_H
+#ifndef ABG_SEARCH_GRAPH_FOLDING_H
+#define ABG_SEARCH_GRAPH_FOLDING_H
 
 #include "runtime/game/symmetry.h"
 

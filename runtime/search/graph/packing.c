@@ -10,8 +10,10 @@
 
 enum { CHUNK_WORDS = 8 };
 
-/* A state with very few members in its sets has a brief key, which is one word and quick to make: 1, the
- * integers, each member's place among all the sets' bits, and another 1.
+/* Two kinds of key are one word and quick to make, and a game uses one of them at most. Where a bit for each
+ * point of each set fits, a state has a flat key: 1, the integers and those bits. Elsewhere a state with very
+ * few members in its sets has a brief key: 1, the integers, each member's place among all the sets' bits,
+ * and another 1.
  *
  * Any other key is 0, the sets and then the integers.
  * A set is 0, then 1 and a point for each member, then 0; or 1 and a bit for each slot.
@@ -23,6 +25,19 @@ typedef struct {
     uint64_t low, escape;
 } Part;
 
+/* One of the integers of a key of one word. */
+typedef struct {
+    Part part;
+    uint32_t element, offset;
+    bool is_byte;
+} Cell;
+
+/* Adjacent points of a set, which are a word's bits under `mask`, and where a flat key has them. */
+typedef struct {
+    Word mask;
+    uint32_t word, from, to;
+} Run;
+
 struct Packer {
     const Program *program;
     uint32_t words, point_bits;
@@ -30,6 +45,11 @@ struct Packer {
     uint32_t first_set_word, set_words; /* where all the sets lie in a state */
     uint32_t place_bits;
     int32_t most_brief; /* the members that a brief key has room for; negative if there is no such key */
+    Cell cells[WORD_BITS];
+    uint32_t cell_count;
+    Run runs[WORD_BITS];
+    Word no_points[WORD_BITS]; /* for each word of the sets */
+    uint32_t run_count;        /* 0 if there are no flat keys */
     size_t most_words;
     size_t set_part_count, part_count;
     Part parts[];
@@ -57,7 +77,21 @@ static void add_parts(Packer *packer, bool are_sets) {
     }
 }
 
-static void plan_brief_keys(Packer *packer) {
+static void plan_flat_keys(Packer *packer) {
+    const Board *board = &packer->program->board;
+    uint32_t used = 0;
+    for (uint32_t word = 0; word < packer->set_words; word++) {
+        packer->no_points[word] = ~board->points[word % board->words];
+        for (Word points = board->points[word % board->words]; points;) {
+            const Word mask = points & ~(points + (points & -points));
+            packer->runs[packer->run_count++] = (Run){mask, word, (uint32_t)__builtin_ctzll(mask), used};
+            used += (uint32_t)__builtin_popcountll(mask);
+            points &= ~mask;
+        }
+    }
+}
+
+static void plan_short_keys(Packer *packer) {
     uint64_t first = UINT32_MAX;
     uint64_t end = 0;
     uint64_t set_bytes = 0;
@@ -80,6 +114,16 @@ static void plan_brief_keys(Packer *packer) {
     packer->most_brief = are_adjacent && bits <= WORD_BITS && packer->set_words <= WORD_BITS
                              ? (int32_t)((WORD_BITS - bits) / packer->place_bits)
                              : -1;
+    if (packer->most_brief < 0)
+        return;
+    for (const Part *part = packer->parts + packer->set_part_count; part < packer->parts + packer->part_count;
+         part++)
+        for (uint32_t element = 0; element < part->length; element++)
+            packer->cells[packer->cell_count++] =
+                (Cell){*part, element, part->offset + element, part->size == 1};
+    const uint64_t points = set_count(packer->program->board.points, packer->words);
+    if (bits - 1 + packer->set_words / packer->words * points <= WORD_BITS)
+        plan_flat_keys(packer);
 }
 
 Packer *packer_new(const Program *program) {
@@ -94,7 +138,7 @@ Packer *packer_new(const Program *program) {
     add_parts(packer, true);
     packer->set_part_count = packer->part_count;
     add_parts(packer, false);
-    plan_brief_keys(packer);
+    plan_short_keys(packer);
     return packer;
 }
 
@@ -188,6 +232,31 @@ static inline int64_t integer_of(const Part *part, const State *state, uint32_t 
                            : state_integer(state, part->field, element);
 }
 
+/* Puts the integers and the 1 below the sets' bits. Returns 0 if one is outside its domain. */
+static inline Word finish_short_key(const Packer *packer, const State *state, Word key) {
+    bool fits = true;
+    for (const Cell *cell = packer->cells; cell < packer->cells + packer->cell_count; cell++) {
+        const int64_t value = cell->is_byte ? ((const int8_t *)state)[cell->offset]
+                                            : state_integer(state, cell->part.field, cell->element);
+        const uint64_t distance = (uint64_t)value - cell->part.low;
+        fits &= distance < cell->part.escape;
+        key = key << cell->part.bits | distance;
+    }
+    return fits ? 2 * key + 1 : 0;
+}
+
+/* Returns the flat key, or 0 if the state has none. */
+static inline Word pack_flat(const Packer *packer, const State *state) {
+    const Word *words = (const Word *)state + packer->first_set_word;
+    Word key = 0;
+    Word strays = 0;
+    for (const Run *run = packer->runs; run < packer->runs + packer->run_count; run++)
+        key |= (words[run->word] & run->mask) >> run->from << run->to;
+    for (uint32_t word = 0; word < packer->set_words; word++)
+        strays |= words[word] & packer->no_points[word];
+    return strays ? 0 : finish_short_key(packer, state, key);
+}
+
 /* Returns the brief key, or 0 if the state has none. */
 static inline Word pack_briefly(const Packer *packer, const State *state) {
     const Word *words = (const Word *)state + packer->first_set_word;
@@ -206,16 +275,7 @@ static inline Word pack_briefly(const Packer *packer, const State *state) {
             key = key << packer->place_bits | (word * WORD_BITS + (Word)__builtin_ctzll(members));
         }
     }
-    for (const Part *part = packer->parts + packer->set_part_count; part < packer->parts + packer->part_count;
-         part++) {
-        for (uint32_t element = 0; element < part->length; element++) {
-            const uint64_t distance = (uint64_t)integer_of(part, state, element) - part->low;
-            if (distance >= part->escape)
-                return 0;
-            key = key << part->bits | distance;
-        }
-    }
-    return 2 * key + 1;
+    return finish_short_key(packer, state, key);
 }
 
 /* Kept out of line, so that a brief key does not pay for its registers. */
@@ -235,7 +295,9 @@ __attribute__((noinline)) static size_t pack_fully(const Packer *packer, const S
 }
 
 size_t packer_pack(const Packer *packer, const State *state, Word *key) {
-    *key = packer->most_brief < 0 ? 0 : pack_briefly(packer, state);
+    *key = packer->run_count        ? pack_flat(packer, state)
+           : packer->most_brief < 0 ? 0
+                                    : pack_briefly(packer, state);
     return *key ? 1 : pack_fully(packer, state, key);
 }
 
@@ -254,14 +316,19 @@ static inline Word take(Reader *reader, uint32_t count) {
     return low_bits(value, count);
 }
 
+static void add_within(Word *set, Word member, Word bound) {
+    if (member < bound)
+        set_add(set, (Point)member);
+}
+
 static void take_set(const Packer *packer, Reader *reader, Word *set) {
     const Board *board = &packer->program->board;
     if (take(reader, 1)) {
         for (uint32_t word = 0; word * WORD_BITS < board->slots; word++)
             set[word] = take(reader, slots_in_word(board, word));
     } else {
-        while (take(reader, 1))
-            set_add(set, (Point)take(reader, packer->point_bits));
+        for (uint32_t room = packer->most_listed; take(reader, 1) && room--;)
+            add_within(set, take(reader, packer->point_bits), board->slots);
     }
 }
 
@@ -270,21 +337,24 @@ static int64_t take_integer(const Part *part, Reader *reader) {
     return (int64_t)(distance < part->escape ? distance + part->low : take(reader, WORD_BITS));
 }
 
-static void unpack_brief(const Packer *packer, Word key, State *state) {
+static void unpack_short(const Packer *packer, Word key, State *state) {
     key /= 2;
-    for (size_t i = packer->part_count; i-- > packer->set_part_count;) {
-        const Part *part = &packer->parts[i];
-        for (uint32_t element = part->length; element--; key >>= part->bits)
-            state_put_integer(state, part->field, element, (int64_t)(low_bits(key, part->bits) + part->low));
+    for (uint32_t i = packer->cell_count; i--; key >>= packer->cells[i].part.bits) {
+        const Cell *cell = &packer->cells[i];
+        state_put_integer(state, cell->part.field, cell->element,
+                          (int64_t)(low_bits(key, cell->part.bits) + cell->part.low));
     }
-    for (; key > 1; key >>= packer->place_bits)
-        set_add((Word *)state + packer->first_set_word, (Point)low_bits(key, packer->place_bits));
+    Word *words = (Word *)state + packer->first_set_word;
+    for (const Run *run = packer->runs; run < packer->runs + packer->run_count; run++)
+        words[run->word] |= key >> run->to << run->from & run->mask;
+    for (; !packer->run_count && key > 1; key >>= packer->place_bits)
+        add_within(words, low_bits(key, packer->place_bits), (Word)packer->set_words * WORD_BITS);
 }
 
 void packer_unpack(const Packer *packer, const Word *key, State *state) {
     memset(state, 0, packer->program->state_size);
-    if (*key & 1) {
-        unpack_brief(packer, *key, state);
+    if (*key & 1 && packer->most_brief >= 0) {
+        unpack_short(packer, *key, state);
         return;
     }
     Reader reader = {.key = key, .bit = 1};

@@ -1,7 +1,7 @@
 /* States as short strings of bits, for tables that hold millions of them. An integer takes the bits
  * that its range needs, and a set is a list of points if that is shorter than a bit a slot. */
-#ifndef ABG_SEARCH_PACKING_H
-#define ABG_SEARCH_PACKING_H
+#ifndef ABG_SEARCH_GRAPH_PACKING_H
+#define ABG_SEARCH_GRAPH_PACKING_H
 
 #include "runtime/ir/program.h"
 
@@ -17,7 +17,7 @@ size_t packer_most_words(const Packer *packer);
  * states give equal keys. Zero words may be added to a key without making it another state's. */
 size_t packer_pack(const Packer *packer, const State *state, Word *key);
 
-/* Makes the state again from its key. */
+/* Makes the state again from its key. Any packer_most_words() words make some state. */
 void packer_unpack(const Packer *packer, const Word *key, State *state);
 
 #endif

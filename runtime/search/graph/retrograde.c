@@ -63,17 +63,10 @@ static void note_win(Teller *teller, StateNumber number, bool is_mid_turn) {
     }
 }
 
-/* A source is won at once by its mover; by the other side only when no other move is left. */
 static inline void deliver(Teller *teller, Vertex *vertex, News news) {
     Vertex before = read_vertex(vertex);
     while (before.verdict == VERDICT_ONGOING) {
-        Vertex after = before;
-        if (news.verdict == (uint32_t)VERDICT_WIN + before.mover || before.number == 1) {
-            after.verdict = news.verdict;
-            after.number = teller->analysis->turns;
-        } else {
-            after.number--;
-        }
+        Vertex after = vertex_after_news(before, news.verdict, teller->analysis->turns);
         if (__atomic_compare_exchange(vertex, &before, &after, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
             if (vertex_is_won(after))
                 note_win(teller, news.source, after.is_mid_turn);
@@ -93,7 +86,7 @@ static void tell_sources(Teller *teller, StateNumber number, Sources sources) {
     const Retrograde *problem = teller->analysis->problem;
     const uint32_t verdict = read_vertex(&problem->vertices[number]).verdict ^ problem->is_relative;
     for (size_t i = 0; i < sources.count; i++) {
-        const StateNumber source = sources_at(sources, i);
+        const StateNumber source = (StateNumber)sources_at(sources, i);
         __builtin_prefetch(&problem->vertices[source]);
         teller->news[teller->news_count++] = (News){source, verdict};
         if (teller->news_count == NEWS_LENGTH)

@@ -1,6 +1,6 @@
 #include "runtime/search/graph/store.h"
 
-enum { FIRST_SLOT_COUNT = 256, GUESSED_SLOTS = 4, LOOK_AHEAD = 16, CHECK_INTERVAL = 1 << 16 };
+enum { FIRST_SLOT_COUNT = 256, GUESSED_SLOTS = 4, LOOK_AHEAD = 16 };
 
 static uint32_t *slot_at(const Store *store, uint32_t place) {
     return (uint32_t *)store->slots.bytes + (place & store->mask);
@@ -22,8 +22,8 @@ static inline bool has_key(const Store *store, StateNumber number, const Key *ke
     if (key->length > store->width)
         return false;
     const Word *words = store_words(store, number);
-    Word difference = 0;
-    for (uint32_t i = 0; i < key->length; i++)
+    Word difference = words[0] ^ key->words[0];
+    for (uint32_t i = 1; i < key->length; i++)
         difference |= words[i] ^ key->words[i];
     return !difference;
 }
@@ -42,39 +42,46 @@ static uint32_t hash_of(const Store *store, StateNumber number) {
     return (uint32_t)key_hash(store_words(store, number), store->width);
 }
 
-static bool fill_slots(Store *store, Budget *budget) {
-    for (StateNumber number = 0; number < store->count; number++) {
-        if (store->count - number > LOOK_AHEAD)
-            __builtin_prefetch(slot_at(store, hash_of(store, number + LOOK_AHEAD)));
-        const uint32_t hash = hash_of(store, number);
-        uint32_t place = hash;
-        while (*slot_at(store, place))
-            place++;
-        *slot_at(store, place) = (hash & ~store->mask) | (number + 1);
-        if ((number + 1) % CHECK_INTERVAL == 0 && !budget_check(budget))
-            return false;
+static void fill_slots(Store *store) {
+    uint32_t hashes[LOOK_AHEAD];
+    for (size_t fetched = 0; fetched < (size_t)store->count + LOOK_AHEAD; fetched++) {
+        uint32_t *hash = &hashes[fetched % LOOK_AHEAD];
+        if (fetched >= LOOK_AHEAD) {
+            uint32_t place = *hash;
+            while (*slot_at(store, place))
+                place++;
+            *slot_at(store, place) = (*hash & ~store->mask) | (uint32_t)(fetched - LOOK_AHEAD + 1);
+        }
+        if (fetched < store->count) {
+            *hash = hash_of(store, (StateNumber)fetched);
+            __builtin_prefetch(slot_at(store, *hash), 1);
+        }
     }
-    return true;
 }
 
-/* The slots are made again from the keys, so the old ones can go first. A store that is left without
- * slots finds nothing. */
-static bool grow_slots(Store *store, Budget *budget) {
-    const size_t slot_count = store->mask ? 2 * ((size_t)store->mask + 1) : FIRST_SLOT_COUNT;
-    if (store->mask == UINT32_MAX)
+static size_t slots_for(size_t count) {
+    size_t slot_count = FIRST_SLOT_COUNT;
+    while (count > slot_count / 4 * 3)
+        slot_count *= 2;
+    return slot_count;
+}
+
+size_t store_size_for(size_t count, size_t width) {
+    return count * width * sizeof(Word) / 4 * 5 + slots_for(count) * sizeof(uint32_t);
+}
+
+/* The slots are made again from the keys, so the old ones can go first. */
+bool store_index(Store *store, size_t more, Budget *budget) {
+    if (store->slots.bytes && store->count + more <= ((size_t)store->mask + 1) / 4 * 3)
+        return true;
+    const size_t slot_count = slots_for(store->count + more);
+    if (slot_count - 1 > UINT32_MAX)
         return budget_halt(budget, STOP_MEMORY);
     block_free(&store->slots, budget);
+    if (!block_make(&store->slots, slot_count * sizeof(uint32_t), budget))
+        return false;
     store->mask = (uint32_t)(slot_count - 1);
-    if (block_make(&store->slots, slot_count * sizeof(uint32_t), budget) && fill_slots(store, budget))
-        return true;
-    block_free(&store->slots, budget);
-    return false;
-}
-
-static bool make_room(Store *store, size_t more, Budget *budget) {
-    while (!store->slots.bytes || store->count + more > (size_t)store->mask / 4 * 3)
-        if (!grow_slots(store, budget))
-            return false;
+    fill_slots(store);
     return true;
 }
 
@@ -83,15 +90,27 @@ static void write_padded(Word *place, size_t width, const Word *words, size_t le
     memset(place + length, 0, (width - length) * sizeof *place);
 }
 
-static bool append_key(Store *store, const Key *key, Budget *budget) {
-    const size_t width = key->length > store->width ? key->length : store->width;
-    if (!block_fit(&store->keys, ((size_t)store->count + 1) * width * sizeof(Word), budget))
+bool store_append(Store *store, const Word *words, size_t count, size_t length, Budget *budget) {
+    const size_t width = length > store->width ? length : store->width;
+    if (!block_fit(&store->keys, (store->count + count) * width * sizeof(Word), budget))
         return false;
     Word *keys = store->keys.bytes;
     for (size_t number = store->count; width > store->width && number--;)
         write_padded(keys + number * width, width, keys + number * store->width, store->width);
     store->width = width;
-    write_padded(keys + (size_t)store->count * width, width, key->words, key->length);
+    Word *end = keys + (size_t)store->count * width;
+    if (length == width)
+        memcpy(end, words, count * width * sizeof(Word));
+    for (size_t i = 0; length < width && i < count; i++)
+        write_padded(end + i * width, width, words + i * length, length);
+    store->count += (StateNumber)count;
+    return true;
+}
+
+static inline bool append_key(Store *store, const Key *key, Budget *budget) {
+    if (key->length > 1 || store->width != 1 || ((size_t)store->count + 1) * sizeof(Word) > store->keys.size)
+        return store_append(store, key->words, 1, key->length, budget);
+    ((Word *)store->keys.bytes)[store->count++] = *key->words;
     return true;
 }
 
@@ -115,7 +134,7 @@ static inline bool confirm(Store *store, const Key *key, StateNumber *number, Bu
     if (!*slot) {
         if (!append_key(store, key, budget))
             return false;
-        *slot = (key->hash & ~store->mask) | ++store->count;
+        *slot = (key->hash & ~store->mask) | store->count;
     }
     *number = number_in(store, *slot);
     return true;
@@ -124,7 +143,7 @@ static inline bool confirm(Store *store, const Key *key, StateNumber *number, Bu
 /* A look-up waits for a slot and then for a key, so three are under way at once, some way apart. An index
  * that would be negative wraps round beyond the count. */
 bool store_add_all(Store *store, const Key *keys, size_t count, StateNumber *numbers, Budget *budget) {
-    if (!make_room(store, count, budget))
+    if (!store_index(store, count, budget))
         return false;
     for (size_t fetched = 0; fetched < count + LOOK_AHEAD + LOOK_AHEAD; fetched++) {
         const size_t guessed = fetched - LOOK_AHEAD;

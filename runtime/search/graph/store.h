@@ -1,6 +1,6 @@
 /* A set of packed states, numbered from 0 in the order in which they were added. */
-#ifndef ABG_SEARCH_STORE_H
-#define ABG_SEARCH_STORE_H
+#ifndef ABG_SEARCH_GRAPH_STORE_H
+#define ABG_SEARCH_GRAPH_STORE_H
 
 #include "runtime/base/set.h"
 #include "runtime/search/block.h"
@@ -11,8 +11,8 @@ typedef uint32_t StateNumber;
 /* A packed state, ready to be looked for. */
 typedef struct {
     const Word *words;
-    uint32_t length;
-    uint32_t hash; /* the low half of key_hash() */
+    uint32_t length; /* 1 or more */
+    uint32_t hash;   /* the low half of key_hash() */
 } Key;
 
 /* Zero is an empty store. */
@@ -56,7 +56,18 @@ StateNumber store_add(Store *store, const Key *key, Budget *budget);
  * budget runs out. */
 bool store_add_all(Store *store, const Key *keys, size_t count, StateNumber *numbers, Budget *budget);
 
-/* Returns the state's number, or NO_STATE. */
+/* Adds `count` new keys of `length` words each. They cannot be found until the slots are made again, so the
+ * store should have none. Returns false if the memory runs out. */
+bool store_append(Store *store, const Word *words, size_t count, size_t length, Budget *budget);
+
+/* Makes the slots, if they are missing or too few for `more` new keys. They may be released at any time.
+ * Returns false if the memory runs out. */
+bool store_index(Store *store, size_t more, Budget *budget);
+
+/* Returns about the most memory that a store of so many keys takes. */
+size_t store_size_for(size_t count, size_t width);
+
+/* Returns the state's number, or NO_STATE. A store without slots finds nothing. */
 StateNumber store_find(const Store *store, const Key *key);
 
 /* Releases its memory, and leaves it empty. */

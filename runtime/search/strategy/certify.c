@@ -156,21 +156,32 @@ static bool ask_solver(void *solver, SolverQuestion question, RatedMove *answer,
     return solver_ask(solver, question, answer, error);
 }
 
+/* A graph with values, and what is to be certified from it. */
+typedef struct {
+    Graph *graph;
+    Line *line;
+    Budget *budget;
+    Certificate *certificate;
+    const Solution *solution;
+    Commission commission;
+    Finding *findings;
+} GraphOracle;
+
 /* Gives the quickest win, or else the first move that does not lose. */
 static bool ask_graph(void *context, SolverQuestion question, RatedMove *answer, Error *error) {
     (void)question;
-    Graph *graph = context;
-    Referee *referee = line_referee(graph->line);
-    const State *state = line_state(graph->line);
+    const GraphOracle *oracle = context;
+    Graph *graph = oracle->graph;
+    Referee *referee = line_referee(oracle->line);
+    const State *state = line_state(oracle->line);
     const unsigned win = VERDICT_WIN + (unsigned)state_mover(referee->program, state);
     MoveList legal = {0};
     referee_moves(referee, state, &legal);
     *answer = (RatedMove){.move = NO_MOVE, .value = VALUE_LOSS};
     for (size_t i = 0; i < legal.count; i++) {
-        const StateNumber next = graph_follow(graph, state, legal.moves[i]);
-        if (next == NO_STATE)
+        Vertex vertex;
+        if (!graph_follow(graph, state, legal.moves[i], &vertex))
             continue;
-        const Vertex vertex = *graph_vertex(graph, next);
         const uint32_t turns = vertex_turns_before(vertex);
         if (vertex.verdict == win && (answer->value != VALUE_WIN || turns < answer->turns))
             *answer = (RatedMove){.move = legal.moves[i], .value = VALUE_WIN, .turns = turns};
@@ -181,9 +192,9 @@ static bool ask_graph(void *context, SolverQuestion question, RatedMove *answer,
     if (answer->value == VALUE_WIN && referee->program->pending_field != NO_INDEX) {
         answer->move = graph_winning_step(graph, state, answer->turns);
         if (answer->move == NO_MOVE && !referee_has_fault(referee))
-            return budget_error(graph->budget, error);
+            return budget_error(oracle->budget, error);
     }
-    return !referee_has_fault(referee) || line_take_fault(graph->line, error);
+    return !referee_has_fault(referee) || line_take_fault(oracle->line, error);
 }
 
 static bool certify_sides(Certificate *certificate, Line *line, const Solution *solution,
@@ -205,19 +216,24 @@ static bool certify_sides(Certificate *certificate, Line *line, const Solution *
     return true;
 }
 
+static bool certify_from_graph(Graph *graph, void *context, Error *error) {
+    GraphOracle *oracle = context;
+    oracle->graph = graph;
+    oracle->commission.oracle = (Oracle){ask_graph, oracle};
+    return certify_sides(oracle->certificate, oracle->line, oracle->solution, oracle->commission,
+                         oracle->budget, oracle->findings, error);
+}
+
 /* A search of moves and replies may never prove a draw that the graph of all states shows at once. */
 bool certify_solution(Certificate *certificate, Line *line, const SolveRequest *request,
                       const Solution *solution, Budget *budget, Finding findings[SIDE_COUNT], Error *error) {
     Commission commission = {.needs_shortest = request->needs_shortest, .has_margins = solution->has_margin};
     if (solution->is_complete && !(solution->has_margin && solution->margin)) {
-        const GraphRequest whole = {.detail = GRAPH_WITH_MOVES, .threads = request->threads};
-        Graph graph;
-        commission.oracle = (Oracle){ask_graph, &graph};
-        const bool is_made = graph_explore(&graph, line, whole, budget, error) &&
-                             (graph_analyse(&graph) || budget_error(budget, error)) &&
-                             certify_sides(certificate, line, solution, commission, budget, findings, error);
-        graph_free(&graph);
-        return is_made;
+        const GraphRequest whole = {
+            .detail = GRAPH_WITH_VALUES, .threads = request->threads, .facilities = request->facilities};
+        GraphOracle oracle = {NULL, line, budget, certificate, solution, commission, findings};
+        GraphSummary summary;
+        return graph_search(line, whole, budget, &summary, certify_from_graph, &oracle, error);
     }
     if (solution->method && strcmp(solution->method, THREATS_METHOD) == 0) {
         const int mover = state_mover(line_referee(line)->program, line_state(line));

@@ -120,7 +120,7 @@ static bool spread_void(const Build *build) {
         for (size_t i = 0; i < sources.count; i++) {
             Vertex *source = vertex_at(build, sources_at(sources, i));
             if (!is_void(*source))
-                numbers[count++] = sources_at(sources, i);
+                numbers[count++] = (StateNumber)sources_at(sources, i);
             *source = VOID_VERTEX;
         }
         is_going = taken % CHECK_INTERVAL || budget_check(budget);
@@ -140,7 +140,7 @@ static bool work_backwards(Build *build) {
         .threads = build->threads,
     };
     const bool is_done = edges_reverse(&build->edges, build->journals, build->threads, problem.count,
-                                       build->threads, budget) &&
+                                       problem.count, build->threads, budget) &&
                          spread_void(build) && retrograde_analyse(&problem, budget);
     edges_free(&build->edges, budget);
     return is_done;
