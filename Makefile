@@ -18,6 +18,7 @@ include make/test.mk
 include make/fuzz.mk
 include make/install.mk
 include make/lint.mk
+include make/web.mk
 
 .PHONY: clean
 clean:

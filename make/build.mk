@@ -43,12 +43,13 @@ COMPILER_SOURCES := $(filter-out $(MAIN_SOURCE),$(call find_files,compiler,*.c))
 LIBRARY_SOURCES := $(call find_files,library,*.c)
 UNIT_SOURCES := $(call find_files,tests/unit,*.c)
 BUNDLED_FILES := $(sort $(wildcard stdlib/*.abg) $(call find_files,examples,*))
+PAGE_FILES := $(call find_files,web,*)
 
 GRAMMAR := $(BUILD)/grammar/parser $(BUILD)/grammar/scanner
 GENERATED_HEADERS := $(GRAMMAR:=.h)
 GENERATED_OBJECTS := $(GRAMMAR:=.o) $(BUILD)/bundle.o
 
-RUNTIME_OBJECTS := $(call objects_of,$(RUNTIME_SOURCES))
+RUNTIME_OBJECTS := $(call objects_of,$(RUNTIME_SOURCES)) $(BUILD)/page.o
 COMPILER_OBJECTS := $(call objects_of,$(COMPILER_SOURCES)) $(GENERATED_OBJECTS)
 PLUGIN_OBJECTS := $(call objects_of,$(PLUGIN_SOURCES))
 RUNTIME_ARCHIVE := $(BUILD)/libabg-runtime.a
@@ -71,7 +72,7 @@ endif
 stamp_flags = $(COMPILE) $(LINK) $(LIBRARIES)
 stamp_llvm = $(LLVM_CPPFLAGS) $(LLVM_LIBRARIES)
 stamp_sources = $(RUNTIME_SOURCES) $(COMPILER_SOURCES) $(PLUGIN_SOURCES) $(LIBRARY_SOURCES) $(UNIT_SOURCES)
-stamp_bundle = $(BUNDLED_FILES)
+stamp_bundle = $(BUNDLED_FILES) $(PAGE_FILES)
 $(patsubst %,$(BUILD)/%.stamp,flags llvm sources bundle): $(BUILD)/%.stamp: always
 	@mkdir -p $(@D)
 	@setting='$(subst ','\'',$(stamp_$*))'; \
@@ -84,7 +85,7 @@ $(BUILD)/%.o: %.c $(BUILD)/flags.stamp
 	@mkdir -p $(@D)
 	$(call say,CC) $(COMPILE) $(EXTRA_FLAGS) -c $< -o $@
 
-$(GENERATED_OBJECTS): %.o: %.c $(BUILD)/flags.stamp
+$(GENERATED_OBJECTS) $(BUILD)/page.o: %.o: %.c $(BUILD)/flags.stamp
 	$(call say,CC) $(COMPILE) -c $< -o $@
 
 $(COMPILER_OBJECTS) $(call objects_of,$(MAIN_SOURCE) $(LIBRARY_SOURCES) $(UNIT_SOURCES)): | $(GENERATED_HEADERS)
@@ -98,7 +99,10 @@ $(BUILD)/grammar/%.c $(BUILD)/grammar/%.h: grammar/%.l
 	$(call say,FLEX) flex --header-file=$(@D)/$*.h -o $(@D)/$*.c $<
 
 $(BUILD)/bundle.c: make/bundle.sh $(BUNDLED_FILES) $(BUILD)/bundle.stamp
-	$(call say,BUNDLE) sh make/bundle.sh $(BUNDLED_FILES) > $@
+	$(call say,BUNDLE) sh make/bundle.sh bundled_files $(BUNDLED_FILES) > $@
+
+$(BUILD)/page.c: make/bundle.sh $(PAGE_FILES) $(BUILD)/bundle.stamp
+	$(call say,BUNDLE) sh make/bundle.sh page_files $(PAGE_FILES) > $@
 
 $(RUNTIME_ARCHIVE): $(RUNTIME_OBJECTS)
 $(BUILD)/libabg-compiler.a: $(COMPILER_OBJECTS)

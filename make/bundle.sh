@@ -1,8 +1,10 @@
 #!/bin/sh
-# Prints the C table of compiler/driver/bundle.h for the files named, which come in order of path.
+# bundle.sh NAME FILE...: prints a C table (runtime/base/bundle.h) of the files, which come in order of path.
 set -eu
 
-echo '#include "compiler/driver/bundle.h"'
+table=$1
+shift
+echo '#include "runtime/base/bundle.h"'
 number=0
 for path; do
     echo "static const unsigned char text_${number}[] = {"
@@ -11,7 +13,7 @@ for path; do
     number=$((number + 1))
 done
 
-echo 'const BundledFile bundled_files[] = {'
+echo "const BundledFile ${table}[] = {"
 number=0
 for path; do
     echo "{\"$path\", (const char *)text_$number, sizeof text_$number - 1},"

@@ -45,7 +45,7 @@ Architecture: $architecture
 Maintainer: ${DEBFULLNAME:-abg maintainers} <${DEBEMAIL:-root@localhost}>
 Installed-Size: $(du -sk "$root/usr" | cut -f 1)
 Depends: $depends, gcc | c-compiler, libc6-dev, libmicrohttpd12
-Recommends: libedit2, python3 (>= 3.10)
+Recommends: libedit2, libmicrohttpd12, python3 (>= 3.10)
 Suggests: openmpi-bin, pkg-config, python3-numpy
 Section: games
 Priority: optional

@@ -5,7 +5,7 @@ set -eu
 
 packages_of() {
     case $1 in
-    build) echo gcc libc6-dev make flex bison libjansson-dev libxxhash-dev libzstd-dev libedit-dev libnauty2-dev pkg-config ;;
+    build) echo gcc libc6-dev make flex bison libjansson-dev libxxhash-dev libzstd-dev libedit-dev libmicrohttpd-dev libnauty2-dev pkg-config ;;
     llvm) [ -n "${LLVM_CONFIG:-$(sh "$(dirname "$0")/find-llvm.sh")}" ] || echo llvm-dev ;;
     mpi) echo libopenmpi-dev openmpi-bin ;;
     test) echo libcriterion-dev python3 ;;

@@ -11,6 +11,6 @@ int main(int count, char **arguments) {
 #undef VERB
         NULL,
     };
-    const Host host = {.name = "abg", .verbs = verbs, .open = open_game};
+    const Host host = {.name = "abg", .verbs = verbs, .open = open_game, .reload = open_watched};
     return command_main(&host, count, arguments);
 }

@@ -36,7 +36,7 @@ static bool read_passes(const char *names, Passes *passes, Error *error) {
 
 /* A large rule set takes longer to compile than its game, so a call that cannot use it leaves it out. */
 static bool may_use_strategy(const Command *command) {
-    static const char *const verbs[] = {"goals", "plan", "learn", "compile", "build", "ir"};
+    static const char *const verbs[] = {"goals", "plan", "learn", "compile", "build", "ir", "serve"};
     for (size_t i = 0; i < sizeof verbs / sizeof *verbs; i++)
         if (strcmp(command->verb->name, verbs[i]) == 0)
             return true;
@@ -58,7 +58,8 @@ bool open_request(const Command *command, CompileRequest *request, Error *error)
     return read_passes(option_text(&command->options, OPTION_WITHOUT), &request->omitted, error);
 }
 
-static Program *open_source(Command *command, const char *text, Error *error) {
+/* With `paths`, which is given the game's files, warnings are reported as well as errors. */
+static Program *open_source(Command *command, const char *text, Text *paths, Error *error) {
     CompileRequest request;
     if (!open_request(command, &request, error))
         return NULL;
@@ -70,8 +71,10 @@ static Program *open_source(Command *command, const char *text, Error *error) {
         return NULL;
     }
     Program *program = compilation_take_program(compilation, error);
-    if (!program)
-        report_diagnostics(command, compilation_diagnostics(compilation), false);
+    if (!program || paths)
+        report_diagnostics(command, compilation_diagnostics(compilation), paths != NULL);
+    if (paths)
+        compilation_list_files(compilation, paths);
     compilation_free(compilation);
     return program;
 }
@@ -91,20 +94,32 @@ static bool has_ending(const char *path, const char *ending) {
     return strlen(path) >= strlen(ending) && strcmp(path + strlen(path) - strlen(ending), ending) == 0;
 }
 
-Program *open_game(Command *command, Error *error) {
+static Program *open_path(Command *command, Text *paths, bool *is_source, Error *error) {
     /* Only a regular file can be read twice: here, to see what it is, and by the compiler. */
     struct stat status;
     const bool is_named_image = has_ending(command->path, ".abgc");
+    *is_source = !is_named_image;
     if (!is_named_image && (stat(command->path, &status) != 0 || !S_ISREG(status.st_mode)))
-        return open_source(command, NULL, error);
+        return open_source(command, NULL, paths, error);
     Text contents = {0};
     Program *program = NULL;
-    if (file_read(command->path, LONGEST_IMAGE, &contents, error))
-        program = is_named_image || image_is_recognised(text_string(&contents), contents.length)
-                      ? open_image(command, text_string(&contents), contents.length, error)
-                      : open_source(command, NULL, error);
+    if (file_read(command->path, LONGEST_IMAGE, &contents, error)) {
+        *is_source &= !image_is_recognised(text_string(&contents), contents.length);
+        program = *is_source ? open_source(command, NULL, paths, error)
+                             : open_image(command, text_string(&contents), contents.length, error);
+    }
     text_free(&contents);
     return program;
+}
+
+Program *open_game(Command *command, Error *error) {
+    bool is_source = false;
+    return open_path(command, NULL, &is_source, error);
+}
+
+Program *open_watched(Command *command, Text *paths, bool *is_source, Error *error) {
+    text_add_bytes(paths, command->path, strlen(command->path) + 1);
+    return open_path(command, paths, is_source, error);
 }
 
 Program *open_contents(Command *command, const char *bytes, size_t length, Error *error) {
@@ -118,7 +133,7 @@ Program *open_contents(Command *command, const char *bytes, size_t length, Error
     text_add_bytes(&source, bytes, length);
     if (source.failed)
         error_out_of_memory(error);
-    Program *program = source.failed ? NULL : open_source(command, text_string(&source), error);
+    Program *program = source.failed ? NULL : open_source(command, text_string(&source), NULL, error);
     text_free(&source);
     return program;
 }

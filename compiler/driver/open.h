@@ -12,6 +12,9 @@ bool open_request(const Command *command, CompileRequest *request, Error *error)
  * errors, but not its warnings, go to the command's remarks and to `diagnostics` in its JSON. */
 Program *open_game(Command *command, Error *error);
 
+/* The same, as the `reload` of a Host. */
+Program *open_watched(Command *command, Text *paths, bool *is_source, Error *error);
+
 /* The same for the contents of a source file or a compiled one. The command's path only names them. */
 Program *open_contents(Command *command, const char *bytes, size_t length, Error *error);
 

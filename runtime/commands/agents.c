@@ -16,6 +16,10 @@ static const AgentKind *const kinds[] = {
 
 static const char *const common_settings[] = {"time", "nodes", "memory", "threads", "seed", NULL};
 
+const AgentKind *agents_kind(size_t index) {
+    return kinds[index];
+}
+
 AgentSetup agents_setup(const Command *command, double seconds) {
     const Options *options = &command->options;
     return (AgentSetup){

@@ -8,6 +8,9 @@
 /* Returns the setup that the call's budgets ask for. Without --time or --nodes a move takes `seconds`. */
 AgentSetup agents_setup(const Command *command, double seconds);
 
+/* Returns the kind of agent of this number, from 0; or NULL for the one after the last. */
+const AgentKind *agents_kind(size_t index);
+
 /* Returns the agent that suits the game: `alphabeta` if the sides take turns and the file has an `evaluate`
  * or pieces of different values, and otherwise `mcts`. */
 const char *agents_usual(const Program *program);

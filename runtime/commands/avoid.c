@@ -56,12 +56,27 @@ static void wipe(Display *display) {
     display->rows = 0;
 }
 
+static void preview(Command *command, const Avoidance *so_far) {
+    json_t *candidates = json_array();
+    for (const Defence *defence = so_far->defences; defence < so_far->defences + so_far->count; defence++)
+        command_append(command, candidates,
+                       json_pack("{s:o, s:s, s:b}", "move",
+                                 json_of_move(command->referee, line_state(command->line), defence->move),
+                                 "status", looks[defence->status].word, "proved", defence->is_proved));
+    command->preview(command,
+                     json_pack("{s:i, s:o}", "order", so_far->present_order, "candidates", candidates));
+}
+
 static void redraw(void *context, const Avoidance *so_far) {
     Display *display = context;
     const double now = budget_seconds(&display->command->budget);
     if (now - display->drawn < REDRAW_SECONDS)
         return;
     display->drawn = now;
+    if (display->command->preview) {
+        preview(display->command, so_far);
+        return;
+    }
     text_cut(&display->frame, 0);
     draw(display->command, so_far, screen_of(stderr), &display->frame);
     size_t rows = 0;

@@ -61,7 +61,7 @@ static bool spare_sources(const Options *options, Error *error) {
     return true;
 }
 
-static bool check_options(const Command *command, Error *error) {
+bool call_check_options(const Command *command, Error *error) {
     const Options *options = &command->options;
     for (const Option *option = command->verb->required; option && *option != OPTION_END; option++) {
         if (option_is_given(options, *option))
@@ -92,7 +92,7 @@ bool call_read(Command *command, int count, char *const *arguments, Error *error
     catalogue_mark_options(command->host, command->verb, accepted);
     return options_read(&command->options, command->verb->name, accepted, count, arguments, error) &&
            (option_is_given(&command->options, OPTION_HELP) ||
-            (take_operands(command, error) && check_options(command, error)));
+            (take_operands(command, error) && call_check_options(command, error)));
 }
 
 Budget call_budget(const Options *options) {

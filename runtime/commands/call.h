@@ -9,6 +9,9 @@
  * after the verb. With --help, what is missing is no fault. Call options_free() in either case. */
 bool call_read(Command *command, int count, char *const *arguments, Error *error);
 
+/* Fails if an option that the verb needs is missing, or two do not go together. call_read() checks this. */
+bool call_check_options(const Command *command, Error *error);
+
 /* Returns a budget, not yet started, with the limits that the options set. */
 Budget call_budget(const Options *options);
 
