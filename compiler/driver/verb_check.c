@@ -48,7 +48,7 @@ static bool check_steadily(Command *command, const CompileRequest *request, Text
     for (;;) {
         Text used = {0};
         list_call(request, &used);
-        *stamp = watch_stamp(paths);
+        *stamp = stamp_of_files(paths);
         *error = (Error){0};
         const bool is_sound = check(command, request, &used, error);
         const bool is_steady = used.failed || (used.length == paths->length &&

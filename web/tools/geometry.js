@@ -181,10 +181,10 @@ export function zonesTool(analysis) {
             return [horizon.control(["2", "3", "4", "6", "8", "16", "32"]), region.control([["", "no piece"], ...pieces])];
         },
         async run() {
-            const options = { horizon: horizon.value, region: region.value || null };
+            const options = { horizon: horizon.value, region: region.value || null, limit: MOST_ZONES };
             /** @type {import("../api.js").Reply<{zones?: Zone[]}>} */
             const { answer } = await analysis.ask("zones", options);
-            const zones = (answer.zones ?? []).filter((zone) => zone.trajectories.length).slice(0, MOST_ZONES);
+            const zones = answer.zones ?? [];
             if (zones.length) showZone(analysis, zones, zones[0]);
             else analysis.show([note(answer.stopped ?? "there are no zones within this horizon")]);
         },

@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 
 #include "compiler/driver/lsp/place.h"
-#include "compiler/driver/watch.h"
 #include "runtime/base/file.h"
+#include "runtime/base/stamp.h"
 
 static void analysis_free(Analysis *analysis) {
     compilation_free(analysis->compilation);
@@ -139,7 +139,7 @@ static bool index_words(Analysis *analysis) {
 
 bool workspace_analyse(Workspace *workspace, Document *document) {
     Analysis *analysis = &document->analysis;
-    if (document->is_analysed && analysis->stamp == watch_stamp(&analysis->files))
+    if (document->is_analysed && analysis->stamp == stamp_of_files(&analysis->files))
         return true;
     analysis_free(analysis);
     document->is_analysed = document->is_published = false;
@@ -152,7 +152,7 @@ bool workspace_analyse(Workspace *workspace, Document *document) {
         return false;
     program_free(compilation_take_program(analysis->compilation, &analysis->error));
     compilation_list_files(analysis->compilation, &analysis->files);
-    analysis->stamp = watch_stamp(&analysis->files);
+    analysis->stamp = stamp_of_files(&analysis->files);
     analysis->module = compilation_module(analysis->compilation);
     return document->is_analysed = !analysis->files.failed && (!analysis->module || index_words(analysis));
 }

@@ -16,7 +16,7 @@ typedef struct {
     Tokens tokens;        /* without comments */
     Names names;
     Arena arena;
-    Text files; /* those that it depends on, for watch_stamp() */
+    Text files; /* those that it depends on, for stamp_of_files() */
     uint64_t stamp;
 } Analysis;
 

@@ -112,6 +112,7 @@ bool question_read(Command *command, const Command *server, json_t *body, Error 
     if (!check_line(body, error) || !read_options(command, body, error) ||
         !read_operand(command, body, error) || !check_agent(command, server, error))
         return false;
+    command->options.values[OPTION_JSON] = "";
     command->options.values[OPTION_THREADS] = option_text(&server->options, OPTION_THREADS);
     return call_check_options(command, error);
 }
