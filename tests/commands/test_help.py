@@ -49,5 +49,7 @@ class HelpTest(CommandTest):
         self.assertEqual(complete("show", "hex", "--engine", "i"), ["interp"])
         self.assertEqual(complete("show", "hex", "--engine", "=", "j"), ["jit"])
         self.assertEqual(complete("show", "hex", "--time", ""), [])
+        self.assertEqual(complete("new", "mine", "--from", "rev"), ["reversi"])
+        self.assertEqual(complete("trajectories", "chess", "--from", "rev"), [])
         self.assertEqual(complete("help", "traj"), ["trajectories"])
         self.assertIn("bash|zsh|fish", self.refusal("completion", "csh", status=2))

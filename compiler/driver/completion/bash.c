@@ -7,15 +7,30 @@ static void write_offer(Offer offer, Text *text) {
 }
 
 static void write_verb(const Script *script, const Verb *verb) {
-    bool accepted[OPTION_TOTAL] = {0};
-    catalogue_mark_options(script->host, verb, accepted);
     text_format(script->text, "        %s) ", verb->name);
     write_offer(offer_of_verb(script->host, verb), script->text);
     text_add(script->text, " options='");
     for (Option option = OPTION_END + 1; option < OPTION_TOTAL; option++)
-        if (accepted[option])
+        if (verb_takes(script->host, verb, option))
             text_format(script->text, " %s", option_name(option));
     text_add(script->text, "' ;;\n");
+}
+
+/* Two verbs may mean different options by one name, so the pattern has the verb too. */
+static void write_value(const Script *script, Option option) {
+    bool is_taken = false;
+    for (size_t i = 0; catalogue_verb(script->host, i); i++) {
+        const Verb *verb = catalogue_verb(script->host, i);
+        if (!verb_takes(script->host, verb, option))
+            continue;
+        text_format(script->text, "%s%s:%s", is_taken ? " | " : "    ", verb->name, option_name(option));
+        is_taken = true;
+    }
+    if (!is_taken)
+        return;
+    text_add(script->text, ") files='' ");
+    write_offer(offer_of_option(option), script->text);
+    text_add(script->text, " ;;\n");
 }
 
 void completion_write_bash(const Script *script) {
@@ -40,14 +55,10 @@ void completion_write_bash(const Script *script) {
     text_add(text, "        esac\n"
                    "    fi\n"
                    "    [[ $word == -* || -z $words$files ]] && words=$options files=\n"
-                   "    case $previous in\n");
-    for (Option option = OPTION_END + 1; option < OPTION_TOTAL; option++) {
-        if (!*option_value(option))
-            continue;
-        text_format(text, "    %s) files='' ", option_name(option));
-        write_offer(offer_of_option(option), text);
-        text_add(text, " ;;\n");
-    }
+                   "    case ${COMP_WORDS[1]}:$previous in\n");
+    for (Option option = OPTION_END + 1; option < OPTION_TOTAL; option++)
+        if (*option_value(option))
+            write_value(script, option);
     text_add(text, "    esac\n"
                    "    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$word\")\n"
                    "    if [[ $files ]]; then\n"

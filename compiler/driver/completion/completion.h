@@ -17,6 +17,9 @@ typedef struct {
     Text *text;
 } Script;
 
+/* Returns whether the verb takes the option. */
+bool verb_takes(const Host *host, const Verb *verb, Option option);
+
 /* Return what to offer after an option that takes a value, and among a verb's operands. */
 Offer offer_of_option(Option option);
 Offer offer_of_verb(const Host *host, const Verb *verb);

@@ -28,12 +28,9 @@ static void write_verb(const Script *script, const Verb *verb) {
 static void write_option(const Script *script, Option option) {
     Text *text = script->text;
     text_add(text, "complete -c abg -n '__abg_has_verb");
-    for (size_t i = 0; catalogue_verb(script->host, i); i++) {
-        bool accepted[OPTION_TOTAL] = {0};
-        catalogue_mark_options(script->host, catalogue_verb(script->host, i), accepted);
-        if (accepted[option])
+    for (size_t i = 0; catalogue_verb(script->host, i); i++)
+        if (verb_takes(script->host, catalogue_verb(script->host, i), option))
             text_format(text, " %s", catalogue_verb(script->host, i)->name);
-    }
     const char *name = option_name(option);
     text_format(text, "' %s %s", name[1] == '-' ? "-l" : "-s", name + strspn(name, "-"));
     if (*option_value(option)) {

@@ -1,5 +1,11 @@
 #include "compiler/driver/completion/completion.h"
 
+bool verb_takes(const Host *host, const Verb *verb, Option option) {
+    bool accepted[OPTION_TOTAL] = {0};
+    catalogue_mark_options(host, verb, accepted);
+    return accepted[option];
+}
+
 /* The help's placeholders say what a value is. */
 static Offer offer_of_placeholder(const char *placeholder) {
     const bool has_games = strcmp(placeholder, "GAME") == 0;

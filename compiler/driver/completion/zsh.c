@@ -33,13 +33,11 @@ static void write_option(Option option, Text *text) {
 }
 
 static void write_verb(const Script *script, const Verb *verb) {
-    bool accepted[OPTION_TOTAL] = {0};
-    catalogue_mark_options(script->host, verb, accepted);
     text_format(script->text, "    %s) _arguments -S '*:operand:", verb->name);
     write_action(offer_of_verb(script->host, verb), script->text);
     text_add_char(script->text, '\'');
     for (Option option = OPTION_END + 1; option < OPTION_TOTAL; option++)
-        if (accepted[option])
+        if (verb_takes(script->host, verb, option))
             write_option(option, script->text);
     text_add(script->text, " ;;\n");
 }
