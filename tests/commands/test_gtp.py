@@ -86,7 +86,7 @@ class Go(CommandTest):
         self.assertEqual(responses[8:], ["? cannot undo", "= ", "= ", "= J9\nT19"])
 
     def test_loadsgf(self):
-        record = self.write("game.sgf", b"\xef\xbb\xbf(;SZ[7]KM[2.5]HA[2]AB[cc][ee]\r\n;W[ag];W[bg];B[])")
+        record = self.write("game.sgf", b"\xef\xbb\xbf(;SZ[7]KM[2,5]HA[2]AB[cc][ee]\r\n;W[ag];W[bg];B[])")
         illegal = self.write("illegal.sgf", "(;SZ[5];B[aa];W[aa])")
         responses = talk(f"loadsgf {record} 2", "final_status_list alive", f"loadsgf {record}", f"loadsgf {illegal}",
                          "final_score", "undo", "undo", "undo", "undo", "final_score")

@@ -187,9 +187,23 @@ static bool follow(Sheet *sheet, const Record *record, int64_t stop, Error *erro
     return true;
 }
 
-/* A record that gives no size or no komi is played with the present one. */
+/* Files have `6,5` and ` 6.5 ` too. Without a value, the komi stays as it is. */
+static bool read_recorded_komi(const Record *record, double *komi) {
+    const char *value = record_tag(record, "KM");
+    char word[LONGEST_VALUE];
+    if (snprintf(word, sizeof word, "%s", value ? value : "") >= LONGEST_VALUE)
+        return false;
+    if (strchr(word, ','))
+        *strchr(word, ',') = '.';
+    return !*word_trim(word) || read_komi(word_trim(word), komi);
+}
+
+/* A record that gives no size has the one that the engine began with. */
 static bool load(Gtp *gtp, const Record *record, int64_t stop, Error *error) {
-    const Board *board = &gtp->seat->program->board;
+    double komi = gtp->komi;
+    if (!read_recorded_komi(record, &komi))
+        return false;
+    const Board *board = &gtp->seat->command->program->board;
     const int64_t width = record->width ? record->width : board->extent[0];
     const int64_t height = record->width ? record->height : board->extent[1];
     Changes changes = {.program = gtp->seat->program};
@@ -202,8 +216,6 @@ static bool load(Gtp *gtp, const Record *record, int64_t stop, Error *error) {
         return false;
     }
     move_to(gtp, seat, sheet);
-    double komi = gtp->komi;
-    read_komi(record_tag(record, "KM"), &komi);
     set_komi(gtp, komi);
     return true;
 }
