@@ -36,6 +36,8 @@ chmod 755 "$root/DEBIAN/prerm"
 set -- "$own/abg" "$root$libdir/$SONAME"
 [ ! -f "$own/abg-llvm.so" ] || set -- "$@" "$own/abg-llvm.so"
 depends=$(needs_of "$@")
+mpi=
+[ ! -f "$own/abg-mpi.so" ] || mpi="$(needs_of "$own/abg-mpi.so" | sed 's/^libc6 ([^)]*), //'), openmpi-bin, "
 
 # `abg build` runs cc. `abg serve` and `abg play` load their libraries only when they run.
 cat >"$root/DEBIAN/control" <<END
@@ -45,8 +47,8 @@ Architecture: $architecture
 Maintainer: ${DEBFULLNAME:-abg maintainers} <${DEBEMAIL:-root@localhost}>
 Installed-Size: $(du -sk "$root/usr" | cut -f 1)
 Depends: $depends, gcc | c-compiler, libc6-dev, libmicrohttpd12
-Recommends: libedit2, libmicrohttpd12, python3 (>= 3.10)
-Suggests: openmpi-bin, pkg-config, python3-numpy
+Recommends: libedit2, python3 (>= 3.10)
+Suggests: ${mpi}pkg-config, python3-numpy
 Section: games
 Priority: optional
 Description: language, compiler and solver for abstract board games

@@ -104,9 +104,12 @@ class PackageTest(CommandTest):
     def test_the_debian_package_names_what_it_needs_and_works(self):
         package, root = script("deb", self.folder), self.folder / "root"
         needs = {each.split()[0] for each in run("dpkg-deb", "--field", package, "Depends").split(",")}
-        self.assertLessEqual({"libc6", "libjansson4", "gcc", "libc6-dev"}, needs)
+        self.assertLessEqual({"libc6", "libjansson4", "gcc", "libc6-dev", "libmicrohttpd12"}, needs)
         self.assertEqual(any(re.fullmatch(r"libllvm\d+", each) for each in needs), HAS_LLVM)
         run("dpkg-deb", "--extract", package, root)
+        plugins = {path.name for path in Path(ABG).parent.glob("abg-*.so")}
+        self.assertEqual({path.name for path in root.rglob("abg-*.so")}, plugins)
+        self.assertEqual("libopenmpi" in run("dpkg-deb", "--field", package, "Suggests"), "abg-mpi.so" in plugins)
         built = self.folder / "game"
         self.assertEqual("native code for" in run(root / "usr/bin/abg", "build", "nim", "-o", built), HAS_LLVM)
         self.assertIn("take", run(built, "moves"))
