@@ -114,6 +114,7 @@ static void check_declaration(Checker *checker, const Node *node) {
     case NODE_FORBID:
         checker_enter(checker, ALLOW_READING, "a `forbid`");
         terms_add(checker, &checker->game.forbids, check_as(checker, node->condition, TYPE_BOOL));
+        checker_limit_count(checker, checker->game.forbids.count, "`forbid` declarations", node->span);
         break;
     case NODE_TARGET: check_target(checker, node); break;
     case NODE_REPETITION: check_repetition(checker, node); break;

@@ -37,6 +37,8 @@ typedef struct {
     Span origins[USE_COUNT]; /* where each first arose */
 } Usage;
 
+enum { MAX_RULES = 1 << RULE_BITS };
+
 /* How deep a piece of source goes, through whatever it uses. */
 typedef struct {
     uint32_t calls, terms;
@@ -46,6 +48,7 @@ typedef struct {
     Definition definition;
     Usage usage;
     Depth height;
+    uint32_t size; /* as in its frame */
     bool has_failed;
 } Instance;
 
@@ -87,6 +90,7 @@ struct Binding {
     Local *local;
     Local *piece; /* for `let k = my.king`, which is a set, the piece as `put` needs it; or NULL */
     bool is_used, is_parameter;
+    uint32_t count; /* of this and the outer ones */
     Binding *outer;
 };
 
@@ -102,6 +106,7 @@ struct Frame {
     const char *place; /* such as "a piece's value" */
     Usage usage;
     Depth deepest;
+    uint32_t size;        /* terms and statements so far, with the definitions that they use written out */
     bool forgives_points; /* a name like a point's that is not on the board fails in silence */
 };
 
@@ -157,6 +162,12 @@ void checker_use_all(Checker *checker, const Usage *usage, Span span);
 /* Notes that source at the present depth goes `height` deeper. Returns false after reporting that
  * this is too deep. */
 bool checker_reach(Checker *checker, Depth height, Span span);
+
+/* Adds to the frame's size. Returns false, reporting it once, if that is then too large. */
+bool checker_grow(Checker *checker, uint32_t size, Span span);
+
+/* Reports that there are too many of `what`, if `count` is the first beyond MAX_RULES. */
+void checker_limit_count(Checker *checker, uint32_t count, const char *what, Span span);
 
 typedef enum { NEED_NOTHING, NEED_BOARD, NEED_LATTICE } Need;
 

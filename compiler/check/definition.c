@@ -106,6 +106,7 @@ static Instance *instantiate(Checker *checker, Symbol *symbol, Terms arguments) 
     instance->usage = frame->usage;
     instance->height =
         (Depth){frame->deepest.calls - checker->depth.calls + 1, frame->deepest.terms - checker->depth.terms};
+    instance->size = frame->size;
     instance->has_failed = checker->failure_count != failures;
     definition->reads_state = frame->usage.uses & (USES(USE_STATE) | USES(USE_EFFECT));
     return instance;
@@ -141,7 +142,8 @@ static const Instance *instance_for(Checker *checker, Symbol *symbol, Terms argu
 
 static Term *call_definition(Checker *checker, Symbol *symbol, Terms arguments, Span span) {
     const Instance *instance = instance_for(checker, symbol, arguments, span);
-    if (!instance || instance->has_failed || !checker_reach(checker, instance->height, span)) {
+    if (!instance || instance->has_failed || !checker_reach(checker, instance->height, span) ||
+        !checker_grow(checker, instance->size, span)) {
         checker->failure_count++;
         return term_failure(checker, span);
     }

@@ -20,6 +20,7 @@ void check_target(Checker *checker, const Node *node) {
     Target target = check_ending(checker, node);
     target.condition = check_as(checker, node->condition, TYPE_BOOL);
     ARENA_APPEND(checker->arena, checker->game.targets, checker->game.target_count, target);
+    checker_limit_count(checker, checker->game.target_count, "targets", node->span);
 }
 
 static void report_not_compared(Checker *checker, const Node *name) {

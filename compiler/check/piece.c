@@ -80,6 +80,7 @@ static void check_line(Checker *checker, const Node *node, PieceKind *kind) {
     if (node->body)
         line.action = check_action(checker, node->body, false);
     ARENA_APPEND(checker->arena, kind->lines, kind->line_count, line);
+    checker_limit_count(checker, kind->line_count, "lines in a piece", node->span);
 }
 
 /* `term` is a kind, or a constant that lists kinds, so that a variant can replace the list alone. */

@@ -1,7 +1,7 @@
 /* Reports errors, and keeps each place to what it allows. */
 #include "compiler/check/checker.h"
 
-enum { LONGEST_QUOTE = 40, MAX_TERM_DEPTH = 2 * MAX_TREE_HEIGHT };
+enum { LONGEST_QUOTE = 40, MAX_TERM_DEPTH = 2 * MAX_TREE_HEIGHT, MAX_WRITTEN_OUT = 5000000 };
 
 /* A mistake in a function may lie in its arguments, so the call is shown as well. */
 static void relate_call(Checker *checker, Diagnostic *diagnostic, const Frame *frame) {
@@ -152,10 +152,31 @@ bool checker_reach(Checker *checker, Depth height, Span span) {
                        "this is nested too deeply, counting the definitions that lead to it");
         return false;
     }
+    checker->frame->size += checker->frame->size < MAX_WRITTEN_OUT;
     Depth *deepest = &checker->frame->deepest;
     deepest->calls = reached.calls > deepest->calls ? reached.calls : deepest->calls;
     deepest->terms = reached.terms > deepest->terms ? reached.terms : deepest->terms;
     return true;
+}
+
+/* Later stages walk through calls, so this is what keeps a few lines from costing them years. */
+bool checker_grow(Checker *checker, uint32_t size, Span span) {
+    Frame *frame = checker->frame;
+    if (frame->size > MAX_WRITTEN_OUT)
+        return false;
+    frame->size += size;
+    if (frame->size <= MAX_WRITTEN_OUT)
+        return true;
+    checker_report(checker, CODE_BEYOND_LIMIT, span,
+                   "the rules have more than %d terms here, once their definitions are written out",
+                   MAX_WRITTEN_OUT)
+        ->help = "give a value that is used several times a name with `let`, inside the rule or function";
+    return false;
+}
+
+void checker_limit_count(Checker *checker, uint32_t count, const char *what, Span span) {
+    if (count == MAX_RULES + 1)
+        checker_report(checker, CODE_BEYOND_LIMIT, span, "there may be at most %d %s", MAX_RULES, what);
 }
 
 bool checker_need(Checker *checker, Need need, Span span) {

@@ -4,8 +4,6 @@
 #include "compiler/check/scope.h"
 #include "compiler/check/statement.h"
 
-enum { MAX_RULES = 1 << RULE_BITS };
-
 /* Returns how many of the rule's parameters `then` gives. */
 static uint32_t given_count(const GeneralRule *rule) {
     uint32_t count = 0;

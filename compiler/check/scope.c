@@ -13,7 +13,9 @@ Binding *bind_local(Checker *checker, const char *name, Span span, const Type *t
     Local *local = ARENA_NEW(checker->arena, Local);
     *local = (Local){.name = name, .span = span, .type = type};
     Binding *binding = ARENA_NEW(checker->arena, Binding);
-    *binding = (Binding){.local = local, .outer = checker->frame->bindings};
+    Binding *outer = checker->frame->bindings;
+    *binding = (Binding){.local = local, .count = outer ? outer->count + 1 : 1, .outer = outer};
+    checker_limit_count(checker, binding->count, "local names in sight at once", span);
     checker->frame->bindings = binding;
     return binding;
 }
@@ -30,7 +32,9 @@ void check_distinct(Checker *checker, Nodes nodes) {
 }
 
 Binding *find_local(Checker *checker, const char *name) {
-    for (Binding *binding = checker->frame->bindings; binding; binding = binding->outer) {
+    uint32_t count = 0;
+    for (Binding *binding = checker->frame->bindings; binding && count++ < MAX_RULES;
+         binding = binding->outer) {
         if (strcmp(binding->local->name, name) == 0) {
             binding->is_used = true;
             return binding;

@@ -14,6 +14,8 @@
 #define EXAMPLE_FOLDER "examples/"
 #define ENDING ".abg"
 
+enum { MAX_FILES = 256 };
+
 typedef enum { FILE_PARSED, FILE_LINKING, FILE_LINKED } FileState;
 
 /* A file's mistakes are held back until it turns out to be the one that is wanted. */
@@ -166,7 +168,9 @@ static Diagnostic *report_missing(Loader *loader, const Node *name, const char *
 static LoadedFile *open_named_path(Loader *loader, const LoadedFile *from, const Node *name,
                                    const char *path) {
     Error *error = ARENA_NEW(arena_of(loader), Error);
-    LoadedFile *file = from->bundled ? open_bundled(loader, path) : open_path(loader, path, error);
+    LoadedFile *file = from->bundled                     ? open_bundled(loader, path)
+                       : file_check_regular(path, error) ? open_path(loader, path, error)
+                                                         : NULL;
     if (!file && from->bundled)
         error_set(error, ERROR_INPUT, "%s is not among the bundled files", path);
     if (!file)
@@ -230,6 +234,11 @@ static const Module *link_module(Loader *loader, const LoadedFile *from, const N
     if (from->depth == MAX_NESTING) {
         diagnose(loader->diagnostics, SEVERITY_ERROR, CODE_BEYOND_LIMIT, name->span,
                  "files build on each other more than %d deep here", MAX_NESTING);
+        return NULL;
+    }
+    if (loader->file_count > MAX_FILES) {
+        diagnose(loader->diagnostics, SEVERITY_ERROR, CODE_BEYOND_LIMIT, name->span,
+                 "a game is made of at most %d files", MAX_FILES);
         return NULL;
     }
     LoadedFile *file = find_module(loader, from, name, wants_game);

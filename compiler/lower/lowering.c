@@ -141,9 +141,18 @@ bool is_affordable(const Lowering *lowering, Rehearsal rehearsal) {
     return sets * lowering->program->board.words * sizeof(Word) <= MOST_REHEARSED_BYTES;
 }
 
+void refuse_size(Lowering *lowering, const char *what, int limit, const char *parts) {
+    if (!lowering->is_exhausted)
+        complain(lowering, CODE_TOO_LARGE,
+                 lowering->view.user_call.source ? lowering->view.user_call : lowering->span,
+                 "%s has more than %d %s", what, limit, parts);
+    lowering->is_exhausted = true;
+}
+
 bool lowering_may_go_on(Lowering *lowering) {
     const Builder *code = lowering->code;
-    const bool is_too_large = ++lowering->work > MAX_WORK || code->instruction_count > MAX_INSTRUCTIONS;
+    const uint64_t most_work = MAX_WORK + (uint64_t)MAX_WORK_A_SLOT * lowering->program->board.slots;
+    const bool is_too_large = ++lowering->work > most_work || code->instruction_count > MAX_INSTRUCTIONS;
     const bool is_too_deep = block_depth(code) > MAX_BLOCK_DEPTH - RESERVED_DEPTH;
     if (!lowering->is_exhausted && (is_too_large || is_too_deep)) {
         lowering->is_exhausted = true;

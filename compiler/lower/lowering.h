@@ -10,7 +10,10 @@
 enum {
     MAX_MEMBERS = 65536, /* of a list, or of a domain that must be constant */
     MAX_INSTRUCTIONS = 2000000,
-    MAX_WORK = 200000000,        /* terms worked out */
+    MAX_WORK = 20000000, /* terms worked out, and so many more for each slot: */
+    MAX_WORK_A_SLOT = 100,
+    MAX_LIST_SIZE = 1 << 20,     /* members, with those of the lists within it */
+    MAX_RELATION_SIZE = 20000,   /* tests, unions, sequences and repeats */
     LARGEST_TABLED_BOARD = 4096, /* slots; a table has a set for each */
 };
 #define LARGEST_STORED_NUMBER (INT64_C(1) << 31)
@@ -61,6 +64,7 @@ struct Value {
             const Value *members;
             uint32_t count;
             Int length;
+            uint32_t size; /* the members, with those of the lists within it */
         } list;
         struct {
             int32_t field;
@@ -276,6 +280,9 @@ bool is_affordable(const Lowering *lowering, Rehearsal rehearsal);
 
 /* Counts a unit of work. Returns false, reporting it once, when the game has grown past a limit. */
 bool lowering_may_go_on(Lowering *lowering);
+
+/* Gives up, reporting it once, because `what` has more than `limit` of these parts. */
+void refuse_size(Lowering *lowering, const char *what, int limit, const char *parts);
 
 /* Returns a copy of `text` that the program owns. */
 const char *keep_text(Lowering *lowering, const char *text);

@@ -25,7 +25,14 @@ static const Relation *fixed(Lowering *lowering, Strands strands) {
 static const Relation *joined(Lowering *lowering, RelationTag tag, const Relation *left,
                               const Relation *right) {
     const bool is_constant = left->is_constant && (!right || right->is_constant);
-    return keep(lowering, (Relation){.tag = tag, .is_constant = is_constant, .left = left, .right = right});
+    const uint32_t size = 1 + left->size + (right ? right->size : 0);
+    if (size > MAX_RELATION_SIZE) {
+        refuse_size(lowering, "a relation", MAX_RELATION_SIZE, "parts once its definitions are written out");
+        return fixed(lowering, (Strands){0});
+    }
+    return keep(
+        lowering,
+        (Relation){.tag = tag, .is_constant = is_constant, .size = size, .left = left, .right = right});
 }
 
 static bool leads_nowhere(const Relation *relation) {

@@ -16,6 +16,7 @@ typedef enum {
 struct Relation {
     RelationTag tag;
     bool is_constant;
+    uint32_t size; /* the joints within it, counting a shared part each time */
     Strands strands;
     uint32_t *table; /* 0, or 1 more than the index of the strands' table, made on first use */
     Set set;         /* a test's points, or a rule's origins */

@@ -74,8 +74,9 @@ static bool read_rows_from_file(Lowering *lowering, const Term *source, const ch
         file = lowering->game_file ? lowering->game_file : lowering->game->span.source;
     Text contents = {0};
     Error error;
-    const bool is_read = file_read(file->find_bundled ? name : path_beside(lowering, file, name),
-                                   LONGEST_MAP_FILE, &contents, &error);
+    const char *path = file->find_bundled ? name : path_beside(lowering, file, name);
+    const bool is_read =
+        file_check_regular(path, &error) && file_read(path, LONGEST_MAP_FILE, &contents, &error);
     const bool is_text = strlen(text_string(&contents)) == contents.length;
     char *text = arena_string(lowering->arena, contents.bytes, contents.length);
     text_free(&contents);

@@ -3,7 +3,16 @@
 #include "compiler/lower/relation.h"
 
 Value list_value(Lowering *lowering, const Value *members, uint32_t count) {
-    return (Value){.tag = VALUE_LIST, .list = {members, count, constant(lowering->code, count)}};
+    uint64_t size = count;
+    for (uint32_t i = 0; i < count; i++)
+        size += members[i].tag == VALUE_LIST ? members[i].list.size : 0;
+    lowering->work += size;
+    if (size > MAX_LIST_SIZE) {
+        refuse_size(lowering, "a list", MAX_LIST_SIZE, "members, with those of the lists within it");
+        size = count = 0;
+    }
+    return (Value){.tag = VALUE_LIST,
+                   .list = {members, count, constant(lowering->code, count), (uint32_t)size}};
 }
 
 Value placeholder(Lowering *lowering, const Type *type) {

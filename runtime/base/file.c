@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,9 @@ bool file_read(const char *path, size_t limit, Text *contents, Error *error) {
     if (!file)
         return error_set(error, ERROR_INPUT, "cannot read %s: %s", path, strerror(errno));
     char buffer[16384];
-    size_t total = 0;
+    struct stat status;
+    const bool is_too_long = fstat(fileno(file), &status) == 0 && (uint64_t)status.st_size > limit;
+    size_t total = is_too_long ? limit + 1 : 0;
     size_t length = 0;
     while (total <= limit && (length = fread(buffer, 1, sizeof buffer, file)) > 0) {
         text_add_bytes(contents, buffer, length);
@@ -27,6 +30,12 @@ bool file_read(const char *path, size_t limit, Text *contents, Error *error) {
     if (total > limit)
         return error_set(error, ERROR_INPUT, "%s is longer than the limit of %zu bytes", path, limit);
     return !contents->failed || error_out_of_memory(error);
+}
+
+bool file_check_regular(const char *path, Error *error) {
+    struct stat status;
+    return stat(path, &status) != 0 || S_ISREG(status.st_mode) || S_ISDIR(status.st_mode) ||
+           error_set(error, ERROR_INPUT, "%s is a device or a pipe, and not a file", path);
 }
 
 /* Returns 0, or the cause of the failure. */

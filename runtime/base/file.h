@@ -8,6 +8,10 @@
  * read or is longer than `limit` bytes. */
 bool file_read(const char *path, size_t limit, Text *contents, Error *error);
 
+/* Fails if the path names a device or a pipe, whose reading might never end. It is for paths that come
+ * from a file and not from the user. */
+bool file_check_regular(const char *path, Error *error);
+
 /* Writes the file whole or not at all: an existing one is kept if writing fails. */
 bool file_write(const char *path, const void *bytes, size_t length, Error *error);
 
