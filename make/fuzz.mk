@@ -15,9 +15,11 @@ fuzz:
 	ABG_LIBRARY_DIR=$(abspath $(BUILD)) FUZZ_FLAGS='$(FUZZ_FLAGS)' \
 	    sh tests/fuzz/run.sh $(FUZZ_BUILD) $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
+# Clang's test of pointer overflow objects to NULL + 0, which every loop over an empty array has.
 fuzzers:
 	@$(MAKE) BUILD=$(FUZZ_BUILD) CC=clang LLVM=no SANITIZE=address,undefined \
-	    CFLAGS='-O1 -gline-tables-only -fsanitize=fuzzer-no-link' $(FUZZ_TARGETS:%=$(FUZZ_BUILD)/fuzz-%)
+	    CFLAGS='-O1 -gline-tables-only -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow' \
+	    $(FUZZ_TARGETS:%=$(FUZZ_BUILD)/fuzz-%)
 
 $(FUZZ_SUPPORT) $(call objects_of,$(wildcard tests/fuzz/*.c)): | $(GENERATED_HEADERS)
 

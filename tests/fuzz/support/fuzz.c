@@ -7,9 +7,10 @@
 #include <unistd.h>
 
 #include "compiler/driver/compile.h"
+#include "runtime/commands/command.h"
 #include "runtime/engine/engine.h"
 
-enum { MOST_GAMES = 32, MOST_SETTINGS = 4 };
+enum { MOST_GAMES = 32, MOST_SETTINGS = 4, MOST_ARGUMENTS = 32 };
 
 /* The standard streams are closed to the code under test, but the sanitizers' is not. */
 void fuzz_fail(const char *condition, const char *file, int line) {
@@ -101,4 +102,19 @@ void fuzz_line_free(Line *line) {
     Referee *referee = line_referee(line);
     line_free(line);
     referee_free(referee);
+}
+
+void fuzz_command(const Program *program, const char *const *arguments) {
+    static const char *const limits[] = {"--nodes", "300",      "--engine", "interp", "--threads",
+                                         "1",       "--memory", "64",       "--time", "2"};
+    const char *all[MOST_ARGUMENTS] = {"abg"};
+    int count = 1;
+    bool has_nodes = false;
+    for (; *arguments; arguments++) {
+        has_nodes |= strcmp(*arguments, "--nodes") == 0;
+        all[count++] = *arguments;
+    }
+    for (size_t i = has_nodes ? 2 : 0; i < sizeof limits / sizeof *limits; i++)
+        all[count++] = limits[i];
+    command_main(&(Host){.name = "abg", .program = program}, count, (char **)all);
 }

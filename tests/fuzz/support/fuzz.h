@@ -31,4 +31,8 @@ const Game *fuzz_take_game(const char *const *names, const uint8_t **bytes, size
 Line *fuzz_line(const Game *game);
 void fuzz_line_free(Line *line);
 
+/* Runs a verb on the interpreter and a small budget, as an executable that holds `program` would. NULL ends
+ * the arguments. */
+void fuzz_command(const Program *program, const char *const *arguments);
+
 #endif

@@ -1,0 +1,20 @@
+/* Templates, with the checksum mended, through the agent that plays with them. */
+#include <inttypes.h>
+
+#include "runtime/base/hash.h"
+#include "tests/fuzz/support/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
+    const uint8_t *newline = memchr(bytes, '\n', length);
+    const uint8_t *body = newline ? newline + 1 : bytes;
+    Text file = {0};
+    Text agent = {0};
+    text_add_bytes(&file, bytes, length);
+    text_format(&file, "checksum %016" PRIx64 "\n", hash_bytes(body, length - (size_t)(body - bytes)));
+    text_format(&agent, "positional:templates=%s", fuzz_file("templates", file.bytes, file.length));
+    fuzz_command(fuzz_game("tic_tac_toe")->program,
+                 (const char *[]){"best", "--moves", "b2 a2", "--agent", text_string(&agent), NULL});
+    text_free(&agent);
+    text_free(&file);
+    return 0;
+}
