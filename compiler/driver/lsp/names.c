@@ -13,16 +13,16 @@ typedef struct {
 /* A declaration that could not be read is known by its first word. */
 static const struct {
     NodeKind kind;
-    const char *word;
     Sort sort;
+    const char *word;
 } DECLARATIONS[] = {
-    {NODE_PARAM, "param ", SORT_CONSTANT}, {NODE_CONST, "const ", SORT_CONSTANT},
-    {NODE_LET, "let ", SORT_LET},          {NODE_FUNCTION, "fn ", SORT_FUNCTION},
-    {NODE_ENUM, "enum ", SORT_ENUM},       {NODE_SIDES, "sides ", SORT_MEMBER},
-    {NODE_PIECE, "piece ", SORT_PIECE},    {NODE_VARIABLE, "var ", SORT_VARIABLE},
-    {NODE_MOVE, "move ", SORT_RULE},       {NODE_STEP, "step ", SORT_RULE},
-    {NODE_GOAL, "goal ", SORT_GOAL},       {NODE_MODEL, "model ", SORT_OTHER},
-    {NODE_PLAN, "plan ", SORT_OTHER},      {NODE_MAPPING, "mapping ", SORT_OTHER},
+    {NODE_PARAM, SORT_CONSTANT, "param "}, {NODE_CONST, SORT_CONSTANT, "const "},
+    {NODE_LET, SORT_LET, "let "},          {NODE_FUNCTION, SORT_FUNCTION, "fn "},
+    {NODE_ENUM, SORT_ENUM, "enum "},       {NODE_SIDES, SORT_MEMBER, "sides "},
+    {NODE_PIECE, SORT_PIECE, "piece "},    {NODE_VARIABLE, SORT_VARIABLE, "var "},
+    {NODE_MOVE, SORT_RULE, "move "},       {NODE_STEP, SORT_RULE, "step "},
+    {NODE_GOAL, SORT_GOAL, "goal "},       {NODE_MODEL, SORT_OTHER, "model "},
+    {NODE_PLAN, SORT_OTHER, "plan "},      {NODE_MAPPING, SORT_OTHER, "mapping "},
 };
 
 bool span_reads(Span span, const char *text) {

@@ -108,9 +108,14 @@ static void find_declaration(Reader *reader, const Analysis *analysis, const Tok
         reader->end++;
 }
 
+/* Returns the innermost bracket that is open, or NULL. */
+static const Token *innermost_opener(const Reader *reader) {
+    return reader->here->depth ? reader->brackets[reader->here->depth - 1].opener : NULL;
+}
+
 static Space space_at(const Reader *reader) {
     const Surroundings *here = reader->here;
-    const Token *opener = here->depth ? reader->brackets[here->depth - 1].opener : NULL;
+    const Token *opener = innermost_opener(reader);
     const TokenKind heading = kind_of(here->heading);
     const Token *word = here->before;
     if (!opener)
@@ -126,7 +131,7 @@ static Space space_at(const Reader *reader) {
 static bool begins_statement(const Reader *reader, uint32_t start) {
     const Surroundings *here = reader->here;
     const Token *before = here->before;
-    if (here->depth && reader->brackets[here->depth - 1].opener->kind != TOKEN_OPEN_CURLY)
+    if (here->depth && kind_of(innermost_opener(reader)) != TOKEN_OPEN_CURLY)
         return false;
     return !before || before->kind == TOKEN_SEMICOLON || before->kind == TOKEN_OPEN_CURLY ||
            (token_ends_value(before->kind) &&

@@ -54,21 +54,21 @@ static const GtpEntry *find_command(const char *name) {
     return NULL;
 }
 
-static bool known_command(Gtp *gtp, char *rest, Text *result, Error *error) {
+static bool known_command(Gtp *gtp, char **rest, Text *result, Error *error) {
     (void)gtp;
-    const char *name = word_take(&rest);
+    const char *name = word_take(rest);
     text_add(result, find_command(name) ? "true" : "false");
     return name || gtp_refuse(error, "syntax error");
 }
 
-static bool list_commands(Gtp *gtp, char *rest, Text *result, Error *error) {
+static bool list_commands(Gtp *gtp, char **rest, Text *result, Error *error) {
     (void)gtp, (void)rest, (void)error;
     for (size_t i = 0; i < COMMAND_COUNT; i++)
         text_format(result, "%s%s", i ? "\n" : "", COMMANDS[i].name);
     return true;
 }
 
-static bool quit(Gtp *gtp, char *rest, Text *result, Error *error) {
+static bool quit(Gtp *gtp, char **rest, Text *result, Error *error) {
     (void)rest, (void)result, (void)error;
     gtp->has_quit = true;
     return true;
@@ -83,7 +83,7 @@ static void preprocess(char *line) {
     *kept = '\0';
 }
 
-static bool run_command(Gtp *gtp, const char *name, char *rest, Text *result, Error *error) {
+static bool run_command(Gtp *gtp, const char *name, char **rest, Text *result, Error *error) {
     const GtpEntry *entry = find_command(name);
     if (!entry)
         return gtp_refuse(error, "unknown command");
@@ -123,7 +123,7 @@ bool gtp_take_line(Gtp *gtp, char *line) {
     const char *name = has_id ? word_take(&line) : first;
     Text result = {0};
     Error error = {0};
-    const bool is_done = run_command(gtp, name, line, &result, &error);
+    const bool is_done = run_command(gtp, name, &line, &result, &error);
     respond(gtp, is_done ? '=' : '?', has_id ? first : "", is_done ? text_string(&result) : error.message);
     text_free(&result);
     return !gtp->has_quit;

@@ -27,7 +27,7 @@ struct Gtp {
 
 /* A command reads its arguments from `rest` and appends its result. On failure the error's message is the
  * response, and the position is as it was. */
-typedef bool GtpCommand(Gtp *gtp, char *rest, Text *result, Error *error);
+typedef bool GtpCommand(Gtp *gtp, char **rest, Text *result, Error *error);
 
 /* In gtp_set_up.c. */
 GtpCommand gtp_boardsize, gtp_clear_board, gtp_komi, gtp_loadsgf;

@@ -10,7 +10,7 @@
 enum { FEWEST_STONES = 2, CORNERS = 4, MOST_FIXED = 9, SMALLEST_FIXED = 7, SMALLEST_ON_FOURTH_LINE = 13 };
 
 /* Puts the stones that `rest` asks for into an empty set. */
-typedef bool Placer(const Board *board, char *rest, Word *stones, Error *error);
+typedef bool Placer(const Board *board, char **rest, Word *stones, Error *error);
 
 static bool is_open(const Board *board, Point point) {
     return point != NOWHERE && !set_has(board->obstacles, point, board->words);
@@ -72,12 +72,13 @@ static void add_roomiest(const Board *board, Word *stones) {
             best = point;
         }
     }
-    set_add(stones, best);
+    if (best != NOWHERE)
+        set_add(stones, best);
 }
 
-static bool place_fixed(const Board *board, char *rest, Word *stones, Error *error) {
+static bool place_fixed(const Board *board, char **rest, Word *stones, Error *error) {
     int64_t count = 0;
-    if (!word_is_integer(word_take(&rest), &count))
+    if (!word_is_integer(word_take(rest), &count))
         return gtp_refuse(error, "syntax error");
     if (count < FEWEST_STONES || count > most_fixed(board))
         return gtp_refuse(error, "invalid number of stones");
@@ -85,9 +86,9 @@ static bool place_fixed(const Board *board, char *rest, Word *stones, Error *err
     return true;
 }
 
-static bool place_freely(const Board *board, char *rest, Word *stones, Error *error) {
+static bool place_freely(const Board *board, char **rest, Word *stones, Error *error) {
     int64_t count = 0;
-    if (!word_is_integer(word_take(&rest), &count))
+    if (!word_is_integer(word_take(rest), &count))
         return gtp_refuse(error, "syntax error");
     if (!is_free_count(board, count))
         return gtp_refuse(error, "invalid number of stones");
@@ -97,8 +98,8 @@ static bool place_freely(const Board *board, char *rest, Word *stones, Error *er
     return true;
 }
 
-static bool place_as_listed(const Board *board, char *rest, Word *stones, Error *error) {
-    for (const char *word = word_take(&rest); word; word = word_take(&rest)) {
+static bool place_as_listed(const Board *board, char **rest, Word *stones, Error *error) {
+    for (const char *word = word_take(rest); word; word = word_take(rest)) {
         const Point point = board_find_point(board, word, strlen(word));
         if (!is_open(board, point) || set_has(stones, point, board->words))
             return gtp_refuse(error, "bad vertex list");
@@ -107,7 +108,7 @@ static bool place_as_listed(const Board *board, char *rest, Word *stones, Error 
     return is_free_count(board, set_count(stones, board->words)) || gtp_refuse(error, "bad vertex list");
 }
 
-static bool give_handicap(Gtp *gtp, State *state, Placer *place, char *rest, Text *result, Error *error) {
+static bool give_handicap(Gtp *gtp, State *state, Placer *place, char **rest, Text *result, Error *error) {
     const Program *program = gtp->seat->program;
     const Board *board = &program->board;
     const Field *field = program->kind_count == 1
@@ -127,7 +128,7 @@ static bool give_handicap(Gtp *gtp, State *state, Placer *place, char *rest, Tex
     return sheet_set_up(&gtp->sheet, state, sgf_side(program, COLOUR_WHITE), error);
 }
 
-static bool run(Gtp *gtp, Placer *place, char *rest, Text *result, Error *error) {
+static bool run(Gtp *gtp, Placer *place, char **rest, Text *result, Error *error) {
     State *state = state_new(gtp->seat->program, 1);
     const bool is_done =
         state ? give_handicap(gtp, state, place, rest, result, error) : error_out_of_memory(error);
@@ -135,15 +136,15 @@ static bool run(Gtp *gtp, Placer *place, char *rest, Text *result, Error *error)
     return is_done;
 }
 
-bool gtp_fixed_handicap(Gtp *gtp, char *rest, Text *result, Error *error) {
+bool gtp_fixed_handicap(Gtp *gtp, char **rest, Text *result, Error *error) {
     return run(gtp, place_fixed, rest, result, error);
 }
 
-bool gtp_place_free_handicap(Gtp *gtp, char *rest, Text *result, Error *error) {
+bool gtp_place_free_handicap(Gtp *gtp, char **rest, Text *result, Error *error) {
     return run(gtp, place_freely, rest, result, error);
 }
 
-bool gtp_set_free_handicap(Gtp *gtp, char *rest, Text *result, Error *error) {
+bool gtp_set_free_handicap(Gtp *gtp, char **rest, Text *result, Error *error) {
     (void)result;
     return run(gtp, place_as_listed, rest, NULL, error);
 }

@@ -38,10 +38,10 @@ static bool is_shaped_as_move(const char *own) {
     return is_vertex || strcmp(own, "pass") == 0 || strcmp(own, "swap") == 0;
 }
 
-bool gtp_play(Gtp *gtp, char *rest, Text *result, Error *error) {
+bool gtp_play(Gtp *gtp, char **rest, Text *result, Error *error) {
     (void)result;
     int side = 0;
-    const char *word = take_side(gtp, &rest, &side, error) ? word_take(&rest) : NULL;
+    const char *word = take_side(gtp, rest, &side, error) ? word_take(rest) : NULL;
     if (!word)
         return gtp_refuse(error, "syntax error");
     if (sheet_play(&gtp->sheet, side, own_move(word), error))
@@ -50,14 +50,14 @@ bool gtp_play(Gtp *gtp, char *rest, Text *result, Error *error) {
            gtp_refuse(error, is_shaped_as_move(own_move(word)) ? "illegal move" : "syntax error");
 }
 
-bool gtp_undo(Gtp *gtp, char *rest, Text *result, Error *error) {
+bool gtp_undo(Gtp *gtp, char **rest, Text *result, Error *error) {
     (void)rest, (void)result;
     return sheet_can_undo(&gtp->sheet) ? sheet_undo(&gtp->sheet, error) : gtp_refuse(error, "cannot undo");
 }
 
-bool gtp_all_legal(Gtp *gtp, char *rest, Text *result, Error *error) {
+bool gtp_all_legal(Gtp *gtp, char **rest, Text *result, Error *error) {
     int side = 0;
-    if (!take_side(gtp, &rest, &side, error) || !sheet_offer_turn(&gtp->sheet, side, error))
+    if (!take_side(gtp, rest, &side, error) || !sheet_offer_turn(&gtp->sheet, side, error))
         return false;
     Text moves = {0};
     size_t count = notation_write_all(gtp->seat->referee, line_state(gtp->seat->line), &moves);
@@ -85,12 +85,12 @@ static bool take_clock(char **rest, GtpClock *clock) {
     return clock->stones >= 0;
 }
 
-bool gtp_time_settings(Gtp *gtp, char *rest, Text *result, Error *error) {
+bool gtp_time_settings(Gtp *gtp, char **rest, Text *result, Error *error) {
     (void)result;
     int64_t main_seconds = 0;
     GtpClock period = {0};
-    if (!word_is_integer(word_take(&rest), &main_seconds) || !take_clock(&rest, &period) ||
-        main_seconds < 0 || period.seconds < 0)
+    if (!word_is_integer(word_take(rest), &main_seconds) || !take_clock(rest, &period) || main_seconds < 0 ||
+        period.seconds < 0)
         return gtp_refuse(error, "syntax error");
     gtp->has_clocks = period.seconds == 0 || period.stones > 0;
     gtp->main_seconds = (double)main_seconds;
@@ -99,11 +99,11 @@ bool gtp_time_settings(Gtp *gtp, char *rest, Text *result, Error *error) {
     return true;
 }
 
-bool gtp_time_left(Gtp *gtp, char *rest, Text *result, Error *error) {
+bool gtp_time_left(Gtp *gtp, char **rest, Text *result, Error *error) {
     (void)result;
     int side = 0;
     GtpClock clock = {0};
-    if (!take_side(gtp, &rest, &side, error) || !take_clock(&rest, &clock))
+    if (!take_side(gtp, rest, &side, error) || !take_clock(rest, &clock))
         return gtp_refuse(error, "syntax error");
     gtp->clocks[side] = clock;
     gtp->has_clocks |= gtp->period.seconds == 0;
@@ -155,10 +155,10 @@ static bool think(Gtp *gtp, int side, Text *own, Error *error) {
     return is_chosen;
 }
 
-static bool generate(Gtp *gtp, char *rest, bool is_played, Text *result, Error *error) {
+static bool generate(Gtp *gtp, char **rest, bool is_played, Text *result, Error *error) {
     const double started = clock_read(NULL);
     int side = 0;
-    if (!take_side(gtp, &rest, &side, error) || !sheet_offer_turn(&gtp->sheet, side, error))
+    if (!take_side(gtp, rest, &side, error) || !sheet_offer_turn(&gtp->sheet, side, error))
         return false;
     const Outcome outcome = referee_outcome(gtp->seat->referee, line_state(gtp->seat->line), DRAWS_APPLIED);
     if (outcome.result != RESULT_ONGOING) {
@@ -176,11 +176,11 @@ static bool generate(Gtp *gtp, char *rest, bool is_played, Text *result, Error *
     return sheet_restore(&gtp->sheet, is_done ? error : &later) && is_done;
 }
 
-bool gtp_genmove(Gtp *gtp, char *rest, Text *result, Error *error) {
+bool gtp_genmove(Gtp *gtp, char **rest, Text *result, Error *error) {
     return generate(gtp, rest, true, result, error);
 }
 
 /* A fresh agent gives the same answer each time, as a regression test needs. */
-bool gtp_reg_genmove(Gtp *gtp, char *rest, Text *result, Error *error) {
+bool gtp_reg_genmove(Gtp *gtp, char **rest, Text *result, Error *error) {
     return seat_renew_agent(gtp->seat, error) && generate(gtp, rest, false, result, error);
 }

@@ -88,7 +88,7 @@ static void move_to(Gtp *gtp, Seat *seat, Sheet sheet) {
     gtp->sheet = sheet;
 }
 
-bool gtp_clear_board(Gtp *gtp, char *rest, Text *result, Error *error) {
+bool gtp_clear_board(Gtp *gtp, char **rest, Text *result, Error *error) {
     (void)rest, (void)result;
     sheet_free(&gtp->sheet);
     gtp_wind_clocks(gtp);
@@ -96,12 +96,12 @@ bool gtp_clear_board(Gtp *gtp, char *rest, Text *result, Error *error) {
 }
 
 /* Programs for Hex give the height as well. */
-bool gtp_boardsize(Gtp *gtp, char *rest, Text *result, Error *error) {
+bool gtp_boardsize(Gtp *gtp, char **rest, Text *result, Error *error) {
     int64_t width = 0;
-    if (!word_is_integer(word_take(&rest), &width))
+    if (!word_is_integer(word_take(rest), &width))
         return gtp_refuse(error, "syntax error");
     int64_t height = width;
-    const char *second = word_take(&rest);
+    const char *second = word_take(rest);
     if (second && !word_is_integer(second, &height))
         return gtp_refuse(error, "syntax error");
     Changes changes = {.program = gtp->seat->program};
@@ -133,10 +133,10 @@ static void set_komi(Gtp *gtp, double komi) {
     seat_close(seat);
 }
 
-bool gtp_komi(Gtp *gtp, char *rest, Text *result, Error *error) {
+bool gtp_komi(Gtp *gtp, char **rest, Text *result, Error *error) {
     (void)result;
     double komi = 0;
-    if (!read_komi(word_take(&rest), &komi))
+    if (!read_komi(word_take(rest), &komi))
         return gtp_refuse(error, "syntax error");
     set_komi(gtp, komi);
     return true;
@@ -220,10 +220,10 @@ static bool load(Gtp *gtp, const Record *record, int64_t stop, Error *error) {
     return true;
 }
 
-bool gtp_loadsgf(Gtp *gtp, char *rest, Text *result, Error *error) {
+bool gtp_loadsgf(Gtp *gtp, char **rest, Text *result, Error *error) {
     (void)result;
-    const char *path = word_take(&rest);
-    const char *number = word_take(&rest);
+    const char *path = word_take(rest);
+    const char *number = word_take(rest);
     int64_t stop = INT64_MAX;
     if (!path || (number && !word_is_integer(number, &stop)))
         return gtp_refuse(error, "syntax error");

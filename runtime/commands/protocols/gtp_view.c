@@ -27,7 +27,7 @@ static Outcome outcome_after_passes(Line *line) {
     return outcome;
 }
 
-bool gtp_final_score(Gtp *gtp, char *rest, Text *result, Error *error) {
+bool gtp_final_score(Gtp *gtp, char **rest, Text *result, Error *error) {
     (void)rest;
     const Program *program = gtp->seat->program;
     const Outcome outcome = outcome_after_passes(gtp->seat->line);
@@ -82,8 +82,8 @@ static void write_strings(const Program *program, const State *state, Text *text
 }
 
 /* The game's score counts each stone on the board, so all are alive. */
-bool gtp_final_status_list(Gtp *gtp, char *rest, Text *result, Error *error) {
-    const char *status = word_take(&rest);
+bool gtp_final_status_list(Gtp *gtp, char **rest, Text *result, Error *error) {
+    const char *status = word_take(rest);
     if (status && strcmp(status, "alive") == 0)
         write_strings(gtp->seat->program, line_state(gtp->seat->line), result);
     else if (!status || (strcmp(status, "dead") != 0 && strcmp(status, "seki") != 0))
@@ -91,7 +91,7 @@ bool gtp_final_status_list(Gtp *gtp, char *rest, Text *result, Error *error) {
     return true;
 }
 
-bool gtp_showboard(Gtp *gtp, char *rest, Text *result, Error *error) {
+bool gtp_showboard(Gtp *gtp, char **rest, Text *result, Error *error) {
     (void)rest, (void)error;
     text_add_char(result, '\n');
     picture_write(&(Diagram){.program = gtp->seat->program, .state = line_state(gtp->seat->line)},

@@ -21,7 +21,7 @@ struct Uci {
     bool is_debugging, has_quit;
 };
 
-static bool identify(Uci *uci, char *rest, Error *error) {
+static bool identify(Uci *uci, char **rest, Error *error) {
     (void)rest, (void)error;
     voice_say(&uci->voice, "id name abg %s (%s)", ABG_VERSION, uci->options.seat->program->title);
     voice_say(&uci->voice, "id author the abg project");
@@ -30,20 +30,20 @@ static bool identify(Uci *uci, char *rest, Error *error) {
     return true;
 }
 
-static bool set_debugging(Uci *uci, char *rest, Error *error) {
+static bool set_debugging(Uci *uci, char **rest, Error *error) {
     (void)error;
-    uci->is_debugging = !word_split_at(rest, "off");
+    uci->is_debugging = !word_split_at(*rest, "off");
     return true;
 }
 
-static bool say_ready(Uci *uci, char *rest, Error *error) {
+static bool say_ready(Uci *uci, char **rest, Error *error) {
     (void)rest, (void)error;
     voice_say(&uci->voice, "readyok");
     return true;
 }
 
-static bool set_option(Uci *uci, char *rest, Error *error) {
-    char *name = word_split_at(rest, "name");
+static bool set_option(Uci *uci, char **rest, Error *error) {
+    char *name = word_split_at(*rest, "name");
     if (!name)
         return error_set(error, ERROR_INPUT, "write `setoption name NAME value VALUE`");
     char *value = word_split_at(name, "value");
@@ -56,17 +56,17 @@ static bool set_option(Uci *uci, char *rest, Error *error) {
     return is_set;
 }
 
-static bool begin_game(Uci *uci, char *rest, Error *error) {
+static bool begin_game(Uci *uci, char **rest, Error *error) {
     (void)rest;
     return seat_renew_agent(uci->options.seat, error);
 }
 
-static bool set_position(Uci *uci, char *rest, Error *error) {
+static bool set_position(Uci *uci, char **rest, Error *error) {
     Line *line = uci->options.seat->line;
-    char *moves = word_split_at(rest, "moves");
-    char *fen = word_split_at(rest, "fen");
+    char *moves = word_split_at(*rest, "moves");
+    char *fen = word_split_at(*rest, "fen");
     uci->is_lost = true;
-    if (fen ? !*word_trim(fen) : !word_split_at(rest, "startpos"))
+    if (fen ? !*word_trim(fen) : !word_split_at(*rest, "startpos"))
         return error_set(error, ERROR_INPUT, "write `position startpos` or `position fen FEN`");
     if (!start_at_text(line, fen ? word_trim(fen) : NULL, error))
         return false;
@@ -170,11 +170,11 @@ static UciOrder read_order(const Uci *uci, char *rest) {
     return order;
 }
 
-static bool go(Uci *uci, char *rest, Error *error) {
+static bool go(Uci *uci, char **rest, Error *error) {
     if (uci->is_lost)
         error_set(error, ERROR_INPUT, "the last position was refused");
     else
-        uci->search = uci_search_start(uci->options.seat, &uci->voice, read_order(uci, rest), error);
+        uci->search = uci_search_start(uci->options.seat, &uci->voice, read_order(uci, *rest), error);
     if (!uci->search) {
         voice_say(&uci->voice, "info string error: %s", error->message);
         voice_say(&uci->voice, "bestmove " UCI_NULL_MOVE);
@@ -182,7 +182,7 @@ static bool go(Uci *uci, char *rest, Error *error) {
     return true;
 }
 
-static bool stop(Uci *uci, char *rest, Error *error) {
+static bool stop(Uci *uci, char **rest, Error *error) {
     (void)rest, (void)error;
     if (uci->search)
         uci_search_stop(uci->search);
@@ -191,19 +191,19 @@ static bool stop(Uci *uci, char *rest, Error *error) {
     return true;
 }
 
-static bool note_hit(Uci *uci, char *rest, Error *error) {
+static bool note_hit(Uci *uci, char **rest, Error *error) {
     (void)rest, (void)error;
     if (uci->search)
         uci_search_hit(uci->search);
     return true;
 }
 
-static bool quit(Uci *uci, char *rest, Error *error) {
+static bool quit(Uci *uci, char **rest, Error *error) {
     uci->has_quit = true;
     return stop(uci, rest, error);
 }
 
-static bool display(Uci *uci, char *rest, Error *error) {
+static bool display(Uci *uci, char **rest, Error *error) {
     (void)rest;
     const Seat *seat = uci->options.seat;
     const State *state = line_state(seat->line);
@@ -227,8 +227,8 @@ static bool display(Uci *uci, char *rest, Error *error) {
 
 typedef struct {
     const char *name;
-    bool (*run)(Uci *uci, char *rest, Error *error); /* NULL if there is nothing to do */
-    bool needs_seat;                                 /* so it waits for the search */
+    bool (*run)(Uci *uci, char **rest, Error *error); /* NULL if there is nothing to do */
+    bool needs_seat;                                  /* so it waits for the search */
 } UciCommand;
 
 static const UciCommand COMMANDS[] = {
@@ -266,7 +266,7 @@ bool uci_take_line(Uci *uci, char *line) {
         uci->search = NULL;
     }
     Error error = {0};
-    if (!command->run(uci, line, &error))
+    if (!command->run(uci, &line, &error))
         voice_say(&uci->voice, "info string error: %s", error.message);
     return !uci->has_quit;
 }
