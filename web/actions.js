@@ -1,8 +1,8 @@
 // Each thing that a button or a key does.
 
-import { byId, fill, html } from "./dom.js";
 import { Analysis } from "./analysis.js";
 import { drawState } from "./details.js";
+import { byId, fill, html } from "./dom.js";
 import { Players } from "./players.js";
 import { Record } from "./record.js";
 import { Setup } from "./setup.js";
@@ -13,7 +13,13 @@ import { Table } from "./table.js";
 const ZOOM_STEP = 1.5;
 
 /** @type {Map<string, string>} */
-const KEY_NAMES = new Map([["ArrowLeft", "←"], ["ArrowRight", "→"], ["ArrowDown", "↓"], ["Escape", "Esc"]]);
+const KEY_NAMES = new Map([
+    ["ArrowLeft", "←"],
+    ["ArrowRight", "→"],
+    ["ArrowDown", "↓"],
+    ["Escape", "Esc"],
+    ["N", "Shift N"],
+]);
 
 export function restoreTheme() {
     const theme = localStorage.getItem("theme");
@@ -41,7 +47,10 @@ function acceptTypedMoves(table) {
     });
     table.session.on("view", () => {
         const moves = table.session.view?.moves.slice(0, 500) ?? [];
-        fill(byId("legal-moves"), moves.map(({ move }) => html("option", { value: move })));
+        fill(
+            byId("legal-moves"),
+            moves.map(({ move }) => html("option", { value: move })),
+        );
     });
 }
 
@@ -53,7 +62,7 @@ function bind(actions, analysis) {
     for (const { id, keys, does, act } of actions) {
         const control = document.getElementById(id);
         control?.addEventListener("click", act);
-        control?.setAttribute("title", `${does} (${KEY_NAMES.get(keys[0]) ?? keys[0].toUpperCase()})`);
+        control?.setAttribute("title", `${does} (${KEY_NAMES.get(keys[0]) ?? keys[0]})`);
         if (!control?.textContent?.trim()) control?.setAttribute("aria-label", does);
         const shown = keys.map((key) => html("kbd", {}, KEY_NAMES.get(key) ?? key));
         byId("keys").append(html("dt", {}, shown), html("dd", {}, does));
@@ -97,26 +106,29 @@ export function assemble(session) {
     };
     const restart = () => session.restart(session.start).catch((failure) => session.complain(failure));
     byId("stop").addEventListener("click", () => analysis.stop?.());
-    bind([
-        { id: "", keys: ["b"], does: "Go to the board, where arrows and Enter pick", act: () => element.focus() },
-        { id: "", keys: ["m", "/"], does: "Type a move", act: () => byId("typed").focus() },
-        { id: "back", keys: ["ArrowLeft", ","], does: "Step back", act: () => record.back() },
-        { id: "forward", keys: ["ArrowRight", "."], does: "Step forward", act: () => record.forward() },
-        { id: "to-start", keys: ["Home"], does: "Go to the start", act: () => record.toStart() },
-        { id: "to-end", keys: ["End"], does: "Go to the end", act: () => record.toEnd() },
-        { id: "", keys: ["v"], does: "Change to another branch", act: () => record.nextBranch() },
-        { id: "take-back", keys: ["u"], does: "Take back your turn", act: () => players.takeBack() },
-        { id: "prune", keys: ["Delete"], does: "Delete this move and what follows", act: () => record.prune() },
-        { id: "", keys: ["g"], does: "Let an agent move now", act: () => players.moveNow() },
-        { id: "", keys: ["p"], does: "Pause or resume the agents", act: () => players.togglePause() },
-        { id: "restart", keys: ["n"], does: "Start a new game", act: restart },
-        { id: "set-up", keys: ["s"], does: "Set up a position", act: () => setup.toggle() },
-        { id: "flip", keys: ["f"], does: "Turn the board round", act: () => table.flip() },
-        { id: "zoom-in", keys: ["+", "="], does: "Zoom in", act: () => camera.zoomBy(ZOOM_STEP) },
-        { id: "zoom-out", keys: ["-"], does: "Zoom out", act: () => camera.zoomBy(1 / ZOOM_STEP) },
-        { id: "fit", keys: ["0"], does: "Show the whole board", act: () => camera.fit() },
-        { id: "theme", keys: ["t"], does: "Change between light and dark", act: toggleTheme },
-        { id: "", keys: ["Escape"], does: "Stop an analysis, or cancel", act: escape },
-        { id: "show-help", keys: ["?"], does: "Show the keys", act: showHelp },
-    ], analysis);
+    bind(
+        [
+            { id: "", keys: ["b"], does: "Go to the board, where arrows and Enter pick", act: () => element.focus() },
+            { id: "", keys: ["m", "/"], does: "Type a move", act: () => byId("typed").focus() },
+            { id: "back", keys: ["ArrowLeft", ","], does: "Step back", act: () => record.back() },
+            { id: "forward", keys: ["ArrowRight", "."], does: "Step forward", act: () => record.forward() },
+            { id: "to-start", keys: ["Home"], does: "Go to the start", act: () => record.toStart() },
+            { id: "to-end", keys: ["End"], does: "Go to the end", act: () => record.toEnd() },
+            { id: "", keys: ["v"], does: "Change to another branch", act: () => record.nextBranch() },
+            { id: "take-back", keys: ["u"], does: "Take back your turn", act: () => players.takeBack() },
+            { id: "prune", keys: ["Delete"], does: "Delete this move and what follows", act: () => record.prune() },
+            { id: "", keys: ["g"], does: "Let an agent move now", act: () => players.moveNow() },
+            { id: "", keys: ["p"], does: "Pause or resume the agents", act: () => players.togglePause() },
+            { id: "restart", keys: ["N"], does: "Start a new game", act: restart },
+            { id: "set-up", keys: ["s"], does: "Set up a position", act: () => setup.toggle() },
+            { id: "flip", keys: ["f"], does: "Turn the board round", act: () => table.flip() },
+            { id: "zoom-in", keys: ["+", "="], does: "Zoom in", act: () => camera.zoomBy(ZOOM_STEP) },
+            { id: "zoom-out", keys: ["-"], does: "Zoom out", act: () => camera.zoomBy(1 / ZOOM_STEP) },
+            { id: "fit", keys: ["0"], does: "Show the whole board", act: () => camera.fit() },
+            { id: "theme", keys: ["t"], does: "Change between light and dark", act: toggleTheme },
+            { id: "", keys: ["Escape"], does: "Stop an analysis, or cancel", act: escape },
+            { id: "show-help", keys: ["?"], does: "Show the keys", act: showHelp },
+        ],
+        analysis,
+    );
 }

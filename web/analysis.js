@@ -75,7 +75,10 @@ export class Analysis {
             }),
         );
         refill(byId("tools"), tabs);
-        fill(byId("tool-about"), this.tool?.about ?? "Choose an analysis. It is drawn on the board, and follows the game.");
+        fill(
+            byId("tool-about"),
+            this.tool?.about ?? "Choose an analysis. It is drawn on the board, and follows the game.",
+        );
         this.rerun();
     }
 
@@ -88,7 +91,8 @@ export class Analysis {
         try {
             if (view) await this.tool?.run(view);
         } catch (failure) {
-            if (!isAbort(failure) && !signal.aborted) this.show([html("p", { class: "problem" }, prose(messageOf(failure)))]);
+            if (!isAbort(failure) && !signal.aborted)
+                this.show([html("p", { class: "problem" }, prose(messageOf(failure)))]);
         }
         if (!signal.aborted) this.#showProgress(null);
     }
@@ -102,16 +106,20 @@ export class Analysis {
      * @returns {Promise<import("./api.js").Reply<T>>}
      */
     ask(verb, options, partial) {
-        return ask(verb, { ...this.session.question(), ...options }, {
-            signal: this.#signal,
-            partial,
-            start: (stop) => {
-                this.stop = stop;
-                this.#showProgress("working");
+        return ask(
+            verb,
+            { ...this.session.question(), ...options },
+            {
+                signal: this.#signal,
+                partial,
+                start: (stop) => {
+                    this.stop = stop;
+                    this.#showProgress("working");
+                },
+                progress: ({ activity, nodes, seconds }) =>
+                    this.#showProgress(`${activity}: ${counted(nodes, "position")}, ${seconds.toFixed(0)} s`),
             },
-            progress: ({ activity, nodes, seconds }) =>
-                this.#showProgress(`${activity}: ${counted(nodes, "position")}, ${seconds.toFixed(0)} s`),
-        });
+        );
     }
 
     /**

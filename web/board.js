@@ -12,16 +12,12 @@ import { paintOf } from "./look.js";
  */
 
 const HEXAGON_RADIUS = 1 / Math.sqrt(3);
-const HEXAGON = [0, 1, 2, 3, 4, 5].map((corner) => {
-    const angle = (corner * Math.PI) / 3;
-    return `${HEXAGON_RADIUS * Math.sin(angle)} ${HEXAGON_RADIUS * Math.cos(angle)}`;
-});
 
-/** @type {Record<string, string>} Each is a path round the origin. */
+/** @type {Record<string, string>} Each is a path that starts from a cell's centre. */
 const OUTLINES = {
-    square: "M-.5 -.5h1v1h-1z",
-    hexagon: `M${HEXAGON.join("L")}z`,
-    round: "M-.48 0a.48 .48 0 1 0 .96 0a.48 .48 0 1 0 -.96 0z",
+    square: "m-.5 -.5h1v1h-1z",
+    hexagon: "m0 -.5774l.5 .2887v.5774l-.5 .2887l-.5 -.2887v-.5774z",
+    round: "m-.48 0a.48 .48 0 1 0 .96 0a.48 .48 0 1 0 -.96 0z",
 };
 
 /** @param {Place} place */
@@ -82,7 +78,13 @@ export class Board {
         if (layout instanceof Lattice && layout.isLarge) {
             const last = layout.corner(layout.layers - 1);
             const right = layout.corner(layout.layersAcross - 1).x + layout.layerWidth;
-            return boxRound([{ x: 0, y: 0 }, { x: right, y: last.y + layout.layerHeight }], 1);
+            return boxRound(
+                [
+                    { x: 0, y: 0 },
+                    { x: right, y: last.y + layout.layerHeight },
+                ],
+                1,
+            );
         }
         const margin = layout instanceof Graph || layout.board.skewed || layout.layers > 1 ? 1.25 : 1;
         return boxRound(this.#places(this.points), margin + Math.sqrt(this.points.length) / 100);
@@ -98,7 +100,7 @@ export class Board {
      * @param {import("./dom.js").Traits} traits
      */
     #cell(place, traits) {
-        return svg("path", { d: this.outline, transform: shift(place), ...traits });
+        return svg("path", { d: polyline([place]) + this.outline, ...traits });
     }
 
     draw() {

@@ -22,9 +22,13 @@ export class Camera {
     /** How much larger than life a piece is drawn. */
     boost = 1;
 
-    /** @param {SVGSVGElement} element */
-    constructor(element) {
+    /**
+     * @param {SVGSVGElement} element
+     * @param {() => void} onBoost Is called when the boost changes.
+     */
+    constructor(element, onBoost) {
         this.element = element;
+        this.onBoost = onBoost;
         new ResizeObserver(() => this.#apply()).observe(element);
     }
 
@@ -69,7 +73,8 @@ export class Camera {
      */
     reveal(place) {
         const { width, height } = this.element.viewBox.baseVal;
-        if (Math.abs(place.x - this.centre.x) < width / 2 - 1 && Math.abs(place.y - this.centre.y) < height / 2 - 1) return;
+        if (Math.abs(place.x - this.centre.x) < width / 2 - 1 && Math.abs(place.y - this.centre.y) < height / 2 - 1)
+            return;
         this.centre = { x: place.x, y: place.y };
         this.#apply();
     }
@@ -92,7 +97,9 @@ export class Camera {
         const screen = this.element.getBoundingClientRect();
         if (!screen.width || !screen.height) return;
         this.scale = this.zoom * Math.min(screen.width / box.width, screen.height / box.height, LARGEST_FITTED_CELL);
+        const { boost } = this;
         this.boost = Math.max(1, SMALLEST_PIECE / this.scale);
+        if (this.boost !== boost) this.onBoost();
         const [width, height] = [screen.width / this.scale, screen.height / this.scale];
         this.centre = {
             x: confine(this.centre.x, box.x + box.width / 2, (box.width - width) / 2),

@@ -61,25 +61,27 @@ export class Counters {
     /**
      * @param {Look} look
      * @param {import("./types.js").Contents[]} contents
-     * @param {Place} top The middle of the upper edge.
+     * @param {import("./types.js").Box} board They go below it.
      * @param {Map<string, number>} heights The tallest that each variable's heaps have been, so that the
      *     picture does not jump as they shrink.
      */
-    constructor(look, contents, top, heights) {
+    constructor(look, contents, board, heights) {
         this.look = look;
-        this.middle = top.x;
-        this.bottom = top.y;
+        this.middle = board.x + board.width / 2;
+        this.bottom = board.y + board.height;
+        this.tilesAcross = board.width ? Math.max(5, Math.floor(board.width / PITCH)) : TILES_ACROSS;
         /** @param {string | undefined} name */
         const valuesOf = (name) => contents.find((each) => each.name === name)?.values.map(Number) ?? [];
         for (const variable of countedVariables(look)) {
             const values = valuesOf(variable.name);
             const pits = look.hint("pits", variable.name);
+            const shape = [variable, ...variable.indexes].map(({ type }) => type).join(" ");
             const height = Math.max(heights.get(variable.name) ?? 1, ...values);
             heights.set(variable.name, height);
             if (pits) this.#drawPits(variable, values, valuesOf(pits.texts[1]));
-            else if (variable.type === "number" && variable.indexes.length < 2 && !look.game.board) {
-                this.#drawHeaps(variable, values, height);
-            } else this.#drawTiles(variable, values);
+            else if (shape === "number side kind" && look.game.board) this.#drawHands(variable, values);
+            else if (/^number( \w+)?$/.test(shape) && !look.game.board) this.#drawHeaps(variable, values, height);
+            else this.#drawTiles(variable, values);
         }
     }
 
@@ -145,7 +147,7 @@ export class Counters {
      */
     #drawTiles(variable, values) {
         const last = variable.indexes.at(-1)?.labels ?? [""];
-        const across = variable.indexes.length > 1 ? last.length : Math.min(last.length, TILES_ACROSS);
+        const across = variable.indexes.length > 1 ? last.length : Math.min(last.length, this.tilesAcross);
         const rowLabels = variable.indexes.length === 2 ? variable.indexes[0].labels : [];
         this.#write("caption strong", { x: this.middle, y: this.bottom + 0.25 }, variable.name);
         for (const [element, value] of values.entries()) {
@@ -155,13 +157,40 @@ export class Counters {
             const text = variable.type === "bool" ? (value ? "✓" : "·") : String(value);
             this.shapes.push(svg("rect", { class: value ? "tray full" : "tray", ...tile }));
             this.#write(value ? "count" : "count none", { x: place.x, y: place.y - 0.08 }, text);
-            this.#write("caption", { x: place.x, y: place.y + 0.36 }, last[element % last.length]);
+            this.#write("caption inside", { x: place.x, y: place.y + 0.36 }, last[element % last.length]);
             if (element % across === 0 && rowLabels[row]) {
                 this.#write("caption before", { x: place.x - 0.7, y: place.y }, rowLabels[row]);
             }
             this.#addSpot(variable, element, value, place, 0.5);
         }
         this.bottom += 0.5 + Math.ceil(values.length / across) * PITCH;
+    }
+
+    /**
+     * Draws each side's number of each kind as pieces in hand.
+     * @param {Variable} variable
+     * @param {number[]} values
+     */
+    #drawHands({ name, indexes: [sides, kinds] }, values) {
+        const width = this.tilesAcross * PITCH - 1;
+        const left = this.middle - width / 2;
+        for (const [row, side] of sides.labels.entries()) {
+            const counts = values.slice(row * kinds.labels.length);
+            const held = kinds.labels
+                .map((kind, index) => ({ kind, count: counts[index] }))
+                .filter(({ count }) => count);
+            const y = this.bottom + 0.35;
+            this.shapes.push(svg("rect", { class: "tray", x: left, y: y - 0.35, width, height: 0.7, rx: 0.16 }));
+            if (!held.length) this.#write("caption inside", { x: this.middle, y }, `${name}[${side}]`);
+            for (const [index, { kind, count }] of held.entries()) {
+                const x = left + 0.42 + index * Math.min(1, (width - 0.5) / held.length);
+                this.shapes.push(
+                    svg("g", { transform: `${shift({ x, y })} scale(.7)` }, this.look.piece({ kind, side })),
+                );
+                if (count !== 1) this.#write("count small", { x: x + 0.42, y: y + 0.1 }, String(count));
+            }
+            this.bottom += 0.8;
+        }
     }
 
     /**
@@ -214,8 +243,10 @@ export class Counters {
 
     /** Returns places that the drawing lies between. */
     corners() {
-        if (!this.spots.length) return [];
-        const margin = this.look.hints("pits").some((hint) => hint.texts[1]) ? 2.3 : this.look.game.board ? 1.6 : 1.1;
-        return this.spots.flatMap(({ x }) => [x - margin, x + margin]).map((x) => ({ x, y: this.bottom }));
+        const margin = this.look.hints("pits").some((hint) => hint.texts[1]) ? 2.3 : 1.3;
+        return [this.middle, ...this.spots.flatMap(({ x }) => [x - margin, x + margin])].map((x) => ({
+            x,
+            y: this.bottom,
+        }));
     }
 }

@@ -83,10 +83,13 @@ export function drawProblems({ error, diagnostics, report, game }) {
     const panel = byId("problems");
     const errors = diagnostics.filter((each) => each.severity === "error").length;
     let severity = "error";
-    const lines = report.trimEnd().split("\n").flatMap((line) => {
-        severity = /^(error|warning)/.exec(line)?.[1] ?? severity;
-        return drawReportLine(line, severity);
-    });
+    const lines = report
+        .trimEnd()
+        .split("\n")
+        .flatMap((line) => {
+            severity = /^(error|warning)/.exec(line)?.[1] ?? severity;
+            return drawReportLine(line, severity);
+        });
     const title = !error ? counted(diagnostics.length, "warning") : errors ? counted(errors, "error") : error;
     const advice = game ? "The board keeps the last rules that compiled." : "The game appears once it compiles.";
     panel.hidden = !error && !diagnostics.length;

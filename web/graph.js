@@ -56,7 +56,10 @@ function relax(places, wanted) {
  */
 function upright(places) {
     const [across, down] = [places.map(({ x }) => places[0].x - x), places.map(({ y }) => y - places[0].y)];
-    const angle = Math.atan2(across.reduce((sum, x) => sum + x), down.reduce((sum, y) => sum + y));
+    const angle = Math.atan2(
+        across.reduce((sum, x) => sum + x),
+        down.reduce((sum, y) => sum + y),
+    );
     const [sine, cosine] = [Math.sin(angle), Math.cos(angle)];
     return places.map(({ x, y }) => ({ x: x * cosine + y * sine, y: y * cosine - x * sine }));
 }

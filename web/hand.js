@@ -47,10 +47,14 @@ export class Hand {
         element.addEventListener("keydown", (event) => this.#type(event));
         element.addEventListener("focus", () => element.matches(":focus-visible") && this.#step({ x: 0, y: 0 }));
         element.addEventListener("blur", () => scene.mark("cursor", []));
-        element.addEventListener("wheel", (event) => {
-            event.preventDefault();
-            camera.zoomBy(Math.exp(-event.deltaY / (event.deltaMode ? 15 : 400)), camera.placeOf(event));
-        }, { passive: false });
+        element.addEventListener(
+            "wheel",
+            (event) => {
+                event.preventDefault();
+                camera.zoomBy(Math.exp(-event.deltaY / (event.deltaMode ? 15 : 400)), camera.placeOf(event));
+            },
+            { passive: false },
+        );
     }
 
     /** @param {PointerEvent} event */

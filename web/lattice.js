@@ -128,7 +128,12 @@ export class Lattice {
 
     /** Returns the steps to the cells that share an edge with a cell. */
     neighbours() {
-        const steps = [[1, 0], [0, 1], [-1, 0], [0, -1]];
+        const steps = [
+            [1, 0],
+            [0, 1],
+            [-1, 0],
+            [0, -1],
+        ];
         return this.board.skewed ? [...steps, [-1, 1], [1, -1]] : steps;
     }
 

@@ -38,19 +38,29 @@ export function marksOfMove(view, text, tone, label) {
 }
 
 /**
+ * Returns the place that lies some way from one towards another, but never beyond two fifths of it.
+ * @param {Site} from
+ * @param {Site} to
+ * @param {number} distance
+ */
+function along(from, to, distance) {
+    const share = Math.min(0.4, distance / Math.hypot(to.x - from.x, to.y - from.y));
+    return { x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) };
+}
+
+/**
+ * It starts clear of the piece that it belongs to.
  * @param {Site[]} places
  * @param {number} boost
  */
 function drawArrow(places, boost) {
     const [before, end] = places.slice(-2);
-    const length = Math.hypot(end.x - before.x, end.y - before.y);
-    if (!length) return [];
-    const back = Math.min(0.34 * boost, length / 2);
-    const base = { x: end.x - ((end.x - before.x) * back) / length, y: end.y - ((end.y - before.y) * back) / length };
+    const [tail, base] = [along(places[0], places[1], 0.34 * boost), along(end, before, 0.34 * boost)];
+    const back = Math.hypot(end.x - base.x, end.y - base.y);
     const angle = (Math.atan2(end.y - before.y, end.x - before.x) * 180) / Math.PI;
     const head = { class: "head", d: "M-.02 -.19l.3 .19l-.3 .19z" };
     return [
-        svg("path", { class: "shaft", d: polyline([...places.slice(0, -1), base]) }),
+        svg("path", { class: "shaft", d: polyline([tail, ...places.slice(1, -1), base]) }),
         svg("path", { ...head, transform: `${shift(base)} rotate(${angle}) scale(${back / 0.34})` }),
     ];
 }
@@ -58,13 +68,10 @@ function drawArrow(places, boost) {
 /**
  * @param {Mark} mark
  * @param {Site} site
- * @param {string} outline Of a cell.
  */
-function drawSpot({ shape, text = "" }, site, outline) {
+function drawSpot({ shape, text = "" }, site) {
     const transform = shift(site);
     const radius = site.radius ?? 0.44;
-    if (shape === "tint" && !site.radius) return svg("path", { class: "tint", d: outline, transform });
-    if (shape === "tint") return svg("circle", { class: "tint", r: radius, transform });
     if (shape === "dot") return svg("circle", { class: "dot", r: 0.13, transform });
     if (shape === "ring") return svg("g", { transform }, svg("circle", { class: "ring boosted", r: radius }));
     if (shape === "halo") return svg("g", { transform }, svg("circle", { class: "halo boosted", r: 2.1 }));
@@ -82,14 +89,22 @@ function drawSpot({ shape, text = "" }, site, outline) {
 /**
  * @param {Mark} mark
  * @param {(key: string) => Site | null} find
- * @param {string} outline
+ * @param {string} outline Of a cell.
  * @param {number} boost
  */
 export function drawMark(mark, find, outline, boost) {
     const sites = mark.at.flatMap((keys) => keys.split("\t").map(find).find(Boolean) ?? []);
     const group = { class: `mark ${mark.tone}`, opacity: mark.strength };
+    if (mark.shape === "tint") {
+        const cells = sites.filter((site) => !site.radius).map((site) => polyline([site]) + outline);
+        return svg("g", group, svg("path", { class: "tint", d: cells.join("") }));
+    }
     if (mark.shape !== "arrow" && mark.shape !== "line") {
-        return svg("g", group, sites.map((site) => drawSpot(mark, site, outline)));
+        return svg(
+            "g",
+            group,
+            sites.map((site) => drawSpot(mark, site)),
+        );
     }
     if (sites.length < 2) return null;
     const line = mark.shape === "line" && svg("path", { class: "shaft thin", d: polyline(sites) });

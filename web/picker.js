@@ -95,7 +95,8 @@ export class Picker {
     click(key) {
         const before = this.path;
         const finished = key ? this.finishedBy(key) : [];
-        const goesOn = key && this.#movesAlong([...before, key]).some((move) => clicksOf(move).length > before.length + 1);
+        const goesOn =
+            key && this.#movesAlong([...before, key]).some((move) => clicksOf(move).length > before.length + 1);
         this.path = goesOn ? [...before, key] : this.given;
         if (finished.length === 1 && !goesOn) return { move: finished[0] };
         if (finished.length) return { choices: finished };

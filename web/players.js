@@ -36,7 +36,8 @@ export class Players {
         this.table = table;
         this.seconds = session.site.play?.time ?? 1;
         const human = session.site.play?.as ?? "both";
-        if (human !== "both") this.seats = session.game.sides.map((side) => (side === human ? HUMAN : this.usualAgent()));
+        if (human !== "both")
+            this.seats = session.game.sides.map((side) => (side === human ? HUMAN : this.usualAgent()));
         table.mayMove = () => !this.isThinking && !this.isHeld;
         session.on("game", () => {
             this.seats = this.seats.map((seat) => (session.site.play?.agents.includes(seat) ? seat : HUMAN));
@@ -64,7 +65,8 @@ export class Players {
     /** Makes an agent move now, for whichever side; or hurries the one that is thinking. */
     moveNow() {
         if (this.isThinking) this.#hurry?.();
-        else if (!this.isHeld && !this.session.view?.outcome) this.#think(this.seats[this.#mover()] || this.usualAgent());
+        else if (!this.isHeld && !this.session.view?.outcome)
+            this.#think(this.seats[this.#mover()] || this.usualAgent());
     }
 
     togglePause() {
@@ -163,8 +165,8 @@ export class Players {
             (time) => (this.seconds = Number(time)),
             { "data-key": "time" },
         );
-        const act = { "data-key": "act", disabled: isOver, title: "G" };
-        const pause = { "data-key": "pause", disabled: !this.isThinking && !isWaiting, title: "P" };
+        const act = { "data-key": "act", disabled: isOver, title: "Key: g" };
+        const pause = { "data-key": "pause", disabled: !this.isThinking && !isWaiting, title: "Key: p" };
         refill(
             byId("players"),
             this.session.game.sides.map((side, index) => this.#drawSeat(side, index)),

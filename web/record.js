@@ -71,7 +71,9 @@ export class Record {
             isSecret || steps.length > MOST_LISTED_STEPS
                 ? [this.#link(last, isSecret ? "hidden" : counted(steps.length, "step"), hasCurrent)]
                 : steps.map((node) => this.#link(node, node.step.move));
-        const others = isSecret ? [] : steps.flatMap((node) => node.parent?.children.filter((each) => each !== node) ?? []);
+        const others = isSecret
+            ? []
+            : steps.flatMap((node) => node.parent?.children.filter((each) => each !== node) ?? []);
         const branches = others.map((node) => this.#link(node, node.step.move));
         return html("td", {}, links, others.length > 0 && html("div", { class: "branches" }, branches));
     }

@@ -30,7 +30,7 @@ export class Scene {
     /** @type {Map<string, SVGGElement>} What stands on each point. */
     stacks = new Map();
 
-    /** @type {Map<string, Mark[]>} By who put them there. */
+    /** @type {Map<string, {marks: Mark[], under: SVGGElement, over: SVGGElement}>} By who put them there. */
     #marks = new Map();
 
     /** @type {Map<string, number>} */
@@ -39,7 +39,13 @@ export class Scene {
 
     constructor() {
         this.element = svg("svg", { class: "scene blank" }, Object.values(this.#layers));
-        this.camera = new Camera(this.element);
+        this.camera = new Camera(this.element, () => this.#resizeArrows());
+    }
+
+    #resizeArrows() {
+        for (const [owner, { marks }] of this.#marks) {
+            if (marks.some((mark) => mark.shape === "arrow")) this.mark(owner, marks);
+        }
     }
 
     /**
@@ -57,14 +63,14 @@ export class Scene {
     show(position) {
         if (!this.look) return;
         const box = this.board?.box ?? { x: 0, y: 0, width: 0, height: 0 };
-        const below = { x: box.x + box.width / 2, y: box.y + box.height };
-        const counters = new Counters(this.look, position.variables, below, this.#heights);
+        const corner = { x: box.x + box.width, y: box.y + box.height };
+        const counters = new Counters(this.look, position.variables, box, this.#heights);
         this.spots = new Map(counters.spots.map((spot) => [spot.key, spot]));
-        this.camera.frame(boxRound([box, { x: box.x + box.width, y: below.y }, ...counters.corners()], 0.01));
+        this.camera.frame(boxRound([box, corner, ...counters.corners()], 0.01));
         fill(this.#layers.contents, counters.shapes, this.#drawVariables(this.look, position));
         this.#drawPieces(this.look, position.pieces);
         this.element.classList.remove("blank");
-        this.#drawMarks();
+        for (const [owner, { marks }] of this.#marks) this.mark(owner, marks);
     }
 
     /**
@@ -72,9 +78,17 @@ export class Scene {
      * @param {Mark[]} marks They replace that owner's others.
      */
     mark(owner, marks) {
-        if (!marks.length && !this.#marks.get(owner)?.length) return;
-        this.#marks.set(owner, marks);
-        this.#drawMarks();
+        const { under, over } = this.#marks.get(owner) ?? {
+            under: this.#layers.under.appendChild(svg("g")),
+            over: this.#layers.over.appendChild(svg("g")),
+        };
+        this.#marks.set(owner, { marks, under, over });
+        /** @param {Mark} mark */
+        const draw = (mark) => drawMark(mark, (key) => this.at(key), this.board?.outline ?? "", this.camera.boost);
+        /** @param {string[]} shapes */
+        const drawn = (...shapes) => marks.filter((mark) => shapes.includes(mark.shape)).map(draw);
+        fill(under, drawn("tint"), drawn("line"));
+        fill(over, drawn("arrow", "ring", "halo", "dot"), drawn("badge", "tag"));
     }
 
     /**
@@ -133,16 +147,6 @@ export class Scene {
         return spot?.key ?? piece ?? this.board?.layout.hit(place) ?? null;
     }
 
-    #drawMarks() {
-        const marks = [...this.#marks.values()].flat();
-        /** @param {Mark} mark */
-        const draw = (mark) => drawMark(mark, (key) => this.at(key), this.board?.outline ?? "", this.camera.boost);
-        /** @param {string[]} shapes */
-        const drawn = (...shapes) => marks.filter((mark) => shapes.includes(mark.shape)).map(draw);
-        fill(this.#layers.under, drawn("tint"), drawn("line"));
-        fill(this.#layers.over, drawn("arrow", "ring", "halo", "dot"), drawn("badge", "tag"));
-    }
-
     /**
      * @param {import("./look.js").Look} look
      * @param {Piece[]} pieces
@@ -160,7 +164,8 @@ export class Scene {
                 const aside = `${shift({ x: 0.25 * Math.cos(angle), y: 0.25 * Math.sin(angle) })} scale(.62)`;
                 return svg("g", { transform: shown.length > 1 && aside }, look.piece(piece));
             });
-            const count = stack.length > MOST_STACKED && inscribe(String(stack.length), ORIGIN, 0.4, { class: "crowd" });
+            const count =
+                stack.length > MOST_STACKED && inscribe(String(stack.length), ORIGIN, 0.4, { class: "crowd" });
             const figure = svg("g", { class: "boosted" }, shapes, count);
             if (place) this.stacks.set(point, svg("g", { transform: shift(place), "data-point": point }, figure));
         }
@@ -195,7 +200,10 @@ export class Scene {
      */
     #drawBar({ x, y }, [x1, y1, x2, y2]) {
         const half = this.board?.isFlipped ? -0.5 : 0.5;
-        const [one, other] = [[x1, y1], [x2, y2]].map(([dx, dy]) => ({ x: x + half * dx, y: y - half * dy }));
+        const [one, other] = [
+            [x1, y1],
+            [x2, y2],
+        ].map(([dx, dy]) => ({ x: x + half * dx, y: y - half * dy }));
         return svg("path", { class: "bar", d: polyline([one, other]) });
     }
 

@@ -155,7 +155,10 @@ export class Setup {
                 html("div", { class: "palette" }, this.#drawPalette(draft)),
                 button("Clear the board", () => edit({ pieces: [] })),
             ],
-            field("To move", menu(sides, draft.turn, (turn) => edit({ turn }))),
+            field(
+                "To move",
+                menu(sides, draft.turn, (turn) => edit({ turn })),
+            ),
             draft.variables.map((variable) => this.#drawVariable(variable)),
             html("h3", {}, "As text, or paste a FEN"),
             this.#text,

@@ -18,6 +18,9 @@ import { Scene } from "./scene.js";
 
 const MOST_BUTTONS = 40;
 const MOST_DOTS = 32;
+
+/** In pixels. On a smaller cell a click zooms in, since it could not be meant exactly. */
+const SMALLEST_CLICKED_CELL = 10;
 const WIDEST_WITHOUT_HALO = 24;
 
 export class Table {
@@ -146,6 +149,12 @@ export class Table {
     /** @param {string | null} key */
     #pick(key) {
         if (key && this.interceptors.some((intercept) => intercept(key))) return;
+        const { camera } = this.scene;
+        const place = key && this.scene.at(key);
+        if (place && camera.scale < SMALLEST_CLICKED_CELL) {
+            camera.zoomBy((3 * SMALLEST_CLICKED_CELL) / camera.scale, place);
+            return;
+        }
         if (!this.#picker || !this.session.isSettled || !this.mayMove() || this.session.view?.outcome) return;
         const { move, choices, attempt } = this.#picker.click(key);
         this.session.say(null);
@@ -168,7 +177,10 @@ export class Table {
             const at = taken.map((left) => counterKey(counter.variable, counter.element, left));
             marks.push({ shape: "ring", at, tone: "choice" });
         }
-        this.scene.mark("hover", marks.filter((mark) => mark.shape === "ring"));
+        this.scene.mark(
+            "hover",
+            marks.filter((mark) => mark.shape === "ring"),
+        );
         this.scene.element.classList.toggle("pointing", moves.length > 0 || Boolean(key && picker?.canLift(key)));
         const pieces = view?.pieces.filter((piece) => piece.point === key) ?? [];
         const names = pieces.map(({ side, kind }) => `${side ?? ""} ${kind}`.trim());
@@ -234,6 +246,6 @@ export class Table {
 
 /** @param {Reason} reason */
 function describeReason({ text, file, line, source }) {
-    const place = html("span", { class: "quiet" }, `${file}:${line}  `);
+    const place = html("span", { class: "quiet" }, `${file}:${line}\n`);
     return html("div", { class: "reason" }, prose(text), Boolean(source) && html("pre", {}, place, source));
 }

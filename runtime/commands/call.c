@@ -72,7 +72,9 @@ bool call_check_options(const Command *command, Error *error) {
         text_free(&usage);
         return false;
     }
-    if (command->verb->needs != NEEDS_POSITION)
+    bool accepted[OPTION_TOTAL] = {0};
+    catalogue_mark_options(command->host, command->verb, accepted);
+    if (!accepted[OPTION_RECORD])
         return true;
     if (option_is_given(options, OPTION_POSITION) && option_is_given(options, OPTION_RECORD))
         return error_set(error, ERROR_USAGE, "--position and --record both say where to start; give one");

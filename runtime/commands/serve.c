@@ -1,5 +1,7 @@
 #include "runtime/commands/serve/listener.h"
 
+#include <stdlib.h>
+
 #include "runtime/commands/agents.h"
 #include "runtime/commands/output.h"
 #include "runtime/game/value.h"
@@ -52,6 +54,7 @@ static bool serve_until_stopped(Command *command, Site *site, Error *error) {
 }
 
 static bool run(Command *command, Error *error) {
+    setenv("NO_COLOR", "1", 1); /* the verbs draw for this terminal, but their text goes to the page */
     Served *served = served_open(command, error);
     if (!served)
         return false;

@@ -90,6 +90,7 @@ class Guards(ServeTest):
     def test_what_keeps_it_from_starting(self):
         self.assertIn("no_such_game", self.refusal("serve", "no_such_game"))
         self.assertIn("--as", self.refusal("serve", "nim", "--as", "third", status=2))
+        self.assertIn("--record", self.refusal("serve", "nim", "--at", 1, status=2))
         self.assertIn("illegal", self.refusal("serve", "nim", "--moves", "take(1,9)"))
         with socket.create_server(("127.0.0.1", 0)) as taken:
             self.assertIn("--port", self.refusal("serve", "nim", "--port", taken.getsockname()[1]))
@@ -98,7 +99,7 @@ class Guards(ServeTest):
 class Answers(ServeTest):
     def test_a_view_of_a_turn_of_several_steps(self):
         server = self.serve("amazons", "--moves", "d1-d7")
-        self.assertEqual(server.site()["start"]["moves"], ["d1-d7"])
+        self.assertEqual(server.site()["start"], {"position": None, "moves": ["d1-d7"]})
         view = server.ask("view", moves=["d1d7/g7", "j7-h5", "a1-a2", "h6"])
         self.assertEqual([(step["move"], step["side"], step["ends_turn"]) for step in view["line"]],
                          [("d1-d7", "white", False), ("g7", "white", True), ("j7-h5", "black", False)])
@@ -114,8 +115,8 @@ class Answers(ServeTest):
 
     def test_verbs_answer_as_on_the_command_line(self):
         server = self.serve("air_combat_2d")
-        self.assertEqual(server.ask("zones", moves=["88-77"], limit=3, region="77")["zones"],
-                         self.answer("zones", "air_combat_2d", "--moves", "88-77", "--limit", 3, "--region", 77)["zones"])
+        printed = self.answer("zones", "air_combat_2d", "--moves", "88-77", "--limit", 20, "--region", 77)
+        self.assertEqual(server.ask("zones", moves=["88-77"], limit=20, region="77")["zones"], printed["zones"])
         self.assertEqual(server.ask("why", move="88-66"), self.answer("why", "air_combat_2d", "88-66"))
         self.assertEqual(server.ask("reach", **{"from": "36"}), {"steps": [["37"], ["38"]], "captures": ["27", "47"]})
 

@@ -22,7 +22,8 @@ class Browser:
         self.driver = subprocess.Popen(["chromedriver", "--port=0"], stdout=subprocess.PIPE, encoding="utf-8")
         ports = (re.search(r"successfully on port (\d+)", line) for line in self.driver.stdout)
         self.url = f"http://127.0.0.1:{next(filter(None, ports))[1]}/session"
-        wanted = {"goog:chromeOptions": {"args": FLAGS}, "goog:loggingPrefs": {"browser": "WARNING"}}
+        wanted = {"goog:chromeOptions": {"args": FLAGS}, "goog:loggingPrefs": {"browser": "WARNING"},
+                  "timeouts": {"script": 120000}}
         self.url += "/" + self.call("", {"capabilities": {"alwaysMatch": wanted}})["sessionId"]
         self.resize(width, height)
 

@@ -1,5 +1,6 @@
 """The page in headless Chromium, used as a person would: by the mouse and the keyboard."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -115,3 +116,17 @@ class Page(CommandTest):
         browser.wait_for(".listing", "Fighter 16-27-38")
         browser.choose('[data-key="Gateways for"]', "88")
         browser.wait(lambda: browser.texts(".mark.even .badge"), ["G"] * 4)
+
+    def test_every_move_can_be_clicked(self):
+        """ABG_TEST_EXAMPLES=all tries every bundled game."""
+        names = ["yavalath", "qubic", "kalah", "mu_torere"]
+        if os.environ.get("ABG_TEST_EXAMPLES") == "all":
+            names = [game["name"] for game in self.answer("list")["games"]]
+        script = Path(__file__).with_name("clicks.js").read_text()
+        for name in names:
+            server = Server(name, "--engine", "interp")
+            self.addCleanup(server.stop)
+            self.browser.visit(server.url + "api/revision")
+            found = self.browser.run(script, 12)
+            self.assertEqual(found["missed"], [], name)
+            self.assertGreater(found["clicked"], 0, name)

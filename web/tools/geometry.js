@@ -9,6 +9,7 @@ import { legend, listing, note, Setting, verdict } from "./parts.js";
  * @typedef {import("../marks.js").Mark} Mark
  * @typedef {import("../types.js").View} View
  * @typedef {{piece: string, side: string, path: string[], time: number, level: number}} Trajectory
+ * @typedef {{length: number | null, count: number, cells: string[], paths: string[][]}} Bundle
  * @typedef {object} Zone
  * @property {string} kind
  * @property {string} side
@@ -56,17 +57,25 @@ export function reachTool(analysis) {
             const piece = movers(analysis, view).find((each) => each.point === from);
             if (!piece) return analysis.show([note("click a piece")]);
             /** @type {import("../api.js").Reply<{steps: string[][], captures: string[]}>} */
-            const { answer: { steps, captures } } = await analysis.ask("reach", { from });
+            const {
+                answer: { steps, captures },
+            } = await analysis.ask("reach", { from });
             const count = steps.flat().length;
             /** @type {Mark[]} */
-            const marks = [{ shape: "ring", at: [from], tone: "main" }, { shape: "ring", at: captures, tone: "bad", strength: 0.7 }];
+            const marks = [
+                { shape: "ring", at: [from], tone: "main" },
+                { shape: "ring", at: captures, tone: "bad", strength: 0.7 },
+            ];
             for (const [index, at] of steps.entries()) {
-                marks.push({ shape: "tint", at, tone: "friend", strength: 1 - (0.8 * index) / steps.length });
-                if (count <= MOST_NUMBERED) marks.push({ shape: "tag", at, tone: "friend", text: String(index + 1) });
+                const look = { at, text: String(index + 1), strength: 1 - (0.6 * index) / steps.length };
+                marks.push({ ...look, shape: count > MOST_NUMBERED ? "tint" : "tag", tone: "friend" });
             }
             const summary = `${counted(count, "point")} within ${counted(steps.length, "step")}`;
             const heading = verdict("friend", `${piece.side} ${piece.kind} on ${from}`, summary);
-            analysis.show([heading, legend(["friend", "steps to get there"], ["bad", "captures from where it is"])], marks);
+            analysis.show(
+                [heading, legend(["friend", "steps to get there"], ["bad", "captures from where it is"])],
+                marks,
+            );
         },
     };
 }
@@ -82,7 +91,13 @@ export function pathsTool(analysis) {
         title: "Paths",
         about: "A piece's trajectories to a point. While this is open, clicks make no moves.",
         suits: hasReach(analysis),
-        controls: () => [slack.control([["0", "shortest"], ["1", "one step more"], ["2", "two steps more"]])],
+        controls: () => [
+            slack.control([
+                ["0", "shortest"],
+                ["1", "one step more"],
+                ["2", "two steps more"],
+            ]),
+        ],
         pick(point, view) {
             const isPiece = movers(analysis, view).some((piece) => piece.point === point);
             [from, to] = isPiece && (!from || to) ? [point, ""] : [from, from && point];
@@ -94,14 +109,18 @@ export function pathsTool(analysis) {
             if (!piece) [from, to] = ["", ""];
             /** @type {Mark[]} */
             const marks = [{ shape: "ring", at: [from, to], tone: "main" }];
-            if (!piece || !to) return analysis.show([note(piece ? "now click where it should go" : "click a piece")], marks);
+            if (!piece || !to)
+                return analysis.show([note(piece ? "now click where it should go" : "click a piece")], marks);
 
             const turn = analysis.session.game.turns === "together" ? null : piece.side;
             const question = { piece: piece.kind, from, to, turn, limit: MOST_PATHS };
-            /** @type {import("../api.js").Reply<{length: number | null, count: number, cells: string[], paths: string[][]}>} */
+            /** @type {import("../api.js").Reply<Bundle>} */
             let reply = await analysis.ask("trajectories", question);
             if (reply.answer.length && slack.value !== "0") {
-                reply = await analysis.ask("trajectories", { ...question, length: reply.answer.length + Number(slack.value) });
+                reply = await analysis.ask("trajectories", {
+                    ...question,
+                    length: reply.answer.length + Number(slack.value),
+                });
             }
             const { length, count, cells, paths } = reply.answer;
             const steps = new Set(paths.flatMap((path) => path.slice(1).map((end, index) => `${path[index]}\n${end}`)));
@@ -149,7 +168,7 @@ function showZone(analysis, zones, shown) {
         const [{ piece, path }] = zone.trajectories;
         const label = [
             analysis.session.look.swatch(zone.side),
-            html("span", {}, `${piece} ${path[0]} → ${path.at(-1)}`),
+            html("span", {}, `${piece} ${path.length > 5 ? `${path[0]} → ${path.at(-1)}` : path.join("-")}`),
             html("small", {}, [zone.kind, zone.status].filter(Boolean).join(", ")),
         ];
         const traits = { "aria-pressed": String(zone === shown), "data-key": `zone ${index}` };
@@ -178,7 +197,10 @@ export function zonesTool(analysis) {
             /** @type {[string, string][]} */
             const pieces = movers(analysis, view).map(({ side, kind, point }) => [point, `${side} ${kind} ${point}`]);
             if (!pieces.some(([point]) => point === region.value)) region.value = "";
-            return [horizon.control(["2", "3", "4", "6", "8", "16", "32"]), region.control([["", "no piece"], ...pieces])];
+            return [
+                horizon.control(["2", "3", "4", "6", "8", "16", "32"]),
+                region.control([["", "no piece"], ...pieces]),
+            ];
         },
         async run() {
             const options = { horizon: horizon.value, region: region.value || null, limit: MOST_ZONES };

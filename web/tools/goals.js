@@ -20,7 +20,7 @@ import { legend, note, Setting, TIME_LIMITS, variation, verdict } from "./parts.
  * @property {string | null} [resistant]
  * @property {string} [stopped]
  * @typedef {{model: string, value: number, footprint: string[]}} Theme
- * @typedef {{theme?: string | null, move?: string, verified: string | null, footprint: string[], ranking?: Theme[]}} Plan
+ * @typedef {{theme?: string | null, move?: string, verified: string | null, ranking?: Theme[]}} Plan
  */
 
 /** @type {Record<string, [Tone, string]>} A refuted move has no mark. */
@@ -103,8 +103,19 @@ export function goalTool(analysis) {
             const input = html("input", { value: text, spellcheck: "false", "data-key": "goal text" });
             input.addEventListener("change", () => write(input.value));
             return [
-                owner.control(game.sides.map((side) => [side, `${side}: ${side === view.turn ? "obtain" : "avoid"} it`])),
-                goals.length > 1 && field("Goal", menu(goals.map((goal) => goal.name), name, choose, { "data-key": "goal" })),
+                owner.control(
+                    game.sides.map((side) => [side, `${side}, to ${side === view.turn ? "obtain" : "avoid"}`]),
+                ),
+                goals.length > 1 &&
+                    field(
+                        "Goal",
+                        menu(
+                            goals.map((goal) => goal.name),
+                            name,
+                            choose,
+                            { "data-key": "goal" },
+                        ),
+                    ),
                 goals.length > 1 && field("In full", input),
                 time.control(TIME_LIMITS),
             ];
@@ -139,7 +150,12 @@ function showTheme(analysis, view, plan, shown) {
         const traits = { "aria-pressed": String(each === shown), "data-key": each.model };
         return button(label, () => showTheme(analysis, view, plan, each), traits);
     });
-    const heading = html("p", { class: "verdict main" }, html("strong", {}, theme ?? "No theme"), html("small", {}, verified));
+    const heading = html(
+        "p",
+        { class: "verdict main" },
+        html("strong", {}, theme ?? "No theme"),
+        html("small", {}, verified),
+    );
     analysis.show(
         [heading, move && analysis.moveButton(move), html("div", { class: "options" }, choices)],
         [
@@ -165,7 +181,13 @@ export function planTool(analysis) {
             /** @type {import("../api.js").Reply<Plan>} */
             const { answer } = await analysis.ask("plan", { time: time.value });
             if (!answer.move) analysis.show([note(answer.stopped)]);
-            else showTheme(analysis, view, answer, answer.ranking?.find((each) => each.model === answer.theme));
+            else
+                showTheme(
+                    analysis,
+                    view,
+                    answer,
+                    answer.ranking?.find((each) => each.model === answer.theme),
+                );
         },
     };
 }

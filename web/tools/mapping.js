@@ -34,7 +34,10 @@ export function mappingTool(analysis) {
             caption.textContent = game.title;
             figure.classList.remove("stale");
             byId("scenes").append(figure);
-            analysis.show([verdict("main", game.title, answer.position), variation(answer.line.map((step) => step.move))]);
+            analysis.show([
+                verdict("main", game.title, answer.position),
+                variation(answer.line.map((step) => step.move)),
+            ]);
         },
     };
 }

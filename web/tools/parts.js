@@ -12,7 +12,12 @@ const LONGEST_VARIATION = 16;
  * @param {string} [grounds]
  */
 export function verdict(tone, text, grounds) {
-    return html("p", { class: `verdict ${tone}` }, html("strong", {}, sentence(text)), grounds && html("small", {}, grounds));
+    return html(
+        "p",
+        { class: `verdict ${tone}` },
+        html("strong", {}, sentence(text)),
+        grounds && html("small", {}, grounds),
+    );
 }
 
 /** @param {string | undefined} text */
@@ -29,12 +34,22 @@ export function variation(moves) {
 
 /** @param {[import("../marks.js").Tone, string][]} entries */
 export function legend(...entries) {
-    return html("ul", { class: "legend" }, entries.map(([tone, text]) => html("li", { class: tone }, text)));
+    return html(
+        "ul",
+        { class: "legend" },
+        entries.map(([tone, text]) => html("li", { class: tone }, text)),
+    );
 }
 
 /** @param {Child[][]} rows */
 export function listing(rows) {
-    const drawn = rows.map((cells) => html("tr", {}, cells.map((cell) => html("td", {}, cell))));
+    const drawn = rows.map((cells) =>
+        html(
+            "tr",
+            {},
+            cells.map((cell) => html("td", {}, cell)),
+        ),
+    );
     return html("table", { class: "listing" }, drawn);
 }
 
@@ -63,4 +78,10 @@ export class Setting {
 }
 
 /** @type {[string, string][]} */
-export const TIME_LIMITS = [["1", "1 s"], ["10", "10 s"], ["60", "1 min"], ["600", "10 min"], ["86400", "a day"]];
+export const TIME_LIMITS = [
+    ["1", "1 s"],
+    ["10", "10 s"],
+    ["60", "1 min"],
+    ["600", "10 min"],
+    ["86400", "a day"],
+];

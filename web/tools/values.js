@@ -69,22 +69,39 @@ export function solveTool(analysis) {
         title: "Solve",
         about: "The value of each move under best play.",
         suits: true,
-        controls: () => [lengths.control([["", "values"], ["shortest", "values and lengths"]]), time.control(TIME_LIMITS)],
+        controls: () => [
+            lengths.control([
+                ["", "values"],
+                ["shortest", "values and lengths"],
+            ]),
+            time.control(TIME_LIMITS),
+        ],
         async run(view) {
             if (view.outcome) return;
             /** @type {import("../api.js").Reply<Solution>} */
-            const { answer } = await analysis.ask("solve", { all: true, shortest: Boolean(lengths.value), time: time.value });
+            const { answer } = await analysis.ask("solve", {
+                all: true,
+                shortest: Boolean(lengths.value),
+                time: time.value,
+            });
             const { value = "unknown", moves = [] } = answer;
             const length = answer.plies ? ` in ${counted(answer.plies, "turn")}` : "";
             const summary = value === "draw" ? "a draw" : `a ${value} for ${view.turn}${length}`;
-            const rows = moves.slice(0, MOST_ROWS).map((rated) => [
-                analysis.moveButton(rated.move),
-                html("span", { class: `pill ${TONES[rated.value] ?? "faint"}` }, rated.value),
-                rated.plies ? `in ${rated.plies}` : "",
-            ]);
+            const rows = moves
+                .slice(0, MOST_ROWS)
+                .map((rated) => [
+                    analysis.moveButton(rated.move),
+                    html("span", { class: `pill ${TONES[rated.value] ?? "faint"}` }, rated.value),
+                    rated.plies ? `in ${rated.plies}` : "",
+                ]);
             const heading =
-                value in TONES ? verdict(TONES[value], summary, answer.proved ? "proved" : "not proved") : verdict("faint", "not solved");
-            analysis.show([heading, note(answer.stopped), variation(answer.line), listing(rows)], marksOfValues(view, moves));
+                value in TONES
+                    ? verdict(TONES[value], summary, answer.proved ? "proved" : "not proved")
+                    : verdict("faint", "not solved");
+            analysis.show(
+                [heading, note(answer.stopped), variation(answer.line), listing(rows)],
+                marksOfValues(view, moves),
+            );
         },
     };
 }

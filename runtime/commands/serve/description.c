@@ -297,6 +297,10 @@ json_t *description_of_opening(Command *command) {
     json_t *moves = json_array();
     for (size_t i = 0; i < line_length(line); i++)
         json_push(&moves, json_of_move(command->referee, line_state_before(line, i), line_move(line, i)));
-    return json_pack("{s:o, s:o}", "position", json_of_position(command->referee, line_state_before(line, 0)),
+    /* The game's own start is not spelt out, so that it follows an edit. */
+    const bool is_set_up = option_is_given(&command->options, OPTION_POSITION) ||
+                           option_is_given(&command->options, OPTION_TURN) || command->record;
+    return json_pack("{s:o, s:o}", "position",
+                     is_set_up ? json_of_position(command->referee, line_state_before(line, 0)) : json_null(),
                      "moves", moves);
 }
