@@ -110,7 +110,8 @@ export function field(label, control) {
  * @param {string} noun
  */
 export function counted(count, noun) {
-    return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+    const number = count > Number.MAX_SAFE_INTEGER ? `about ${count.toExponential(2)}` : count.toLocaleString("en");
+    return `${number} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** @param {string} text */

@@ -65,25 +65,41 @@ static void check_response(Site *site, const Request *request) {
     text_free(&response.body);
 }
 
-/* The site is opened afresh, so that params which one input sets do not reach the next. */
+typedef struct {
+    Command command;
+    Served *served;
+    Site *site;
+} Server;
+
+static void open_server(Server *server, const char *game) {
+    static const Host host = {.name = "abg", .open = open_game, .reload = open_watched};
+    server->command = (Command){.host = &host, .verb = &verb_serve, .path = game};
+    server->command.options.values[OPTION_ENGINE] = "interp";
+    server->command.options.values[OPTION_THREADS] = "1";
+    server->command.options.values[OPTION_MEMORY] = "64";
+    Error error = {0};
+    server->served = served_open(&server->command, &error);
+    server->site = server->served ? site_open(&server->command, server->served, &error) : NULL;
+    FUZZ_CHECK(server->site);
+}
+
+/* A server is kept until an input changes its params, which must not reach the next. */
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
+    static Server servers[GAME_COUNT];
     if (!length)
         return 0;
-    const Host host = {.name = "abg", .open = open_game, .reload = open_watched};
-    Command command = {
-        .host = &host, .verb = &verb_serve, .path = GAMES[(uint8_t)(*bytes - '0') % GAME_COUNT]};
-    command.options.values[OPTION_ENGINE] = "interp";
-    command.options.values[OPTION_THREADS] = "1";
-    command.options.values[OPTION_MEMORY] = "64";
-    Error error = {0};
-    Served *served = served_open(&command, &error);
-    Site *site = served ? site_open(&command, served, &error) : NULL;
-    FUZZ_CHECK(site);
+    const size_t game = (uint8_t)(*bytes - '0') % GAME_COUNT;
+    Server *server = &servers[game];
+    if (!server->site)
+        open_server(server, GAMES[game]);
     char *text = fuzz_string(bytes + 1, length - 1);
     const Request request = read_request(text, length - 1);
-    check_response(site, &request);
+    check_response(server->site, &request);
     free(text);
-    site_close(site);
-    served_close(served);
+    if (served_refresh(server->served) > 1) {
+        site_close(server->site);
+        served_close(server->served);
+        server->site = NULL;
+    }
     return 0;
 }

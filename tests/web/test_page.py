@@ -126,7 +126,7 @@ class Page(CommandTest):
         for name in names:
             server = Server(name, "--engine", "interp")
             self.addCleanup(server.stop)
-            self.browser.visit(server.url + "api/revision")
+            self.browser.visit(server.url + "page.css")  # The same origin, without the page.
             found = self.browser.run(script, 12)
             self.assertEqual(found["missed"], [], name)
             self.assertGreater(found["clicked"], 0, name)

@@ -168,7 +168,7 @@ function showZone(analysis, zones, shown) {
         const [{ piece, path }] = zone.trajectories;
         const label = [
             analysis.session.look.swatch(zone.side),
-            html("span", {}, `${piece} ${path.length > 5 ? `${path[0]} → ${path.at(-1)}` : path.join("-")}`),
+            html("span", {}, `${piece} ${path.length > 6 ? `${path[0]} → ${path.at(-1)}` : path.join("-")}`),
             html("small", {}, [zone.kind, zone.status].filter(Boolean).join(", ")),
         ];
         const traits = { "aria-pressed": String(zone === shown), "data-key": `zone ${index}` };

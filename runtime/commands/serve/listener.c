@@ -129,9 +129,10 @@ static bool load_library(Listener *listener, Error *error) {
 #define FIND(name) is_whole = is_whole && (listener->name = (__typeof__(name) *)dlsym(library, #name));
     FUNCTIONS(FIND)
 #undef FIND
-    return is_whole ||
-           error_set(error, ERROR_SYSTEM,
-                     "`serve` needs the library libmicrohttpd: install the package libmicrohttpd12");
+    if (!is_whole)
+        error_set(error, ERROR_SYSTEM,
+                  "`serve` needs the library libmicrohttpd: install the package libmicrohttpd12");
+    return is_whole;
 }
 
 /* Returns a socket that listens on the port, or -1 with `errno` set. */
