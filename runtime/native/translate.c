@@ -228,7 +228,7 @@ static uint64_t define_entry(Unit *unit, Entry entry, Value function) {
     const uint32_t callee = unit->program->entries[entry];
     /* Threads may share the state that they ask about. */
     const bool keeps_state = entry != ENTRY_APPLY && entry != ENTRY_PLAY && entry != ENTRY_PLAYOUT &&
-                             entry != ENTRY_PASS && entry != ENTRY_CLAIM;
+                             entry != ENTRY_PASS && entry != ENTRY_CLAIM && entry != ENTRY_MODEL_ASK;
     Routine routine = routine_begin(unit, function, &unit->plan.summaries[callee], keeps_state);
     if (unit->plan.keeps_hash)
         running_hash_begin(&routine);
