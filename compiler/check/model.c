@@ -211,12 +211,19 @@ static bool may_repeat(int word) {
     return word == WORD_WHEN || word == WORD_TRY || word == WORD_FEATURES || word == WORD_SERVES;
 }
 
+/* Returns whether the rules that are learned from a pattern have this clause too. */
+static bool is_inherited(const Node *clause) {
+    return clause->kind == NODE_LET || node_is_word(clause->name, "when") ||
+           node_is_word(clause->name, "try") || node_is_word(clause->name, "budget") ||
+           node_is_word(clause->name, "serves");
+}
+
 static void check_clauses(Checker *checker, const Node *node, DeclaredModel *model) {
     const bool is_plan = node->kind == NODE_PLAN;
     Nodes singles = {0};
     for (uint32_t i = 0; i < node->body->items.count; i++) {
         Node *clause = node->body->items.items[i];
-        if (clause->kind == NODE_LET || node_is_word(clause->name, "when"))
+        if (is_inherited(clause))
             model->rule.conditions = arena_format(checker->arena, "%s    %s\n", model->rule.conditions,
                                                   source_of(checker, clause->span));
         if (clause->kind == NODE_LET) {
@@ -259,12 +266,18 @@ static void check_zone_use(Checker *checker, const GeneralRule *signature, const
 
 static void note_pattern(Checker *checker, const Node *node, DeclaredModel *model) {
     model->rule.role = ROLE_PATTERN;
-    if (node->value)
-        model->rule.heading =
-            source_of(checker, (Span){node->span.source, node->name->span.end, node->value->span.end});
-    else
-        checker_report(checker, CODE_BAD_CLAUSE, node->name->span, "a model with `features` needs a goal")
-            ->help = "add `for GOAL(...)`, so that `abg learn` can tell success from failure";
+    /* The heading is all between the name and the brace. */
+    Span heading = {node->span.source, node->name->span.end, node->name->span.end};
+    const char *text = heading.source->text;
+    if (node->value) {
+        heading.end = node->value->span.end;
+    } else if (node->items.count) {
+        heading.end = node->items.items[node->items.count - 1]->span.end;
+        while (heading.end < node->span.end && text[heading.end++] != ')')
+            if (text[heading.end - 1] == '#')
+                heading.end += strcspn(text + heading.end, "\n");
+    }
+    model->rule.heading = source_of(checker, heading);
 }
 
 DeclaredModel check_model(Checker *checker, const Node *node) {

@@ -301,7 +301,7 @@ static bool verify_strategy(const Program *program, Error *error) {
     for (uint32_t i = 0; i < program->model_count; i++) {
         const ModelRule *model = &program->models[i];
         if (model->goal >= (int64_t)program->goal_count || model->inverse >= (int64_t)program->model_count ||
-            (model->role != ROLE_MODEL && model->goal == NO_INDEX))
+            (model->role == ROLE_PLAN && model->goal == NO_INDEX))
             return REFUSE(error, "model %u lacks its goal or its inverse", i);
         if (model->signature.parameter_count > MAX_GOAL_PARAMETERS)
             return REFUSE(error, "model %u has too many parameters", i);

@@ -1,6 +1,6 @@
 """How often strategic search proposes a move near the professional's, in openings that its rules have not seen.
 
-The rules were fitted, and are learned here, on the second file of every three. The other two are measured apart.
+Every third file is measured. The rules were fitted (fit_go_rules.py), and are learned here, on the others.
 --learn also compares the four basic rules with and without learned ones; --match N plays N games of each match.
 """
 
@@ -16,6 +16,8 @@ from measure import ABG, abg, report
 
 ROOT = Path(__file__).resolve().parents[2]
 GAMES = sorted((ROOT.parent / "shared" / "data" / "go-games" / "even").glob("*.sgf"))
+UNSEEN = GAMES[2::3]
+SEEN = [game for game in GAMES if game not in UNSEEN]
 COLUMNS = "ABCDEFGHJKLMNOPQRST"
 Point = tuple[int, int]
 
@@ -29,8 +31,9 @@ def distance(one: Point, other: Point) -> int:
     return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
 
 
-def measure_openings(title: str, game: object, paths: list[Path], folder: Path, least: float = 0) -> None:
-    cases = [(moves[:ply], moves[ply]) for moves in map(moves_of, paths) for ply in (12, 20, 28)]
+def measure_openings(title: str, game: object, folder: Path, least: float = 0) -> float:
+    """Returns the percentage of moves that are within two points."""
+    cases = [(moves[:ply], moves[ply]) for moves in map(moves_of, UNSEEN) for ply in (12, 20, 28)]
     lines = folder / "openings.txt"
     lines.write_text("".join(" ".join(f"{COLUMNS[x]}{y + 1}" for x, y in played) + "\n" for played, _ in cases))
     call = [str(ABG), "plan", str(game), "--each", str(lines), "--json"]
@@ -43,20 +46,39 @@ def measure_openings(title: str, game: object, paths: list[Path], folder: Path, 
     for played, truth in cases:
         free = [(x, y) for x in range(19) for y in range(19) if (x, y) not in played]
         by_chance += sum(distance(point, truth) <= 2 for point in free) / len(free)
-    report(f"{title}: within two points", [100 * sum(gap <= 2 for gap in gaps) / len(gaps)], "%", least=least)
+    near = 100 * sum(gap <= 2 for gap in gaps) / len(gaps)
+    report(f"{title}: within two points", [near], "%", least=least)
     report(f"{title}: the very move", [100 * gaps.count(0) / len(gaps)], "%")
     report(f"{title}: a random move within two", [100 * by_chance / len(cases)], "%")
-    report(f"{title}: slowest position", [max(answer["seconds"] for answer in answers)], "s", most=1)
+    report(f"{title}: slowest search", [max(answer["seconds"] for answer in answers)], "s", most=1)
+    return near
+
+
+def go_with(libraries: str, path: Path) -> Path:
+    """Writes the rules of Go with other libraries in place of its rule set."""
+    rules = (ROOT / "examples" / "territory" / "go.abg").read_text(encoding="utf-8")
+    path.write_text(rules.replace("go_strategy", libraries), encoding="utf-8")
+    return path
+
+
+def measure_waiting(folder: Path) -> None:
+    """Times whole calls, which read and compile the rules: with no native code, and then with all of it cached."""
+    cache = str(folder / "cache")
+    calls = [("plan", "go", "--record", path, "--at", 28) for path in UNSEEN[::5]]
+    for title, variables in (("cold", {"ABG_CACHE": "off"}), ("cached", {"ABG_CACHE": cache})):
+        if title == "cached":
+            abg(*calls[0], "--engine", "jit", **variables)
+        runs = [abg(*call, **variables) for call in calls]
+        report(f"slowest whole call, {title}", [max(run.elapsed for run in runs)], "s", most=1)
+        report(f"slowest whole call, {title}: processor time", [max(run.processor for run in runs)], "s")
 
 
 def measure_learning(folder: Path) -> None:
-    rules = (ROOT / "examples" / "territory" / "go.abg").read_text(encoding="utf-8")
-    basic, taught = folder / "basic.abg", folder / "taught.abg"
-    basic.write_text(rules.replace("go_strategy", "go_patterns"), encoding="utf-8")
-    taught.write_text(rules.replace("go_strategy", "go_patterns, learned"), encoding="utf-8")
-    abg("learn", basic, *GAMES[1::3], "--at", 36, "--radius", 19, "--within", 3, "-o", folder / "learned.abg")
-    measure_openings("four basic rules", basic, GAMES[2::3], folder)
-    measure_openings("with learned rules", taught, GAMES[2::3], folder)
+    basic = go_with("go_basics", folder / "basic.abg")
+    taught = go_with("go_basics, learned", folder / "taught.abg")
+    abg("learn", basic, *SEEN, "--at", 40, "-o", folder / "learned.abg")
+    before = measure_openings("four basic rules", basic, folder)
+    measure_openings("with learned rules", taught, folder, least=round(before + 0.1, 1))
 
 
 def play_matches(games: int) -> None:
@@ -74,8 +96,8 @@ def main() -> None:
         print("the professional games are not in ../shared/data/go-games/even", file=sys.stderr)
         return
     with tempfile.TemporaryDirectory() as folder:
-        measure_openings("files 3, 6, ...", "go", GAMES[2::3], Path(folder), least=30)
-        measure_openings("files 1, 4, ...", "go", GAMES[0::3], Path(folder), least=30)
+        measure_openings("go_strategy", "go", Path(folder), least=30)
+        measure_waiting(Path(folder))
         if options.learn:
             measure_learning(Path(folder))
     if options.match:

@@ -33,6 +33,10 @@ def scores(answer):
     return {each["model"]: each["score"] for each in answer["ranking"]}
 
 
+def conditions(answer):
+    return {each["when"]: each["kept"] for each in answer["rules"] if each["pattern"] == "learned_capture"}
+
+
 class WorkedExample(CommandTest):
     def test_the_table_at_each_depth(self):
         table = {1: (60, 80, 90, "protect_c"), 2: (-20, -40, -30, "kill_a"), 3: (60, 50, 50, "kill_a")}
@@ -58,6 +62,14 @@ class WorkedExample(CommandTest):
 
 
 class Search(CommandTest):
+    def test_every_engine_makes_the_prediction(self):
+        model = "model pair(p in empty - h1) { assume { put my.stone on p | east(p) } }\nevaluate count(my.stone)\n"
+        game = self.write("row.abg", ROW + model)
+        has_jit = abg("perft", game, "--depth", 1, "--engine", "jit").returncode == 0
+        for engine in ("interp", "jit")[: 1 + has_jit]:
+            answer = self.answer("plan", game, "--depth", 1, "--engine", engine)
+            self.assertEqual((answer["ranking"][0]["value"], answer["footprint"]), (2, ["a1", "b1"]), engine)
+
     def test_alpha_beta_equals_minimax(self):
         def minimax(models, side, altered, depth):
             if depth == 0:
@@ -114,7 +126,7 @@ model spoil(n in 1..2) { when me == white; value 5 * n }\n"""
             "model m { inverse n }": "`n` is not a model",
             "model m { serves peace }": "not a node of the goal tree",
             "model m { risk count(empty) + 3 }": "a risk cannot be 11",
-            "model m { features 1 }": "needs a goal",
+            "model m { features 1 }": "has no modeling rules",
             "model m(s in components(empty)) { value 1 }": "components(SET, RELATION)",
             "plan p for win(a1) { try a1 }": "takes 0 arguments",
             "": "has no modeling rules",
@@ -163,6 +175,27 @@ class RuleSets(CommandTest):
         self.assertIn(answer["move"], ["E4", "F5"])
         self.assertNotIn("E5", answer["predicted"])
         self.assertIn("kill(E5)", "".join(ElementTree.parse(picture).getroot().itertext()))
+
+    def test_go_leaves_a_fight_that_is_decided(self):
+        def dropped(position):
+            answer = self.answer("plan", "go", "-D", "size=9", "--position", position + "; turn black")
+            return answer["theme"], {each["model"]: each["reason"] for each in answer["dropped"]}
+
+        self.assertEqual(dropped("black: stone a3, b2, b3, c1, c2; white: stone a1, a2")[1]["kill(A1)"], "can wait")
+        self.assertEqual(dropped("black: stone e5; white: stone d5, e4, f4")[0], "protect(E5)")
+
+    def test_go_does_not_take_a_lone_stone_for_the_owner_of_the_board(self):
+        self.assertNotEqual(self.answer("plan", "go", "-D", "size=9", "--moves", "e5")["move"], "pass")
+
+    def test_sector_lines_are_five_to_ten_long_and_cut_by_enemies_alone(self):
+        rules = (ROOT / "examples" / "territory" / "go.abg").read_text(encoding="utf-8")
+        game = self.write("basic.abg", rules.replace("go_strategy", "go_basics"))
+        position = "black: stone a1, b1, g1, a5, e5, a9, g9, n1; white: stone d9, n13, n7; turn black"
+        answer = self.answer("plan", game, "-D", "size=13", "--position", position, "--width", 99, "--depth", 1)
+        for model in ("join_sector(A1, G1)", "join_sector(B1, G1)", "cut_sector(N7, N13)"):
+            self.assertIn(model, scores(answer))
+        for model in ("join_sector(A5, E5)", "join_sector(A9, G9)", "join_sector(B1, N1)", "join_sector(G1, A1)"):
+            self.assertNotIn(model, scores(answer))
 
     def test_a_zone_decides_whether_a_pawn_breaks_through(self):
         def themes(position):
@@ -213,19 +246,44 @@ class Learning(CommandTest):
     def test_a_planted_rule_is_recovered_and_can_be_imported(self):
         game, rules = self.write("field.abg", FIELD), self.folder / "rules.abg"
         answer = self.answer("learn", game, *self.records(30, lambda _: True), "--within", 1, "-o", rules)
-        self.assertEqual([each["when"] for each in answer["rules"]], ["count(near_p & my.pieces) >= 2"])
-        self.assertTrue(answer["rules"][0]["kept"])
+        self.assertEqual(conditions(answer), {"count(near_p & my.pieces) >= 2": True})
         self.output("fmt", rules, "--check")
         taught = self.write("taught.abg", FIELD + "import rules\n")
         plan = self.answer("plan", taught, "--position", "black: stone a1, c1; white: stone b2, f6; turn black")
-        self.assertEqual((list(scores(plan)), plan["move"]), (["learned_capture_1(b2)"], "xb2"))
+        self.assertEqual([name for name in scores(plan) if "capture" in name], ["learned_capture_1(b2)"])
+        self.assertEqual(plan["move"], "xb2")
+
+    def test_a_planted_taste_is_recovered_and_outranks_a_model_that_the_players_ignore(self):
+        pattern = """model idle(p in empty & rank(1)) { value 5000; assume { put my.stone on p } }
+model step(p in empty # where (perhaps) to go
+) {
+    serves not stone
+    let column = coord(p, 1)
+    let row = coord(p, 2)
+    features column, row
+    try place(p)
+}
+"""
+        source = FIELD.replace("target draw", "evaluate count(my.stone)\ntarget draw") + pattern
+        paths = []
+        for seed in range(30):
+            places = [f"{x}{y}" for x in "abcdef" for y in "56"]
+            paths.append(self.write(f"{seed}.txt", " ".join(random.Random(seed).sample(places, 8))))
+        rules = self.folder / "rules.abg"
+        answer = self.answer("learn", self.write("field.abg", source), *paths, "--radius", 0, "-o", rules)
+        self.assertRegex(answer["rules"][0]["formula"], r"\+\s+\(if row >= 5 then|-\s+\(if row <= 4 then")
+        self.assertGreater(answer["agreement"]["by_gain"], 2 * answer["agreement"]["at_random"])
+        self.assertNotIn("column", rules.read_text())
+        self.assertIn("serves not stone", rules.read_text())
+        plan = self.answer("plan", self.write("taught.abg", source + "import rules\n"), "--depth", 1)
+        self.assertRegex(plan["theme"], r"step_1\(.[56]\)")
 
     def test_a_rule_that_the_held_out_games_deny_is_dropped(self):
         rules = self.folder / "rules.abg"
         records = self.records(30, lambda seed: seed % 3 != 2)
         answer = self.answer("learn", self.write("field.abg", FIELD), *records, "--within", 1, "-o", rules)
-        self.assertEqual([each["kept"] for each in answer["rules"]], [False])
-        self.assertNotIn("model ", rules.read_text())
+        self.assertEqual(list(conditions(answer).values()), [False])
+        self.assertNotIn("model learned_capture", rules.read_text())
 
     def test_self_play_and_a_file_that_is_not_its_own(self):
         game = self.write("field.abg", FIELD)

@@ -8,6 +8,7 @@
 
 typedef struct {
     Text goal;     /* that was obtained and is not reached yet; or empty */
+    bool is_race;  /* its model has an inverse */
     size_t length; /* of the line when it was last verified, */
     uint64_t hash; /* and the state there */
 } Theme;
@@ -71,6 +72,7 @@ static bool choose_afresh(const Strategist *strategist, Theme *theme, Matcher *m
     text_format(reason, ", %s; %zu dropped", finding_name(verdict.finding), strategy.dropped);
     if (is_worth_keeping(verdict))
         instance_write_goal(matcher, line_state(line), instance, &theme->goal);
+    theme->is_race = instance_has_inverse(matcher->program, instance);
     *move = verdict.move;
     return true;
 }
@@ -83,8 +85,8 @@ static bool choose(void *self, Line *line, Budget *budget, Choice *choice, Error
     Verdict kept = {FINDING_NO_MOVE, NO_MOVE, NULL};
     bool is_done = matcher_open(&matcher, line_referee(line), line_state(line), budget, error);
     if (is_done && is_current(theme, program, line))
-        is_done = tactics_pursue(&matcher, line, text_string(&theme->goal), strategist->request.effort, &kept,
-                                 error);
+        is_done = tactics_pursue(&matcher, line, text_string(&theme->goal), theme->is_race,
+                                 strategist->request.effort, &kept, error);
     if (is_worth_keeping(kept))
         text_format(&choice->reason, "keeping the theme %s, %s", text_string(&theme->goal),
                     finding_name(kept.finding));

@@ -2,12 +2,9 @@
 #ifndef ABG_STRATEGIC_ATTEMPTS_H
 #define ABG_STRATEGIC_ATTEMPTS_H
 
-#include "runtime/goals/strategic/instance.h"
+#include "runtime/goals/strategic/decisions.h"
 
-enum {
-    LARGEST_FEATURE = 1023 /* greater ones are read as this, and likewise below zero */,
-    FARTHEST_MOVE = 3
-};
+enum { FARTHEST_MOVE = 3 };
 
 typedef struct {
     int32_t change; /* in the evaluation, until the goal was decided */
@@ -26,11 +23,14 @@ typedef struct {
 typedef struct {
     int64_t radius; /* a move this near an instance's points is an attempt */
     size_t horizon; /* the moves within which its goal has to be decided */
+    size_t length;  /* the moves that are studied; later ones only decide goals */
     bool is_held_out;
 } AttemptTerms;
 
-/* Adds a line's attempts to `attempts`, which has a list for each of the program's models. */
-bool attempts_gather(GoalAttempts *attempts, Line *line, AttemptTerms terms, Budget *budget, Error *error);
+/* Adds a line's attempts to `attempts`, which has a list for each of the program's models, and its
+ * choices to `decisions`. */
+bool attempts_gather(GoalAttempts *attempts, Decisions *decisions, Line *line, AttemptTerms terms,
+                     Budget *budget, Error *error);
 
 /* Releases one list and leaves it empty. */
 void attempts_free(GoalAttempts *attempts);

@@ -35,7 +35,34 @@ bool matcher_open(Matcher *matcher, Referee *referee, const State *state, Budget
     return true;
 }
 
+static void forget_pass(Matcher *matcher) {
+    Referee *referee = matcher->passed ? line_referee(matcher->passed) : NULL;
+    line_free(matcher->passed);
+    referee_free(referee);
+    matcher->passed = NULL;
+}
+
+Line *matcher_pass(Matcher *matcher, const State *state) {
+    if (matcher->passed)
+        return matcher->passed;
+    state_copy(matcher->program, matcher->spare, state);
+    if (state_is_mid_turn(matcher->program, state) || !referee_pass(matcher->referee, matcher->spare) ||
+        referee_outcome(matcher->referee, matcher->spare, DRAWS_SET_ASIDE).result != RESULT_ONGOING)
+        return NULL;
+    Error error;
+    Referee *referee = referee_new(matcher->referee->game, 0);
+    matcher->passed = referee ? line_new(referee, &error) : NULL;
+    if (matcher->passed && line_restart(matcher->passed, matcher->spare, 0, &error))
+        return matcher->passed;
+    if (!matcher->passed)
+        referee_free(referee);
+    forget_pass(matcher);
+    referee_lack_memory(matcher->referee);
+    return NULL;
+}
+
 void matcher_close(Matcher *matcher) {
+    forget_pass(matcher);
     arena_free(&matcher->arena);
 }
 
@@ -63,6 +90,13 @@ Instances matcher_match(Matcher *matcher, const State *state, int side, ModelRol
             found.items[found.count++] = (Instance){.packed = list.moves[i], .owner = side};
     move_list_free(&list);
     return found;
+}
+
+bool instance_has_inverse(const Program *program, Instance instance) {
+    bool has_inverse = instance_model(program, instance)->inverse != NO_INDEX;
+    for (uint32_t i = 0; i < program->model_count; i++)
+        has_inverse |= program->models[i].inverse == (int32_t)move_rule(instance.packed);
+    return has_inverse;
 }
 
 void instance_predict(const Matcher *matcher, const State *state, Instance instance, State *predicted) {

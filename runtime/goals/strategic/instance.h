@@ -15,6 +15,7 @@ typedef struct {
     Arena arena;
     const Word *zones[INPUT_COUNT]; /* NULL unless a model asks about zones */
     State *spare;
+    Line *passed; /* NULL until matcher_pass(); it has a referee of its own */
 } Matcher;
 
 typedef struct {
@@ -39,6 +40,10 @@ static inline int64_t clamped(int64_t number, int64_t most) {
 bool matcher_open(Matcher *matcher, Referee *referee, const State *state, Budget *budget, Error *error);
 void matcher_close(Matcher *matcher);
 
+/* Returns a line that begins where the mover in `state` has given the turn away. It lasts until the matcher
+ * is closed, which must see only one state. Returns NULL if the rules forbid that, or after a fault. */
+Line *matcher_pass(Matcher *matcher, const State *state);
+
 /* Returns zeroed memory that lasts until then, or NULL. */
 void *matcher_allocate(Matcher *matcher, size_t count, size_t size);
 
@@ -56,6 +61,9 @@ Instances matcher_match(Matcher *matcher, const State *state, int side, ModelRol
 static inline const ModelRule *instance_model(const Program *program, Instance instance) {
     return &program->models[move_rule(instance.packed)];
 }
+
+/* Returns whether its model declares an inverse, or is declared as one. */
+bool instance_has_inverse(const Program *program, Instance instance);
 
 /* Sets the value, risk and gain that it has in `state`, whose evaluation for its owner is `standing`. */
 void instance_weigh(const Matcher *matcher, const State *state, int64_t standing, Instance *instance);

@@ -20,15 +20,11 @@ typedef struct {
 
 const char *finding_name(GoalFinding finding) {
     static const char *const names[] = {
-        [FINDING_PROVED] = "proved",
-        [FINDING_OBTAINED] = "obtained",
-        [FINDING_SURVIVES] = "survives",
-        [FINDING_UNVERIFIED] = "unverified",
-        [FINDING_NO_MOVE] = "no legal move",
-        [FINDING_REACHED] = "reached already",
-        [FINDING_MISFIT] = "arguments do not suit the goal",
-        [FINDING_REFUTED] = "refuted",
-        [FINDING_OUT_OF_BUDGET] = "out of budget",
+        [FINDING_PROVED] = "proved",         [FINDING_OBTAINED] = "obtained",
+        [FINDING_SURVIVES] = "survives",     [FINDING_UNVERIFIED] = "unverified",
+        [FINDING_NO_MOVE] = "no legal move", [FINDING_REACHED] = "reached already",
+        [FINDING_CAN_WAIT] = "can wait",     [FINDING_MISFIT] = "arguments do not suit the goal",
+        [FINDING_REFUTED] = "refuted",       [FINDING_OUT_OF_BUDGET] = "out of budget",
     };
     return names[finding];
 }
@@ -269,6 +265,29 @@ static Verdict run_plans(Trial *trial, Instance instance) {
     return run_lambda(trial, allowed > 0 ? (uint64_t)allowed : trial->effort);
 }
 
+/* Returns whether the goal holds although its owner gives the turn away. */
+static bool can_wait(Trial *trial) {
+    Trial waiting = {.matcher = trial->matcher,
+                     .line = matcher_pass(trial->matcher, line_state(trial->line)),
+                     .goal = trial->goal,
+                     .error = trial->error};
+    const bool holds =
+        waiting.line && open_lambda(&waiting) && verdict_holds(search_goal(&waiting, trial->effort));
+    lambda_free(waiting.lambda);
+    trial->has_failed |= waiting.has_failed;
+    return holds;
+}
+
+/* A goal with an inverse is a race, and worth a move only if it matters who starts. Attacks are searched
+ * before defences, since those take longer. */
+static Verdict run_race(Trial *trial, Instance instance) {
+    const Verdict waits = {FINDING_CAN_WAIT, NO_MOVE, NULL};
+    if (trial->goal.is_reversed && can_wait(trial))
+        return waits;
+    const Verdict verdict = run_plans(trial, instance);
+    return verdict_holds(verdict) && !trial->goal.is_reversed && can_wait(trial) ? waits : verdict;
+}
+
 static Verdict find_any_move(Trial *trial, Instance instance) {
     if (instance_model(trial->matcher->program, instance)->has_tries)
         find_tries(trial, instance);
@@ -312,15 +331,18 @@ bool tactics_verify(Matcher *matcher, Line *line, Instance instance, uint64_t ef
         *verdict = find_any_move(&trial, instance);
     else if (instance_write_goal(matcher, line_state(line), instance, &text) &&
              read_goal(&trial, text_string(&text), verdict))
-        *verdict = run_plans(&trial, instance);
+        *verdict = instance_has_inverse(matcher->program, instance) ? run_race(&trial, instance)
+                                                                    : run_plans(&trial, instance);
     text_free(&text);
     return close_trial(&trial);
 }
 
-bool tactics_pursue(Matcher *matcher, Line *line, const char *goal, uint64_t effort, Verdict *verdict,
-                    Error *error) {
+bool tactics_pursue(Matcher *matcher, Line *line, const char *goal, bool must_press, uint64_t effort,
+                    Verdict *verdict, Error *error) {
     Trial trial = {.matcher = matcher, .line = line, .effort = effort, .error = error};
     if (read_goal(&trial, goal, verdict))
         *verdict = run_lambda(&trial, effort);
+    if (must_press && verdict_holds(*verdict) && can_wait(&trial))
+        *verdict = (Verdict){FINDING_CAN_WAIT, NO_MOVE, NULL};
     return close_trial(&trial);
 }

@@ -12,8 +12,9 @@ typedef enum {
                        */
     FINDING_UNVERIFIED, /* the model has no goal, so its move is only legal */
     FINDING_NO_MOVE,
-    FINDING_REACHED, /* there is nothing left to do */
-    FINDING_MISFIT,  /* the goal does not take the model's arguments */
+    FINDING_REACHED,  /* there is nothing left to do */
+    FINDING_CAN_WAIT, /* the goal would hold even if the other side moved first */
+    FINDING_MISFIT,   /* the goal does not take the model's arguments */
     FINDING_REFUTED,
     FINDING_OUT_OF_BUDGET,
 } GoalFinding;
@@ -37,8 +38,9 @@ const char *finding_name(GoalFinding finding);
 bool tactics_verify(Matcher *matcher, Line *line, Instance instance, uint64_t effort, Verdict *verdict,
                     Error *error);
 
-/* The same for a goal of the mover's, as text, by lambda search alone. */
-bool tactics_pursue(Matcher *matcher, Line *line, const char *goal, uint64_t effort, Verdict *verdict,
-                    Error *error);
+/* The same for a goal of the mover's, as text, by lambda search alone. With `must_press` it is
+ * dropped if it can wait, as that of a model with an inverse is. */
+bool tactics_pursue(Matcher *matcher, Line *line, const char *goal, bool must_press, uint64_t effort,
+                    Verdict *verdict, Error *error);
 
 #endif
