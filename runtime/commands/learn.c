@@ -236,7 +236,9 @@ static bool run(Command *command, Error *error) {
                      .attempts = calloc(command->program->model_count + 1, sizeof(GoalAttempts)),
                      .decisions = {.random = random_from_seed(0)},
                      .rules = calloc(command->program->model_count + 1, MOST_RULES * sizeof(LearnedRule))};
-    bool is_done = (lesson.attempts && lesson.rules) || error_out_of_memory(error);
+    bool is_done = lesson.attempts && lesson.rules;
+    if (!is_done)
+        error_out_of_memory(error);
     for (size_t i = 0; is_done && i < command->operand_count; i++)
         is_done = study_file(&lesson, command->operands[i], error);
     if (is_done && !command->operand_count)

@@ -8,6 +8,9 @@
 /* Of one model's instances, so many with credit are kept, and so many without. */
 enum { SAMPLE_SIZE = 64 };
 
+/* After each so many alternatives a position is a quarter as likely to be kept, which bounds the memory. */
+enum { PLENTY = 3000000, MOST_THINNINGS = 15 };
+
 int64_t distance_between(const Board *board, Point one, Point other) {
     int64_t distance = board->dimensions || one == other ? 0 : 1;
     for (uint32_t axis = 0; axis < board->dimensions; axis++) {
@@ -134,7 +137,15 @@ static bool describe(Decisions *decisions, Moment *moment, int64_t standing, Can
     return true;
 }
 
+static bool is_thinned_out(Decisions *decisions) {
+    const size_t thinnings = decisions->alternative_count / PLENTY;
+    return thinnings > MOST_THINNINGS ||
+           (thinnings && random_below(&decisions->random, UINT32_C(1) << 2 * thinnings) != 0);
+}
+
 void decisions_add(Decisions *decisions, Moment *moment, Instances patterns) {
+    if (is_thinned_out(decisions))
+        return;
     Matcher *matcher = &moment->matcher;
     const int mover = state_mover(matcher->program, moment->state);
     const Instances models = matcher_match(matcher, moment->state, mover, ROLE_MODEL);
