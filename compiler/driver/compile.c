@@ -53,6 +53,8 @@ static bool verify(Compilation *compilation, const Unit *unit, const char *stage
     Error *error = &compilation->error;
     if (program_verify_draft(unit->program, error))
         return true;
+    if (error->kind == ERROR_SYSTEM)
+        return false;
     error->kind = ERROR_SYSTEM;
     return error_prefix(error, "internal error, which is a bug in abg and not in the game: after %s, ",
                         stage);
@@ -176,7 +178,7 @@ static bool compile_unit(Compilation *compilation, const Unit *unit) {
     if (program_verify(unit->program, &compilation->error))
         return program_set_tolls(unit->program) && compile_mappings(compilation, unit, game);
     /* If it is a sound draft, only its size is at fault. */
-    if (!verify(compilation, unit, "optimising"))
+    if (compilation->error.kind == ERROR_SYSTEM || !verify(compilation, unit, "optimising"))
         return false;
     return error_set(&compilation->error, ERROR_BUDGET,
                      "%s is too large to run: one rule needs more than %d MiB at once; make the board or the "

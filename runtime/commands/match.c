@@ -134,8 +134,10 @@ static bool play_match(Command *command, Score *score, Arena *arena, Error *erro
 static bool run(Command *command, Error *error) {
     Arena arena = {0};
     Score score = {.command = command};
-    if (option_is_given(&command->options, OPTION_JSON))
+    if (option_is_given(&command->options, OPTION_JSON)) {
         score.results = json_array();
+        command->has_lost_memory |= !score.results;
+    }
     const bool is_done = play_match(command, &score, &arena, error);
     json_decref(score.results);
     arena_free(&arena);

@@ -27,10 +27,20 @@ void output_complain(const Command *command, const char *message) {
     text_free(&safe);
 }
 
-static void print_json(const Command *command) {
-    char *json = json_dumps(command->json, JSON_REAL_PRECISION(6));
-    puts(json ? json : "{\"error\": \"out of memory\"}");
-    free(json);
+static int add_piece(const char *bytes, size_t length, void *text) {
+    text_add_bytes(text, bytes, length);
+    return 0;
+}
+
+/* json_dumps() does not notice every lack of memory, and may then leave out a part. */
+static bool print_json(const Command *command) {
+    Text json = {0};
+    const bool is_whole = !command->has_lost_memory &&
+                          json_dump_callback(command->json, add_piece, &json, JSON_REAL_PRECISION(6)) == 0 &&
+                          !json.failed;
+    puts(is_whole ? json.bytes : "{\"error\": \"out of memory\"}");
+    text_free(&json);
+    return is_whole;
 }
 
 static void print_on_one_line(const Text *text, const Error *error) {
@@ -47,6 +57,17 @@ static void print_on_one_line(const Text *text, const Error *error) {
     putchar('\n');
 }
 
+/* Returns false without memory. */
+static bool print_answer(const Command *command, const Error *error) {
+    if (option_is_given(&command->options, OPTION_JSON))
+        return print_json(command);
+    if (json_object_get(command->json, "input"))
+        print_on_one_line(&command->text, error);
+    else
+        fwrite(text_string(&command->text), 1, command->text.length, stdout);
+    return true;
+}
+
 static Status status_of(const Error *error) {
     return error->kind == ERROR_USAGE    ? STATUS_USAGE
            : error->kind == ERROR_BUDGET ? STATUS_BUDGET
@@ -55,7 +76,7 @@ static Status status_of(const Error *error) {
 
 static Status deliver(Command *command, const Error *error) {
     Error lack = {0};
-    if (command->has_lost_memory || command->text.failed) {
+    if (command->has_lost_memory || command->text.failed || command->remarks.failed) {
         output_discard(command);
         error_out_of_memory(&lack);
         error = &lack;
@@ -68,12 +89,11 @@ static Status deliver(Command *command, const Error *error) {
                     json_of_string(error->message));
 
     errno = 0;
-    if (option_is_given(&command->options, OPTION_JSON))
-        print_json(command);
-    else if (json_object_get(command->json, "input"))
-        print_on_one_line(&command->text, error);
-    else
-        fwrite(text_string(&command->text), 1, command->text.length, stdout);
+    if (!print_answer(command, error) && !error) {
+        error_out_of_memory(&lack);
+        error = &lack;
+        status = STATUS_FAULT;
+    }
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fprintf(stderr, "%s: cannot write the answer: %s\n", command->host->name, strerror(errno));
         status = STATUS_FAULT;

@@ -27,16 +27,18 @@ enum { OWN_FRAMES = 2, PLACE_FRAMES = 3, MOST_FRAMES = 12, PLACE_SIZE = 64, KNOW
 extern const char __executable_start[], __etext[];
 
 static FILE *list;
-static const char *doomed_place;
+static const char *doomed_place, *doomed_caller;
 static long doomed_step;
 static bool lasts, kills;
 static atomic_bool has_struck;
 static atomic_long steps;
 static atomic_bool is_listed[1 << KNOWN_BITS];
 
-__attribute__((noinline)) static bool is_refused(void) {
+__attribute__((noinline)) static bool is_refused(const char *caller) {
     if (has_struck || (!list && !doomed_place))
         return has_struck && lasts;
+    if (!list && caller >= __executable_start && caller < __etext && caller != doomed_caller)
+        return false;
     void *frames[MOST_FRAMES];
     const int depth = backtrace(frames, MOST_FRAMES);
     char place[PLACE_SIZE] = "";
@@ -54,7 +56,7 @@ __attribute__((noinline)) static bool is_refused(void) {
 #define WRAP_ALLOCATOR(Type, name, failure, parameters, arguments)                                           \
     Type __real_##name parameters;                                                                           \
     Type __wrap_##name parameters {                                                                          \
-        if (!is_refused())                                                                                   \
+        if (!is_refused(__builtin_return_address(0)))                                                        \
             return __real_##name arguments;                                                                  \
         errno = ENOMEM;                                                                                      \
         return failure;                                                                                      \
@@ -64,7 +66,8 @@ __attribute__((noinline)) static bool is_refused(void) {
 #define WRAP_ARENA(Type, name, parameters, arguments)                                                        \
     Type __real_##name parameters;                                                                           \
     Type __wrap_##name parameters {                                                                          \
-        return !arena->on_failure && is_refused() ? NULL : __real_##name arguments;                          \
+        return !arena->on_failure && is_refused(__builtin_return_address(0)) ? NULL                          \
+                                                                             : __real_##name arguments;      \
     }
 
 #define WRAP_STEP(Type, name, failure, half, parameters, arguments)                                          \
@@ -129,7 +132,7 @@ size_t __wrap_fwrite(const void *bytes, size_t size, size_t count, FILE *stream)
 }
 
 char *__wrap_arena_format(Arena *arena, const char *format, ...) {
-    if (!arena->on_failure && is_refused())
+    if (!arena->on_failure && is_refused(__builtin_return_address(0)))
         return NULL;
     va_list arguments;
     va_start(arguments, format);
@@ -141,6 +144,7 @@ char *__wrap_arena_format(Arena *arena, const char *format, ...) {
 __attribute__((constructor)) static void take_orders(void) {
     list = getenv("FAULT_LIST") ? fopen(getenv("FAULT_LIST"), "w") : NULL;
     doomed_place = getenv("FAULT_PLACE");
+    doomed_caller = doomed_place ? __executable_start + strtol(doomed_place, NULL, 16) + 1 : NULL;
     doomed_step = getenv("FAULT_STEP") ? atol(getenv("FAULT_STEP")) : 0;
     lasts = getenv("FAULT_LASTS");
     kills = getenv("FAULT_KILLS");

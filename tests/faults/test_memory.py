@@ -27,7 +27,7 @@ CALLS = [
     ("solve tic_tac_toe --moves 'a1 b1' --certificate new.txt", [*WAY, "strategies", "certificate"]),
     ("verify tic_tac_toe --moves 'a1 b1' --certificate win.txt", []),
     ("perft tic_tac_toe --depth 4 --divide --hash --memory 8 --threads 2", []),
-    ("match tic_tac_toe --agents mcts,alphabeta --games 2 --nodes 50 --threads 2", []),
+    ("match tic_tac_toe --agents random,alphabeta --games 2 --nodes 50 --threads 2", []),
     ("moves tic_tac_toe --each lines.txt", []),
     ("show four.abgc --moves 1 --svg board.svg", []),
 
@@ -50,6 +50,7 @@ CALLS = [
     ("replay chess game.pgn", []),
     ("show chess --record game.pgn --save copy.pgn", []),
     ("show go -D size=5 --record game.sgf --save copy.sgf", []),
+    ("best tic_tac_toe --moves 'a1 b1 a2 b2' --agent mcts --nodes 300 --threads 1", ["line", "share", "value"]),
     ("bench hex -D size=4 --nodes 500", []),
     ("stats tic_tac_toe --games 4 --nodes 20 --threads 1", []),
     ("trajectories chess --piece knight --from b1 --to c6 --svg paths.svg", []),

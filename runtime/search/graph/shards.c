@@ -6,11 +6,13 @@
  * more letters for the cost of fetching its slots. */
 enum {
     LEAST_ROUND_WORDS = 1 << 19,
-    MOST_ROUND_WORDS = 1 << 22,
+    MOST_ROUND_WORDS = 1 << 21,
     WORDS_A_SHARD = 1 << 12,
     STATES_A_ROUND_WORD = 4,
     ROUND_SHARE = 32, /* of the memory */
 };
+
+enum { MOST_STINTS = 64 };
 
 bool graph_make_shards(Graph *graph, uint32_t bits) {
     graph->shards = calloc_apart((size_t)1 << bits, sizeof(Shard));
@@ -39,24 +41,33 @@ void graph_free_shards(Graph *graph) {
     graph->shard_count = 0;
 }
 
+/* The tasks are cut into stints. A thread begins with its own, so that a shard mostly stays in one core's
+ * cache, and then helps with the others. */
 typedef struct {
     GraphTask *task;
     void *context;
-    uint32_t count;
-    atomic_uint next;
+    uint32_t count, stint_count;
+    atomic_uint taken[MOST_STINTS];
 } Tasks;
 
 static void take_tasks(void *context, const Worker *worker) {
     Tasks *tasks = context;
     if (!budget_check(worker->budget))
         return;
-    for (uint32_t index = 0; budget_spend(worker->budget, 0) && (index = tasks->next++) < tasks->count;)
-        tasks->task(tasks->context, worker, index);
+    for (uint32_t i = 0; i < tasks->stint_count; i++) {
+        const uint32_t stint = (worker->index + i) % tasks->stint_count;
+        const uint32_t first = stint * tasks->count / tasks->stint_count;
+        const uint32_t end = (stint + 1) * tasks->count / tasks->stint_count;
+        for (uint32_t index = 0;
+             budget_spend(worker->budget, 0) && (index = first + tasks->taken[stint]++) < end;)
+            tasks->task(tasks->context, worker, index);
+    }
 }
 
 void graph_run(const Graph *graph, unsigned threads, uint32_t count, GraphTask *task, void *context) {
-    threads_run(threads < count ? threads : count, graph->budget, take_tasks,
-                &(Tasks){.task = task, .context = context, .count = count});
+    threads = threads < count ? threads : count;
+    Tasks tasks = {task, context, count, threads < MOST_STINTS ? threads : MOST_STINTS, {0}};
+    threads_run(threads, graph->budget, take_tasks, &tasks);
 }
 
 size_t graph_round_words(const Graph *graph, uint64_t states) {

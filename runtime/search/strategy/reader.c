@@ -271,6 +271,8 @@ bool certificate_read(Certificate *certificate, const char *path, Line *line, Bu
         is_read = read_version(&reader, error) && read_origin(&reader, error);
         if (is_read && !(read_position(&reader, error) && read_body(&reader, error)))
             is_read = error->kind == ERROR_INPUT && error_prefix(error, "line %zu: ", reader.number);
+        if (reader.row.failed)
+            is_read = error_out_of_memory(error);
         if (!is_read)
             error_prefix(error, "%s: ", path);
     }
