@@ -34,7 +34,8 @@ def write_set(folder: Path, cache: Path) -> None:
     abg("compile", STORED / "pawns.abg", "-o", "pawns.abgc")
     abg("solve", "noughts.abgc", "--moves", "a1 b1", "--certificate", "certificate.txt")
     for method, nodes in CHECKPOINTS.items():
-        abg("solve", "noughts.abgc", *OPENING, "--method", method, "--nodes", nodes, "--checkpoint", "checkpoint", status=3)
+        abg("solve", "noughts.abgc", *OPENING, "--method", method, "--nodes", nodes,
+            "--checkpoint", "checkpoint", status=3)
     (folder / "checkpoint" / "rank.0.lock").unlink()
     abg("solve", "pawns.abgc", *ENDING)
     shutil.copytree(cache / "tables", folder / "tables")

@@ -98,7 +98,8 @@ class Checkpoints(CommandTest):
             for bad in [b"", good[:-1], *flipped]:
                 copy = shutil.copytree(self.folder, self.folder / "copy", ignore=shutil.ignore_patterns("copy"))
                 (copy / name).write_bytes(bad)
-                self.assertIn(f"{name} is damaged", self.refusal("solve", *SMALL, "--method", method, "--checkpoint", copy))
+                complaint = self.refusal("solve", *SMALL, "--method", method, "--checkpoint", copy)
+                self.assertIn(f"{name} is damaged", complaint)
                 shutil.rmtree(copy)
 
     def test_a_full_disk_is_an_error_and_spares_the_last_checkpoint(self):
@@ -122,7 +123,8 @@ class Checkpoints(CommandTest):
 
     def test_wrong_calls(self):
         self.assertIn("Not a directory", self.refusal("count", *SMALL, "--checkpoint", self.write("file", "")))
-        for options in (["--checkpoint", ""], ["--checkpoint-every", 1], ["--method", "lg", "--checkpoint", self.folder],
+        for options in (["--checkpoint", ""], ["--checkpoint-every", 1],
+                        ["--method", "lg", "--checkpoint", self.folder],
                         ["--method", "pns", "--spill", self.folder],
                         ["--each", self.write("lines", "1\n"), "--checkpoint", self.folder]):
             self.assertRegex(self.refusal("solve", *SMALL, *options, status=2), "--checkpoint|--spill")

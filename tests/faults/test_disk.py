@@ -53,7 +53,8 @@ class Disk(CommandTest):
                     self.assertEqual(sabotage.substance(again.stdout, way), answer, again.stderr)
 
     def test_retrograde_checkpoints(self):
-        self.check_steps(f"solve {FOUR} --method retrograde --all --memory 1 --checkpoint saved --checkpoint-every 1e-9")
+        self.check_steps(f"solve {FOUR} --method retrograde --all --memory 1 --checkpoint saved "
+                         "--checkpoint-every 1e-9")
 
     def test_search_checkpoints(self):
         self.check_steps(f"solve {FOUR} --method pns --checkpoint saved --checkpoint-every 1e-9",

@@ -18,7 +18,7 @@ FILES = {
 # Without memory these may be answered another way, so only the value must be the same.
 WAY = ["method", "states", "in_play", "finished", "line", "best", "plies", "moves"]
 
-# A call, and the keys of its answer that may differ. Those before the first blank line are always tried.
+# A call, and the keys of its answer that may differ. Those before the blank line are always tried.
 CALLS = [
     (f"count {FOUR} --threads 2", []),
     (f"solve {FOUR} --method retrograde --all --checkpoint saved --tree", []),
@@ -114,4 +114,4 @@ class Memory(CommandTest):
                         break
         print(f"{len(tried)} places were refused memory")
         self.assertGreater(len(tried), 100)
-        self.assertFalse(complaints, "\n" + "\n".join(complaints))
+        self.assertEqual(len(complaints), 0, "\n" + "\n".join(complaints))
