@@ -77,6 +77,8 @@ bool rival_match(Rival *rival, const Family *family, Budget *budget, Error *erro
             positional_check(&rival->family, rival->referee, allowance, &inspection, &ignored) &&
             !inspection.condition;
     inspection_free(&inspection);
+    if (ignored.kind == ERROR_SYSTEM)
+        return error_out_of_memory(error);
     return is_done && (!own.stop || budget_error(&own, error));
 }
 

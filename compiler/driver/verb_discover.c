@@ -78,7 +78,7 @@ static void put_match(Command *command, const Rival *rival) {
     for (size_t i = 0; i < rival->setting_count; i++) {
         const Setting *setting = &rival->program->settings[i];
         text_format(&command->text, " -D %s=%s", setting->name, setting->value);
-        json_object_set_new(params, setting->name, json_of_string(setting->value));
+        command_set(command, params, setting->name, json_of_string(setting->value));
     }
     text_format(&command->text, ", by any of %.6g bijections of the cells\n", rival->bijection.count);
     command_put(command, "image", json_of_text(&rival->name));

@@ -7,7 +7,11 @@
 #include "runtime/game/position.h"
 
 void command_put(Command *command, const char *key, json_t *value) {
-    command->has_lost_memory |= json_object_set_new(command->json, key, value) != 0;
+    command_set(command, command->json, key, value);
+}
+
+void command_set(Command *command, json_t *object, const char *key, json_t *value) {
+    command->has_lost_memory |= json_object_set_new(object, key, value) != 0;
 }
 
 void command_append(Command *command, json_t *array, json_t *value) {

@@ -120,6 +120,9 @@ void command_put(Command *command, const char *key, json_t *value);
  * is to be one line a position. `work`, which may be NULL, opens that line: "549946 nodes". */
 void command_put_effort(Command *command, const char *work);
 
+/* Sets a key of another JSON object in the same way. */
+void command_set(Command *command, json_t *object, const char *key, json_t *value);
+
 /* Appends `value` to a JSON array and takes it over, as command_put() does. */
 void command_append(Command *command, json_t *array, json_t *value);
 

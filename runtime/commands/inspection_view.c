@@ -28,7 +28,7 @@ static json_t *write_moves(Referee *referee, const State *root, const MoveList *
     for (size_t i = 0; i < moves->count; i++) {
         text_add_char(text, ' ');
         notation_write(referee, state, moves->moves[i], text);
-        json_array_append_new(json, json_of_move(referee, state, moves->moves[i]));
+        text->failed |= json_array_append_new(json, json_of_move(referee, state, moves->moves[i])) != 0;
         referee_apply(referee, state, moves->moves[i]);
     }
     text_add(text, moves->count ? "\n" : "");
@@ -92,6 +92,11 @@ static void write_heading(const Inspection *inspection, Text *text) {
     text_format(text, ": %s\n", text_string(&inspection->reason));
 }
 
+/* The text notes a lack of memory for both. */
+static void set_key(Text *text, json_t *json, const char *key, json_t *value) {
+    text->failed |= json_object_set_new(json, key, value) != 0;
+}
+
 json_t *inspection_view(const Inspection *inspection, Referee *referee, Link *link, Text *text) {
     const Program *program = referee->program;
     const bool has_pairs = link && !link->mapping->is_reversible;
@@ -102,12 +107,12 @@ json_t *inspection_view(const Inspection *inspection, Referee *referee, Link *li
         inspection->root ? json_integer((json_int_t)inspection->moves.count) : json_null(), "shortest",
         inspection->is_shortest, "position", json_of_position(referee, inspection->failure));
     if (inspection->root)
-        json_object_set_new(json, "moves",
-                            write_moves(referee, inspection->root, &inspection->moves, "  moves:", text));
+        set_key(text, json, "moves",
+                write_moves(referee, inspection->root, &inspection->moves, "  moves:", text));
     if (inspection->root && has_pairs)
-        json_object_set_new(json, "image_moves",
-                            write_moves(link->image, stop_extra(program, inspection->root),
-                                        &inspection->image_moves, "  image:", text));
+        set_key(text, json, "image_moves",
+                write_moves(link->image, stop_extra(program, inspection->root), &inspection->image_moves,
+                            "  image:", text));
     Text left = {0};
     Text right = {0};
     write_panel(referee, inspection->failure, &left);
@@ -116,7 +121,7 @@ json_t *inspection_view(const Inspection *inspection, Referee *referee, Link *li
         if (!has_pairs)
             link_build(link, inspection->failure, image);
         write_panel(link->image, image, &right);
-        json_object_set_new(json, "image_position", json_of_position(link->image, image));
+        set_key(text, json, "image_position", json_of_position(link->image, image));
     }
     text_add_char(text, '\n');
     write_beside(text_string(&left), text_string(&right), text);

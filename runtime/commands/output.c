@@ -89,7 +89,7 @@ static Status deliver(Command *command, const Error *error) {
                     json_of_string(error->message));
 
     errno = 0;
-    if (!print_answer(command, error) && !error) {
+    if (!print_answer(command, error)) {
         error_out_of_memory(&lack);
         error = &lack;
         status = STATUS_FAULT;

@@ -78,11 +78,15 @@ static bool play_move(const Player *player, const Act *act, Error *error) {
     if (act->kind == ACT_SGF_MOVE) {
         Text text = {0};
         sgf_translate_move(&player->referee->program->board, act->text, &text);
+        if (text.failed)
+            referee_lack_memory(player->referee);
         is_read = notation_read(player->referee, state, text_string(&text), &move, error);
         text_free(&text);
     } else {
         is_read = san_read(player->referee, state, act->text, &move, error);
     }
+    if (referee_has_fault(player->referee))
+        return line_take_fault(player->line, error);
     if (!is_read)
         return is_move_number(player->referee->program, act) || refuse_ply(player, error);
     if (!line_play(player->line, move, error))

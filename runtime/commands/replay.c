@@ -59,7 +59,7 @@ static Line *line_for(Session *session, const Record *record, Error *error) {
 static void put_tags(Command *command, const Record *record) {
     json_t *tags = json_object();
     for (size_t index = record->tag_count; index-- > 0;)
-        json_object_set_new(tags, record->tags[index].name, json_of_string(record->tags[index].value));
+        command_set(command, tags, record->tags[index].name, json_of_string(record->tags[index].value));
     command_put(command, "tags", tags);
 }
 

@@ -65,31 +65,31 @@ static void write_verdict(const Review *review, const Item *item, Text *text) {
     }
 }
 
-static void put_figure(json_t *json, const char *key, uint64_t number) {
-    json_object_set_new(json, key, json_integer((json_int_t)number));
+static void put_figure(Command *command, json_t *json, const char *key, uint64_t number) {
+    command_set(command, json, key, json_integer((json_int_t)number));
 }
 
-static json_t *describe(const Item *item, const char *name) {
+static json_t *describe(Command *command, const Item *item, const char *name) {
     const Inspection *inspection = &item->inspection;
     const bool is_reversible = item->link && item->link->mapping->is_reversible;
     json_t *json =
         json_pack("{s:o, s:b, s:b}", "claim", json_of_string(name), "holds", !inspection->condition, "proved",
                   inspection->is_exhaustive && !inspection->condition);
-    put_figure(json, item->link ? "pairs" : "checked", inspection->stops);
-    put_figure(json, "sampled", inspection->samples);
+    put_figure(command, json, item->link ? "pairs" : "checked", inspection->stops);
+    put_figure(command, json, "sampled", inspection->samples);
     if (!inspection->is_exhaustive)
         return json;
-    put_figure(json, "states", inspection->states ? inspection->states : inspection->stops);
+    put_figure(command, json, "states", inspection->states ? inspection->states : inspection->stops);
     if (is_reversible) {
-        put_figure(json, "moves_with_image", inspection->imaged);
-        put_figure(json, "reversible_moves", inspection->reversed);
+        put_figure(command, json, "moves_with_image", inspection->imaged);
+        put_figure(command, json, "reversible_moves", inspection->reversed);
     } else if (item->link) {
-        put_figure(json, "with_several_images", inspection->several);
-        put_figure(json, "most_images", inspection->most_images);
-        put_figure(json, "failing_pairs", inspection->failing);
+        put_figure(command, json, "with_several_images", inspection->several);
+        put_figure(command, json, "most_images", inspection->most_images);
+        put_figure(command, json, "failing_pairs", inspection->failing);
     }
     if (inspection->losses)
-        put_figure(json, "losses", inspection->losses);
+        put_figure(command, json, "losses", inspection->losses);
     return json;
 }
 
@@ -101,20 +101,21 @@ static bool conclude(Review *review, Item *item, bool is_done) {
     text_format(&name, "%s%s", text_string(&review->prefix), item->name);
     if (is_done) {
         write_verdict(review, item, &command->text);
-        command_append(command, review->claims, describe(item, text_string(&name)));
+        command_append(command, review->claims, describe(command, item, text_string(&name)));
         review->is_proved &= inspection->is_exhaustive && !inspection->condition;
         if (item->link && !json_is_integer(json_object_get(command->json, "pairs")))
             command_put(command, "pairs", json_integer((json_int_t)inspection->stops));
     }
     if (is_done && inspection->condition) {
         json_t *counterexample = inspection_view(inspection, item->referee, item->link, &command->text);
-        json_object_set_new(counterexample, "claim", json_of_text(&name));
+        command_set(command, counterexample, "claim", json_of_text(&name));
         if (review->holds)
             command_put(command, "counterexample", counterexample);
         else
             json_decref(counterexample);
         review->holds = false;
     }
+    command->has_lost_memory |= name.failed || review->prefix.failed;
     text_free(&name);
     inspection_free(&item->inspection);
     return is_done;

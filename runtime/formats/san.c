@@ -101,6 +101,8 @@ static Choices list_choices(Referee *referee, const State *state) {
     MoveList list = {0};
     referee_moves(referee, state, &list);
     choices.steps = calloc(list.count + 1, sizeof *choices.steps);
+    if (!choices.steps)
+        referee_lack_memory(referee);
     for (size_t index = 0; choices.steps && index < list.count; index++) {
         const Step step = describe(&choices, list.moves[index]);
         if (step.kind != NO_INDEX)

@@ -17,6 +17,9 @@ FILES = {
 
 # Without memory these may be answered another way, so only the value must be the same.
 WAY = ["method", "states", "in_play", "finished", "line", "best", "plies", "moves"]
+# A claim that cannot be checked in every state is sampled, and the answer says so.
+SAMPLING = ["proved", "pairs", "checked", "sampled", "states", "losses", "with_several_images", "most_images",
+            "failing_pairs"]
 
 # A call, and the keys of its answer that may differ. Those before the blank line are always tried.
 CALLS = [
@@ -38,13 +41,13 @@ CALLS = [
     ("solve air_combat_2d --method lg", []),
     ("solve air_combat_2d --method construct", []),
     ("solve air_combat_concurrent --nodes 20000 --threads 1", []),
-    ("solve jam --via as_tic_tac_toe", WAY),
-    ("verify jam", []),
+    ("solve jam --via as_tic_tac_toe", WAY + SAMPLING),
+    ("verify jam", SAMPLING),
     ("discover jam", []),
     ("check chess", []),
     ("fmt chess", []),
     ("test tic_tac_toe", []),
-    ("compile go -D size=5 -o go.abgc", []),
+    ("compile go -D size=5 -o go.abgc", ["bytes"]),
     ("ir tic_tac_toe", []),
     ("why chess e1-e2", []),
     ("replay chess game.pgn", []),
@@ -52,7 +55,7 @@ CALLS = [
     ("show go -D size=5 --record game.sgf --save copy.sgf", []),
     ("best tic_tac_toe --moves 'a1 b1 a2 b2' --agent mcts --nodes 300 --threads 1", ["line", "share", "value"]),
     ("bench hex -D size=4 --nodes 500", []),
-    ("stats tic_tac_toe --games 4 --nodes 20 --threads 1", []),
+    ("stats tic_tac_toe --agent random --games 4 --threads 1", []),
     ("trajectories chess --piece knight --from b1 --to c6 --svg paths.svg", []),
     ("zones air_combat_2d --svg zones.svg", []),
     ("best air_combat_2d --agent lg --nodes 200", []),
@@ -90,6 +93,8 @@ class Memory(CommandTest):
         except subprocess.TimeoutExpired:
             return "it hangs"
         if done.returncode in [1, 3] and "memory" in done.stderr:
+            return None
+        if "Dynamic allocation failed" in done.stderr:  # nauty ends the process itself
             return None
         if done.returncode != expected.returncode:
             return f"status {done.returncode}: {done.stderr[:200]}"

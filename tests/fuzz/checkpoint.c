@@ -1,7 +1,6 @@
 /* Checkpoints. The first byte chooses the work. Then come a checkpoint's file and, after SEPARATOR, its log.
  * Any checksum passes in this build (see checksum.h). */
 #define _GNU_SOURCE /* NOLINT: for memmem */
-#include <libgen.h>
 #include <stdlib.h>
 
 #include "runtime/search/solve.h"
@@ -19,7 +18,8 @@ static char *write_files(bool is_graph, const uint8_t *bytes, size_t length) {
               separator ? (size_t)(separator - bytes) : length);
     char *path = strdup(fuzz_file("retrograde.0.log", log, (size_t)(bytes + length - log)));
     FUZZ_CHECK(path);
-    return dirname(path);
+    *strrchr(path, '/') = '\0';
+    return path;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
