@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the missing Debian or Ubuntu packages of the groups named: build, llvm, mpi, test, lint.
+# Installs the missing Debian or Ubuntu packages that are named, singly or by the groups below.
 # With INSTALL_PACKAGES=no, or on another system, it only says what is needed.
 set -eu
 
@@ -11,6 +11,8 @@ packages_of() {
     test) echo libcriterion-dev python3 ;;
     fuzz) echo clang libclang-rt-dev ;;
     package-test) echo python3 python3-numpy dpkg-dev groff-base zsh fish ;;
+    browser) echo python3 chromium chromium-driver fonts-dejavu-core ;;
+    engines) echo stockfish fairy-stockfish gnugo ;;
     lint) echo clang-format clang-tidy shellcheck flake8 mypy ;;
     *) echo "$1" ;;
     esac

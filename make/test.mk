@@ -48,7 +48,7 @@ conformance quick-conformance: all
 # Whole games against other engines, by UCI and GTP. OPPONENT_ROUNDS sets how many of each.
 .PHONY: engine-test
 engine-test: all
-	@INSTALL_PACKAGES=$(INSTALL_PACKAGES) sh make/packages.sh stockfish fairy-stockfish gnugo
+	@INSTALL_PACKAGES=$(INSTALL_PACKAGES) sh make/packages.sh engines
 	CONFORMANCE_DATA=none CONFORMANCE_QUICK=yes $(PYTHON) tests/commands/run.py --folder tests/conformance test_opponents
 
 bench: all

@@ -17,6 +17,6 @@ web-check: $(WEB_TOOLS)/installed
 	$(WEB_TOOLS)/node_modules/.bin/eslint --config $(WEB_TOOLS)/eslint.config.js web
 
 browser-test:
-	@$(PACKAGES) python3 chromium chromium-driver fonts-dejavu-core
+	@$(PACKAGES) browser
 	@$(MAKE) $(JOBS) all
 	$(PYTHON) -m unittest discover --start-directory tests/web
