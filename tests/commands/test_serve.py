@@ -3,6 +3,7 @@
 import json
 import os
 import socket
+import time
 from pathlib import Path
 
 from harness import CommandTest, abg
@@ -141,6 +142,18 @@ class Answers(ServeTest):
         self.assertEqual(server.ask("moves", moves=["pass"])["moves"][0], "A1")
         self.assertEqual(server.call("/api/cancel", {"task": task})[1], {"cancelled": True})
         self.assertEqual(list(events)[-1]["answer"]["stopped"], "interrupted")
+
+    def test_closing_the_connection_ends_a_search(self):
+        server = self.serve("chess")
+        threads = Path(f"/proc/{server.process.pid}/task")
+        idle = len(os.listdir(threads))
+        with server.open("/api/ask/solve", {}) as response:
+            response.readline()
+            self.assertGreater(len(os.listdir(threads)), idle)
+        deadline = time.monotonic() + 60
+        while len(os.listdir(threads)) > idle:
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.02)
 
     def test_stopping_the_server_ends_its_searches(self):
         server = Server("chess", "--engine", "interp", "--threads", 1)
