@@ -6,13 +6,15 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 from typing import Any
 
 from gomoku_games import game
-from measure import ABG, Failure, Run, abg, processor_seconds, report
+from measure import ABG, Failure, Run, abg, processor_seconds, report, run
 
 LADDER = "black: stone A17, A18, B19; white: stone B18; turn black"
-GAMES, LONG, SCOUTING_NODES = 30, 15, 200000
+GAMES_FOR_FOURS, GAMES_FOR_THREES, LONG = 110, 50, 15
+OPEN_THREE = "h8 a1 i8 a3 j8 a5"
 
 
 def attempt(*arguments: object) -> Run:
@@ -35,43 +37,68 @@ def ladder() -> None:
         report(f"a ladder of {answers[0]['plies']} plies, {what}", times, "ms", most=10)
 
 
-def long_wins(order: int, lengths: range) -> list[str]:
-    """Returns from each game the first position in which a short search, with no replay, finds a long win."""
-    games = [game(seed) for seed in range(GAMES)]
-    positions = [(seed, " ".join(moves[:n])) for seed, moves in enumerate(games) for n in lengths if n < len(moves)]
-    with tempfile.NamedTemporaryFile("w") as file:
-        print("\n".join(moves for _, moves in positions), file=file, flush=True)
-        options = ["--order", order, "--zones", "trusted", "--nodes", SCOUTING_NODES]
-        answers = map(json.loads, attempt("obtain", "gomoku", "--each", file.name, *options).output.splitlines())
-    found: dict[int, str] = {}
-    for (seed, moves), answer in zip(positions, answers):
-        if answer["result"] == "obtained" and answer["order"] == order and answer["plies"] >= LONG:
-            found.setdefault(seed, moves)
-    return list(found.values())
+def long_wins(games: list[list[str]], order: int, lengths: range, nodes: int) -> list[str]:
+    """Returns from each game the first of these positions in which a search with no replay finds a long win."""
+    found = []
+    asked = open_ones = 0
+    waiting = dict(enumerate(games))
+    for length in lengths:
+        positions = {seed: " ".join(moves[:length]) for seed, moves in waiting.items() if length < len(moves)}
+        with tempfile.NamedTemporaryFile("w") as file:
+            print("\n".join(positions.values()), file=file, flush=True)
+            options = ["--order", order, "--zones", "trusted", "--nodes", nodes]
+            output = attempt("obtain", "gomoku", "--each", file.name, *options).output
+        for seed, answer in zip(positions, map(json.loads, output.splitlines())):
+            asked += 1
+            open_ones += answer["result"] == "unknown"
+            if answer["result"] == "obtained" and answer["order"] == order and answer["plies"] >= LONG:
+                found.append(positions[seed])
+                del waiting[seed]
+    print(f"  order {order}: {asked} positions scouted, {open_ones} left open, {len(found)} taken", flush=True)
+    return found
 
 
-def gomoku(what: str, positions: list[str]) -> None:
-    """On a busy machine, plain proof numbers get as long as a second of the processor takes."""
-    times, settled = [], 0
+def plain_wins(plain: Path, moves: str) -> bool:
+    return run(plain, 1, *moves.split()).output.strip() == "win"
+
+
+def gomoku(what: str, order: int, positions: list[str], plain: Path) -> None:
+    """A position is dropped only if the whole search proves a shorter win, or one of another order."""
+    hard, harder, count = [], [], 0
     for moves in positions:
-        proof = attempt("obtain", "gomoku", "--moves", moves, "--time", 20)
-        if proof.answer["proved"] and proof.answer["plies"] < LONG:
+        proof = attempt("obtain", "gomoku", "--moves", moves, "--time", 5)
+        answer = proof.answer
+        if answer["proved"] and (answer["plies"] < LONG or answer["order"] != order):
             continue
-        times.append(proof.processor if proof.answer["proved"] else float("inf"))
-        call = ["solve", "gomoku", "--moves", moves, "--method", "pns", "--threads", 1, "--time"]
-        plain = attempt(*call, max(1, proof.elapsed / proof.processor))
-        settled += plain.answer["proved"]
-    if times:
-        report(f"gomoku: {len(times)} wins by {what}, of {LONG} plies or more", times, "s", most=1)
-        report("  proved within 1 s", [sum(each < 1 for each in times)])
-        report("  settled by plain proof numbers in 1 s", [settled])
+        count += 1
+        seconds = proof.processor if answer["proved"] else float("inf")
+        if not plain_wins(plain, moves):
+            hard.append(seconds)
+        if not attempt("solve", "gomoku", "--moves", moves, "--method", "pns", "--time", 1).answer["proved"]:
+            harder.append(seconds)
+    report(f"gomoku: wins by {what}, of {LONG} plies or more", [count])
+    report("  not settled in 1 s by plain proof numbers", [len(hard)])
+    report("    of those, proved within 1 s", [sum(each < 1 for each in hard)], least=3)
+    report("    processor time", hard or [0], "s", most=1)
+    report("  not settled in 1 s by --method pns", [len(harder)])
+    report("    of those, proved within 1 s", [sum(each < 1 for each in harder)])
+
+
+def long_games() -> None:
+    games = [game(seed) for seed in range(GAMES_FOR_FOURS)]
+    with tempfile.TemporaryDirectory() as folder:
+        plain = Path(folder) / "plain_pns"
+        run("cc", "-O3", Path(__file__).with_name("plain_pns.c"), "-o", plain)
+        if not plain_wins(plain, OPEN_THREE):
+            raise Failure("plain proof numbers miss a win in three plies")
+        gomoku("fours", 1, long_wins(games, 1, range(30, 91, 3), 100000), plain)
+        gomoku("threes", 2, long_wins(games[:GAMES_FOR_THREES], 2, range(10, 26, 5), 2000000), plain)
 
 
 def main() -> int:
     try:
         ladder()
-        gomoku("fours", long_wins(1, range(10, 100)))
-        gomoku("threes", long_wins(2, range(10, 31, 5)))
+        long_games()
     except Failure as failure:
         print(failure, file=sys.stderr)
         return 1
