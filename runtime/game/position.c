@@ -282,11 +282,17 @@ static bool check_between_turns(const Reader *reader, const State *blank) {
             return error_set(reader->error, ERROR_INPUT, "`%s` has a value only in the middle of a turn",
                              field->name);
     }
-    const int first = state_mover(program, blank);
-    if (program->turn_order == TURNS_TOGETHER && state_mover(program, reader->state) != first)
-        return error_set(reader->error, ERROR_INPUT, "the sides move together, and %s chooses first",
-                         program->sides[first]);
     return true;
+}
+
+/* Where the sides move together, the second begins a turn only if the first has no unit to move. */
+static bool settle(Referee *referee, const Reader *reader) {
+    const Program *program = reader->program;
+    const int named = state_mover(program, reader->state);
+    referee_settle(referee, reader->state);
+    return program->turn_order != TURNS_TOGETHER || named <= state_mover(program, reader->state) ||
+           error_set(reader->error, ERROR_INPUT, "the sides move together, and %s chooses first",
+                     program->sides[0]);
 }
 
 static bool read_position(Referee *referee, const Reader *reader, char *text, State *blank) {
@@ -294,11 +300,9 @@ static bool read_position(Referee *referee, const Reader *reader, char *text, St
     state_copy(reader->program, reader->state, blank);
     if (!read_clauses(reader, text))
         return false;
-    if (!state_is_mid_turn(reader->program, reader->state)) {
-        if (!check_between_turns(reader, blank))
-            return false;
-        referee_settle(referee, reader->state);
-    }
+    if (!state_is_mid_turn(reader->program, reader->state) &&
+        !(check_between_turns(reader, blank) && settle(referee, reader)))
+        return false;
     return !referee_has_fault(referee) || referee_take_fault(referee, reader->error);
 }
 

@@ -27,6 +27,10 @@ static const char *const CALLS[][MOST_WORDS] = {
     {"verify"},
 };
 
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t length, size_t room, unsigned seed) {
+    return fuzz_mutate_image(bytes, length, room, seed);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     Program *program = fuzz_load_image(bytes, length);
     if (!program)

@@ -15,6 +15,10 @@ static uint64_t play_on(const Program *program, EngineChoice engine) {
     return digest;
 }
 
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t length, size_t room, unsigned seed) {
+    return fuzz_mutate_image(bytes, length, room, seed);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     Program *program = fuzz_load_image(bytes, length);
     if (program)

@@ -81,6 +81,16 @@ Test(round_trip, every_example) {
     for_each_example(check_example);
 }
 
+Test(round_trip, a_concurrent_turn_that_the_second_side_begins) {
+    static const char source[] =
+        "game \"Alone\"\nimport grid\nboard square(3)\nsides one, two\nturns together\n"
+        "piece ship units 1 { moves adjacent }\n"
+        "start { if me == two { put my.ship on a1 } }\ntarget draw when stuck\n";
+    Program *program = compiled_game(&(CompileRequest){.path = "alone.abg", .text = source});
+    check_games(program);
+    program_free(program);
+}
+
 static void check_random_game(uint64_t seed, void *context) {
     (void)context;
     Text source = {0};

@@ -142,7 +142,7 @@ bool conclusive_ask(void *context, SolverQuestion question, RatedMove *answer, E
     const int side = state_mover(program, line_state(duel->line));
     size_t start = line_length(duel->line);
     uint32_t step = 0;
-    while (state_is_mid_turn(program, line_state_before(duel->line, start)))
+    while (start && state_is_mid_turn(program, line_state_before(duel->line, start)))
         step += state_mover(program, line_state_before(duel->line, --start)) == side;
     const State *state = line_state_before(duel->line, start);
     const uint32_t number = state_table_find(&duel->states, state, 0);
@@ -151,6 +151,7 @@ bool conclusive_ask(void *context, SolverQuestion question, RatedMove *answer, E
         return true;
     if (!duel_list_parts(duel, state, error))
         return false;
-    answer->move = duel_steps(duel, side, conclusive_part(duel, duel_junction(duel, number), side))[step];
+    if (step < duel->parts[side].length)
+        answer->move = duel_steps(duel, side, conclusive_part(duel, duel_junction(duel, number), side))[step];
     return true;
 }

@@ -12,6 +12,9 @@ static State *scratch(const Duel *duel, size_t index) {
 
 static bool fail(Duel *duel, const State *state, Error *error) {
     Referee *referee = line_referee(duel->line);
+    if (duel->has_overrun)
+        return error_set(error, ERROR_INPUT,
+                         "the compiled game is damaged: a turn has more steps than there are units");
     if (!referee_has_fault(referee))
         return budget_error(duel->budget, error);
     referee_take_fault(referee, error);
@@ -45,6 +48,7 @@ bool duel_open(Duel *duel, Line *line, Budget *budget, Error *error) {
     size_t units = 0;
     for (uint32_t i = 0; i < program->field_count; i++)
         units += program->fields[i].role == FIELD_UNITS ? program->fields[i].length : 0;
+    duel->most_steps = units;
     if (!move_list_reserve(&duel->path, units + 1))
         return error_out_of_memory(error);
     if (!block_make(&duel->scratch, (SCRATCH_STEPS + units + 1) * program->state_size, budget) ||
@@ -69,6 +73,9 @@ static bool list_from(Duel *duel, int side, uint32_t depth, bool has_begun) {
         memcpy((char *)parts->steps.bytes + parts->count++ * size, duel->path.moves, size);
         return true;
     }
+    duel->has_overrun = depth == duel->most_steps;
+    if (duel->has_overrun)
+        return false;
     const size_t first = duel->legal.count;
     const size_t count = referee_moves(referee, state, &duel->legal);
     bool is_listed = budget_spend(duel->budget, count);

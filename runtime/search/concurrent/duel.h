@@ -41,6 +41,8 @@ typedef struct {
     Parts parts[SIDE_COUNT]; /* as duel_list_parts() last left them */
     Block scratch;           /* states */
     MoveList legal, path;
+    size_t most_steps; /* of a part: one for each unit */
+    bool has_overrun;  /* code from a file took more */
 } Duel;
 
 /* Begins at the line's position. The duel is to be released with duel_free() in either case. */
