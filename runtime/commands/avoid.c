@@ -146,8 +146,10 @@ static void list_groups(Command *command, const Avoidance *answer) {
 
 static json_t *json_of_answer(const Command *command, const Defence *defence) {
     Error error;
-    if (defence->answer == NO_MOVE || !line_play(command->line, defence->move, &error))
+    if (defence->answer == NO_MOVE)
         return json_null();
+    if (!line_play(command->line, defence->move, &error))
+        return NULL;
     json_t *name = json_of_move(command->referee, line_state(command->line), defence->answer);
     line_undo(command->line);
     return name;

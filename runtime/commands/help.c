@@ -27,6 +27,7 @@ static void write_options(const char *title, const bool accepted[OPTION_TOTAL],
         option_write_usage(option, &usage);
         text_format(text, "  %-*s %s\n", OPTION_COLUMN, text_string(&usage), option_help(option));
     }
+    text->failed |= usage.failed;
     text_free(&usage);
 }
 

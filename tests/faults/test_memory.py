@@ -62,8 +62,8 @@ CALLS = [
     ("best tic_tac_toe --agent positional --nodes 200", []),
     ("obtain go -D size=5 --moves 'b1 a1' --goal 'capture(a1)' --nodes 2000", []),
     ("avoid go -D size=5 --moves 'c3 a1 b1' --goal 'capture(a1)' --nodes 2000", []),
-    ("goals go -D size=5 --moves 'b1 a1' --nodes 2000", []),
-    ("plan go -D size=5 --moves 'b1 a1' --nodes 2000", []),
+    ("goals go -D size=5", []),
+    ("plan go -D size=5 --moves 'b1 a1' --nodes 2000", ["footprint"]),
     ("help solve", []),
 ]
 ALWAYS_TRIED = 10

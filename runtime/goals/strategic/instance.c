@@ -241,5 +241,7 @@ bool instance_write_goal(const Matcher *matcher, const State *state, Instance in
             value_write(program, &parameter->domain, move_argument(packed, parameter), text);
     }
     text_add(text, goal->signature.parameter_count ? ")" : "");
-    return true;
+    if (text->failed)
+        referee_lack_memory(matcher->referee);
+    return !text->failed;
 }

@@ -229,7 +229,10 @@ static bool read_checksum(Reader *reader, Error *error) {
     Text sum = {0};
     format_checksum(reader->file.bytes + reader->first, reader->start - reader->first, &sum);
     const bool is_right = strcmp(text_string(&sum), reader->rest) == 0;
+    const bool has_memory = !sum.failed;
     text_free(&sum);
+    if (!has_memory)
+        return error_out_of_memory(error);
     if (!is_right)
         return error_set(error, ERROR_INPUT, "the checksum is wrong, so the file has been changed");
     return !next_row(reader) || error_set(error, ERROR_INPUT, "text follows the checksum");
