@@ -39,7 +39,7 @@ CALLS = [
     (f"solve {ENDING} --method tables", []),
     ("solve reversi -D size=4 --moves 'b1 a1'", WAY),
     ("solve air_combat_2d --method lg", []),
-    ("solve air_combat_2d --method construct", []),
+    ("solve air_combat_2d --method construct", ["line"]),
     ("solve air_combat_concurrent --nodes 20000 --threads 1", []),
     ("solve jam --via as_tic_tac_toe", WAY + SAMPLING),
     ("verify jam", SAMPLING),
