@@ -1,6 +1,8 @@
 /* Keeps each form once, with what is known of it. */
 #include "compiler/symmetry/form.h"
 
+#include <errno.h>
+
 #include "compiler/symmetry/sets.h"
 
 enum {
@@ -16,7 +18,15 @@ void forms_give_up(Forms *forms) {
     longjmp(forms->given_up, 1);
 }
 
-static void lack_memory(void *forms) {
+/* The proof's own limit is part of its bounded work. The machine's is not: the same source must always give
+ * the same program, or its checkpoints would go stale. */
+static void lack_memory(void *context) {
+    Forms *forms = context;
+    const Arena *outer = &forms->program->arena;
+    if (errno == ENOMEM && outer->on_failure) {
+        arena_free(&forms->arena);
+        outer->on_failure(outer->context);
+    }
     forms_give_up(forms);
 }
 
@@ -28,6 +38,7 @@ void forms_spend(Forms *forms, uint64_t work) {
 
 void forms_begin(Forms *forms, const Program *program) {
     forms->arena = (Arena){.limit = MOST_MEMORY, .on_failure = lack_memory, .context = forms};
+    errno = 0;
     forms->program = program;
     forms->board = &program->board;
     forms->points = form_of_words(forms, FORM_SET, program->board.points);

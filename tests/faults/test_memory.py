@@ -47,7 +47,7 @@ CALLS = [
     ("check chess", []),
     ("fmt chess", []),
     ("test tic_tac_toe", []),
-    ("compile go -D size=5 -o go.abgc", ["bytes"]),
+    ("compile go -D size=5 -o go.abgc", []),
     ("ir tic_tac_toe", []),
     ("why chess e1-e2", []),
     ("replay chess game.pgn", []),
@@ -63,7 +63,7 @@ CALLS = [
     ("obtain go -D size=5 --moves 'b1 a1' --goal 'capture(a1)' --nodes 2000", []),
     ("avoid go -D size=5 --moves 'c3 a1 b1' --goal 'capture(a1)' --nodes 2000", []),
     ("goals go -D size=5", []),
-    ("plan go -D size=5 --moves 'b1 a1' --nodes 2000", ["footprint"]),
+    ("plan go -D size=5 --moves 'b1 a1' --nodes 2000", ["footprint", "ranking"]),
     ("help solve", []),
 ]
 ALWAYS_TRIED = 10

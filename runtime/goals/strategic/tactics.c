@@ -121,6 +121,9 @@ static void find_changes(Trial *trial, Instance instance) {
 
 /* A budget that runs out drops the goal, and is no failure. */
 static void note_result(Trial *trial, bool is_done) {
+    /* A later step may overwrite the error. */
+    if (!is_done && trial->error->kind == ERROR_SYSTEM)
+        referee_lack_memory(trial->matcher->referee);
     if (!is_done && trial->error->kind == ERROR_BUDGET)
         trial->error->kind = ERROR_NONE;
     else
