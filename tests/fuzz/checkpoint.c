@@ -44,7 +44,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     FUZZ_CHECK(budget.memory == 0);
     solution_free(&solution);
     checkpoint_close(&checkpoint);
-    fuzz_line_free(line);
+    line_free(line);
     free(folder);
     return 0;
 }

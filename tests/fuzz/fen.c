@@ -40,6 +40,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     read_fen(line_referee(line), entry.fen ? entry.fen : text);
     arena_free(&arena);
     free(text);
-    fuzz_line_free(line);
+    line_free(line);
     return 0;
 }

@@ -47,6 +47,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
         !goal_read(&(Goal){0}, line_referee(line), line_state(line), 0, goal, &error))
         fuzz_check_refusal(&error);
     free(position);
-    fuzz_line_free(line);
+    line_free(line);
     return 0;
 }

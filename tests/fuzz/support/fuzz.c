@@ -90,18 +90,27 @@ const Game *fuzz_take_game(const char *const *names, const uint8_t **bytes, size
     return fuzz_game(names[(uint8_t)(*(*bytes)++ - '0') % count]);
 }
 
-Line *fuzz_line(const Game *game) {
-    Error error = {0};
-    Referee *referee = referee_new(game, 0);
-    Line *line = referee ? line_new(referee, &error) : NULL;
-    FUZZ_CHECK(line);
-    return line;
+/* A new referee decodes the rules afresh, which would take most of a run. */
+static Referee *referee_of(const Game *game) {
+    static Referee *referees[MOST_GAMES];
+    size_t index = 0;
+    while (index < MOST_GAMES && referees[index] && referees[index]->game != game)
+        index++;
+    FUZZ_CHECK(index < MOST_GAMES);
+    if (!referees[index])
+        referees[index] = referee_new(game, 0);
+    FUZZ_CHECK(referees[index]);
+    return referees[index];
 }
 
-void fuzz_line_free(Line *line) {
-    Referee *referee = line_referee(line);
-    line_free(line);
-    referee_free(referee);
+Line *fuzz_line(const Game *game) {
+    Error error = {0};
+    Referee *referee = referee_of(game);
+    if (referee_has_fault(referee))
+        referee_take_fault(referee, &error);
+    Line *line = line_new(referee, &error);
+    FUZZ_CHECK(line);
+    return line;
 }
 
 void fuzz_command(const Program *program, const char *const *arguments) {

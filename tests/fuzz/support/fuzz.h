@@ -27,9 +27,8 @@ const Game *fuzz_game(const char *name);
  */
 const Game *fuzz_take_game(const char *const *names, const uint8_t **bytes, size_t *length);
 
-/* Returns a line at the game's start with a referee of its own, and releases both. */
+/* Returns a line at the start of a game from fuzz_game(), to be released with line_free() before the next. */
 Line *fuzz_line(const Game *game);
-void fuzz_line_free(Line *line);
 
 /* Runs a verb on the interpreter and a small budget, as an executable that holds `program` would. NULL ends
  * the arguments. */

@@ -38,7 +38,7 @@ void fuzz_record(const Game *game, const char *name, const uint8_t *bytes, size_
         if (!playback_play(line, &collection.records[i], MOST_PLIES, &(Progress){0}, &error))
             fuzz_check_refusal(&error);
         write_and_read(line);
-        fuzz_line_free(line);
+        line_free(line);
     }
     collection_free(&collection);
 }
