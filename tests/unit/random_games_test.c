@@ -15,7 +15,7 @@
 TestSuite(random_games, .timeout = 3600);
 
 enum {
-    GAMES_FOR_PASSES = 40,
+    GAMES_FOR_PASSES = 24,
     MOVES_A_GAME = 50,
     LONGEST_PLAYOUT = 200,
     NODES_A_SOLVE = 20000,
@@ -81,22 +81,29 @@ Test(random_games, no_optimisation_changes_one) {
     for_each_seed(GAMES_FOR_PASSES, compare_passes, NULL);
 }
 
-static void note_passes_that_act(uint64_t seed, void *context) {
-    Passes *acting = context;
+/* Returns the first of `passes` whose absence changes the game's code, or none. */
+static Passes first_that_acts(uint64_t seed, Passes passes) {
     Text source = source_of(seed, features_of(seed));
-    for (Pass pass = 0; pass < PASS_COUNT; pass++) {
-        const Passes alone = (Passes)1 << pass;
-        if (!(*acting & alone) && !have_same_code(request_for(&source, 0), request_for(&source, alone)))
-            *acting |= alone;
-    }
+    Passes found = 0;
+    const bool has_any = !have_same_code(request_for(&source, 0), request_for(&source, passes));
+    for (Passes rest = passes; has_any && rest && !found; rest &= rest - 1)
+        if (!have_same_code(request_for(&source, 0), request_for(&source, rest & -rest)))
+            found = rest & -rest;
     text_free(&source);
+    return found;
 }
 
-/* Otherwise the test above would say nothing about a pass. */
-Test(random_games, each_optimisation_acts_on_some) {
-    Passes acting = 0;
-    for_each_seed(GAMES_FOR_PASSES, note_passes_that_act, &acting);
-    cr_assert_eq(acting, ALL_PASSES, "the passes %#x never act", (unsigned)(ALL_PASSES & ~acting));
+/* A few passes act on only one game in thirty, which the test above may miss. */
+Test(random_games, each_optimisation_acts_on_one_and_does_not_change_it) {
+    enum { MOST_GAMES = 500 };
+    Passes idle = ALL_PASSES;
+    for (uint64_t seed = 0; seed < MOST_GAMES && idle; seed++) {
+        const Passes found = first_that_acts(seed, idle);
+        if (found)
+            compare_passes(seed, NULL);
+        idle &= ~found;
+    }
+    cr_assert_eq(idle, 0, "the passes %#x never act", (unsigned)idle);
 }
 
 static Text position_of(const Sitting *sitting) {
