@@ -30,6 +30,7 @@ typedef enum {
     CODE_WRONG_RULE = 308,
 
     CODE_UNUSED_NAME = 901,
+    CODE_SAME_START = 902,
 } CheckCode;
 
 #endif

@@ -54,6 +54,15 @@ class Check(CommandTest):
         self.assertRegex(done.stderr, r"^warning\[W09\d\d\]: .*`spare`")
         self.assertEqual(abg("moves", path).stderr, "")
 
+    def test_both_sides_starting_on_the_same_points_is_warned_of(self):
+        head = 'game "G"\nimport grid\nboard square(3)\nsides a, b\npiece man { moves adjacent }\n'
+        for start, codes in [("put my.man on rank(1)", ["W0902"]), ("put my.man on my_rank(1)", []),
+                             ("put a.man on a1", []), ("put my.man on first(empty)", []),
+                             ("if me == a { put my.man on a1 }", []), ("let s = last_rank; put my.man on s", [])]:
+            with self.subTest(start):
+                path = self.write("game.abg", head + "target loss when stuck\nstart { " + start + " }\n")
+                self.assertEqual([each["code"] for each in self.answer("check", path)["diagnostics"]], codes)
+
     def test_what_is_not_source(self):
         for contents, cause in [(GAME.encode("utf-16"), "UTF-16"), (b"\x7fELF\x02\x00\x00", "not a text file")]:
             with self.subTest(cause):
