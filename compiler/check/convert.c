@@ -33,6 +33,8 @@ static const char *plain_help(const Type *found, TypeTag wanted) {
     if (wanted == TYPE_INT && type_is_like_set(found))
         return found->tag == TYPE_POINT ? "`coord(p, axis)` gives a point's coordinate"
                                         : "`count(...)` gives the number of its members";
+    if (wanted == TYPE_INT && found->tag == TYPE_RELATION)
+        return "`r -> r` takes two steps, and `r(SET)` is where one step leads";
     if (wanted == TYPE_INT && found->tag == TYPE_BOOL)
         return "write `if CONDITION then 1 else 0`";
     if (wanted == TYPE_BOOL && found->tag == TYPE_INT)
@@ -135,6 +137,8 @@ static void report_unlike(Checker *checker, const Term *first, const Type *type,
                       arena_format(checker->arena, "this is %s", type_describe(checker->arena, first->type)));
     if (type_holds_relations(type) && type_is_like_set(odd->type))
         diagnostic->help = "the relation that leads nowhere is `[]`";
+    else if (type == type_neutral_kind() && odd->type->tag == TYPE_INT)
+        diagnostic->help = "`count(...)` gives the number of such pieces";
     else if (type->tag == TYPE_KIND && type_is_like_set(odd->type))
         diagnostic->help = "`kind_at(p)` gives the kind on a point, and `my.KIND` the points of a kind";
     else if (odd->type->tag == TYPE_KIND && type_is_like_set(type))

@@ -155,6 +155,13 @@ static Term *check_member(Checker *checker, const Node *node) {
     const Symbol *kind = is_local_kind(checker, node) ? NULL : find_constant(checker, node->name, TYPE_KIND);
     if (!kind)
         return term_failure(checker, node->span);
+    if (kind->type == type_neutral_kind()) {
+        checker_suggest(checker,
+                        checker_report(checker, CODE_BAD_PIECE, node->span,
+                                       "`%s` is neutral, so it belongs to no side", node->name->text),
+                        node->span, node->name->text);
+        return term_failure(checker, node->span);
+    }
     return term_new(checker, TERM_PIECE, node->span, type_plain(TYPE_PIECE), side,
                     term_scalar(checker, node->name->span, kind->type, kind->index));
 }

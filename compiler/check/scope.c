@@ -118,6 +118,10 @@ const Symbol *find_constant(Checker *checker, const Node *name, TypeTag tag) {
         checker_report(checker, CODE_UNKNOWN_NAME, name->span, "there is no %s named `%s`", noun, name->text);
     if (scope != checker->scope)
         diagnostic->help = "a library does not see the game's names: pass it as an argument";
+    else if (tag == TYPE_KIND && symbol && symbol->tag == SYMBOL_VARIABLE)
+        diagnostic->help = arena_format(
+            checker->arena, "`%s` is a variable; one that is declared with `[side]` is read as `%s[me]`",
+            name->text, name->text);
     else if (!checker_suggest(checker, diagnostic, name->span, spelling.best) && count &&
              count <= MOST_LISTED)
         diagnostic->help = arena_format(checker->arena, "the game's %ss are: %s", noun, names);

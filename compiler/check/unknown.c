@@ -46,6 +46,25 @@ static const char *nearest_name(Checker *checker, const char *name) {
     return spelling.best;
 }
 
+/* Returns a hint for a word that everyday speech or another language has, or NULL. */
+static const char *hint_for_synonym(const Checker *checker, const Node *name) {
+    static const char compass[] = "on a flat board the library names its directions by the compass; "
+                                  "`offset(0, 1)` is a step up, and `offset(1, 0)` one to the right";
+    static const char other_side[] = "the other side is `they`, and its pieces are `their.pieces`";
+    static const char counting[] = "`count(...)` gives the number of members of a set or a list";
+    static const struct {
+        const char *word, *hint;
+    } synonyms[] = {
+        {"up", compass},          {"down", compass},     {"left", compass}, {"right", compass},
+        {"opponent", other_side}, {"enemy", other_side}, {"len", counting}, {"length", counting},
+    };
+    const bool is_flat = checker->board && checker->board->dimensions == 2;
+    for (size_t i = 0; i < sizeof synonyms / sizeof *synonyms; i++)
+        if (node_is_word(name, synonyms[i].word) && (is_flat || synonyms[i].hint != compass))
+            return synonyms[i].hint;
+    return NULL;
+}
+
 /* Returns a hint for a name that means something elsewhere, or NULL. */
 static const char *hint_for(Checker *checker, const Node *name) {
     if (node_is_word(name, "my") || node_is_word(name, "their"))
@@ -59,6 +78,9 @@ static const char *hint_for(Checker *checker, const Node *name) {
                             "`%s` names a rule: `can(%s)` says whether it has a move, and "
                             "`then %s` goes on with it",
                             name->text, name->text, name->text);
+    const char *synonym = hint_for_synonym(checker, name);
+    if (synonym)
+        return synonym;
     const char *library = checker->request.find_library(checker->request.context, name->text);
     if (!library)
         return NULL;

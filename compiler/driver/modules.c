@@ -173,9 +173,12 @@ static LoadedFile *open_named_path(Loader *loader, const LoadedFile *from, const
                                                          : NULL;
     if (!file && from->bundled)
         error_set(error, ERROR_INPUT, "%s is not among the bundled files", path);
-    if (!file)
-        report_missing(loader, name, error->message);
-    return file;
+    if (file)
+        return file;
+    Diagnostic *diagnostic = report_missing(loader, name, error->message);
+    if (name->kind == NODE_STRING && !strpbrk(name->text, "./"))
+        diagnostic->help = "a name stands without quotes; in quotes stands a path, with its ending " ENDING;
+    return NULL;
 }
 
 static void report_unknown_module(Loader *loader, const Node *name, bool wants_game) {

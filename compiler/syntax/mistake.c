@@ -360,6 +360,22 @@ static bool run_on(const Mistake *mistake) {
     return true;
 }
 
+/* Returns advice for a token that follows a whole value, as it might in English; or NULL. */
+static const char *help_after_value(const Mistake *mistake) {
+    const TokenKind first = mistake->first->kind;
+    const TokenKind found = mistake->found->kind;
+    const bool is_piece_line = mistake->wanted[TOKEN_DO];
+    if (found == TOKEN_COMMA && is_piece_line)
+        return "ways to go are joined by `|`, as in `a | b`";
+    if (found == TOKEN_COMMA && may_end(mistake) && (first == TOKEN_PUT || first == TOKEN_REMOVE))
+        return "several points are written as a set, such as `{a1, b1}`";
+    if ((found == TOKEN_IF || found == TOKEN_WHEN) && is_piece_line)
+        return "a line's condition goes in its block: `moves RELATION do { require CONDITION }`";
+    if (found == TOKEN_ON && may_end(mistake))
+        return "`PIECES & SET` holds if one of those pieces is on a point of the set";
+    return NULL;
+}
+
 static bool anything_else(const Mistake *mistake) {
     const Token *found = mistake->found;
     const char *wanted = describe_wanted(mistake);
@@ -376,6 +392,12 @@ static bool anything_else(const Mistake *mistake) {
         (may_end(mistake) || comes_later(mistake, missing_token(mistake))))
         diagnostic->help =
             "two values need something between them, such as `and`, `|`, `->` or the dot of `my.pawn`";
+    if (follows_value && help_after_value(mistake))
+        diagnostic->help = help_after_value(mistake);
+    if (mistake->first->kind == TOKEN_VAR && !mistake->is_in_block && found->kind == TOKEN_OPEN_SQUARE)
+        diagnostic->help = "an index follows the colon, as in `var score: [side] 0..9`";
+    if (found->kind == TOKEN_PLUS && found[1].kind == TOKEN_PLUS)
+        diagnostic->help = "to add one, write `+= 1`";
     return true;
 }
 
