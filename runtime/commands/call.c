@@ -23,6 +23,18 @@ void catalogue_mark_options(const Host *host, const Verb *verb, bool accepted[OP
     mark(verb->required, accepted);
 }
 
+/* A spare operand is most often the value of an option whose name was left out. */
+static bool refuse_operand(const Command *command, const char *operand, Error *error) {
+    const char *equals = strchr(operand, '=');
+    if (equals && equals > operand && !strpbrk(operand, " -"))
+        return error_set(error, ERROR_USAGE, "`%.80s` is one argument too many; a param is set by `-D %.80s`",
+                         operand, operand);
+    if (!call_check_options(command, error))
+        return false;
+    return error_set(error, ERROR_USAGE, "`%.80s` is one argument too many; text with spaces needs quotes",
+                     operand);
+}
+
 static bool take_operands(Command *command, Error *error) {
     const Verb *verb = command->verb;
     command->operands = command->options.operands;
@@ -36,11 +48,8 @@ static bool take_operands(Command *command, Error *error) {
     }
     if (command->operand_count < verb->least_operands)
         return error_set(error, ERROR_USAGE, "`%s` needs %s", verb->name, verb->operands);
-    if (command->operand_count > verb->most_operands)
-        return error_set(error, ERROR_USAGE,
-                         "`%.80s` is one argument too many; text with spaces needs quotes",
-                         command->operands[verb->most_operands]);
-    return true;
+    return command->operand_count <= verb->most_operands ||
+           refuse_operand(command, command->operands[verb->most_operands], error);
 }
 
 /* A slip such as `--svg mine.abg` would destroy a game's source. */

@@ -120,6 +120,17 @@ static void put(Command *command, json_t *object, const char *key, json_t *value
     command->has_lost_memory |= json_object_set_new(object, key, value) != 0;
 }
 
+/* Says in words whether an even score lies outside the interval. */
+static void report_advantage(const Portrait *portrait, double points, Command *command, json_t *json) {
+    const Interval interval = match_interval(points, portrait->games);
+    const char *player = interval.low > 0.5 ? "first" : interval.high < 0.5 ? "second" : NULL;
+    if (player)
+        text_format(&command->text, "  advantage     the %s player's, with 95%% confidence\n", player);
+    else
+        text_add(&command->text, "  advantage     none that so many games can show\n");
+    put(command, json, "advantage", player ? json_of_string(player) : json_null());
+}
+
 static void report_balance(const Portrait *portrait, Command *command, json_t *json) {
     Text *text = &command->text;
     const double games = (double)portrait->games;
@@ -129,8 +140,10 @@ static void report_balance(const Portrait *portrait, Command *command, json_t *j
     put(command, json, "first_player_score", json_real(points / games));
     text_add(text, "  first player  scores ");
     put(command, json, "first_player_interval", contest_write_share(points, portrait->games, text));
-    text_format(text, "; %s wins %" PRIu64 ", %s %" PRIu64 "\n  draws         ", portrait->program->sides[0],
+    text_format(text, "; %s wins %" PRIu64 ", %s %" PRIu64 "\n", portrait->program->sides[0],
                 portrait->wins[0], portrait->program->sides[1], portrait->wins[1]);
+    report_advantage(portrait, points, command, json);
+    text_add(text, "  draws         ");
     put(command, json, "draw_rate", json_real((double)portrait->draws / games));
     put(command, json, "draw_interval", contest_write_share((double)portrait->draws, portrait->games, text));
 
@@ -214,8 +227,13 @@ static void report_endings(const Portrait *portrait, Command *command, json_t *j
         report_ending(command, "repetition", NULL, portrait->repeated, lists);
     if (program->quiet_field != NO_INDEX)
         report_ending(command, "draw after", NULL, portrait->quiet, lists);
-    if (portrait->cut)
+    if (portrait->cut) {
         report_ending(command, "--max-turns", NULL, portrait->cut, lists);
+        text_add(&command->text, "                these were cut off, and count as draws");
+        text_add(&command->text, program->repetition == REPETITION_FREE
+                                     ? "; `repetition draw at 3` ends play that goes round\n"
+                                     : "\n");
+    }
     put(command, json, "targets", lists[0]);
     put(command, json, "unused_targets", lists[1]);
 }

@@ -9,6 +9,7 @@
 enum { RANDOM_GAMES = 1000, STRONG_GAMES = 50, MOST_VALUES = 1000 };
 
 static const double USUAL_SECONDS = 0.01;
+static const double USUAL_PATIENCE = 30; /* seconds */
 
 /* The values that --vary gives to a param. */
 typedef struct {
@@ -16,6 +17,16 @@ typedef struct {
     const char *values[MOST_VALUES];
     size_t count;
 } Range;
+
+/* Fifty games that never end would take ten minutes, which nobody has asked for unless an option says so. */
+static double closing_time(const Command *command, const Match *match) {
+    const Options *options = &command->options;
+    const Entrant *entrant = &match->entrants[0];
+    if (entrant->kind == &agent_random || entrant->setup.seconds != USUAL_SECONDS ||
+        option_is_given(options, OPTION_GAMES) || option_is_given(options, OPTION_STARTS))
+        return 0;
+    return budget_seconds(&command->budget) + USUAL_PATIENCE;
+}
 
 /* Plays an agent against itself, and puts the figures under `key`. Fails on Ctrl-C too. */
 static bool survey(Command *command, const char *key, const char *agent, uint64_t games, Error *error) {
@@ -28,6 +39,7 @@ static bool survey(Command *command, const char *key, const char *agent, uint64_
     if (is_done) {
         match.record = portrait_record;
         match.context = &portrait;
+        match.closing_time = closing_time(command, &match);
         is_done = contest_run(command, &match, error);
     }
     if (is_done) {
@@ -37,11 +49,14 @@ static bool survey(Command *command, const char *key, const char *agent, uint64_
             text_format(&command->text, ": %s at %g s a move", agent, setup->seconds);
         else if (match.entrants[0].kind != &agent_random)
             text_format(&command->text, ": %s at %" PRIu64 " nodes a move", agent, setup->nodes);
+        const bool is_stopped = command->budget.stop != STOP_NONE;
+        if (portrait.games < match.games && !is_stopped)
+            text_format(&command->text, " (as many as began in %g s; see --games)", USUAL_PATIENCE);
         text_add_char(&command->text, '\n');
         json_t *figures = portrait_report(&portrait, command);
         command->has_lost_memory |= json_object_set_new(figures, "agent", json_of_string(agent)) != 0;
         command_put(command, key, figures);
-        is_done = portrait.games == match.games || budget_error(&command->budget, error);
+        is_done = portrait.games == match.games || !is_stopped || budget_error(&command->budget, error);
     }
     portrait_free(&portrait);
     arena_free(&arena);

@@ -192,6 +192,7 @@ class Stats(CommandTest):
         self.assertAlmostEqual(found["first_player_score"], 737 / 1260 + 4 / 63, delta=0.03)
         self.assertAlmostEqual(found["draw_rate"], 8 / 63, delta=0.025)
         self.assertEqual((found["shortest"], found["longest"], found["widest"]), (5, 9, 9))
+        self.assertEqual(found["advantage"], "first")
 
     def test_strong_tic_tac_toe_never_meets_the_winning_target(self):
         found = self.answer("stats", "tic_tac_toe", "--games", 4, "--agent", "alphabeta", "--nodes", 99999)["strong"]
@@ -203,6 +204,7 @@ class Stats(CommandTest):
         # The first player loses just where the top is a multiple of 3.
         scores = {row["value"]: row["strong"]["first_player_score"] for row in found["values"]}
         self.assertEqual(scores, {"2": 1, "3": 0, "4": 1, "5": 1, "6": 0})
+        self.assertEqual([row["strong"]["advantage"] for row in found["values"][:2]], ["first", "second"])
         for row in found["values"]:
             self.assertEqual(row["random"]["unused_rules"], ["never"])
             self.assertEqual(row["random"]["unused_targets"], ["target loss when total == 77"])
@@ -213,6 +215,15 @@ class Stats(CommandTest):
             rules = f"target win when n == 1\nrepetition draw at 3\ndraw after {turns} turns without n == 1\n"
             found = self.answer("stats", self.write("g.abg", head + rules), "--games", 2)["random"]
             self.assertEqual([target["games"] for target in found["targets"]], counts)
+
+    def test_endless_play_is_explained(self):
+        path = self.write("g.abg", 'game "G"\nsides a, b\nmove wait {}\ntarget loss when stuck\n')
+        text = self.output("stats", path, "--games", 2, "--agent", "random")
+        self.assertIn("advantage     none", text)
+        self.assertIn("cut off, and count as draws; `repetition", text)
+
+    def test_a_param_without_its_option(self):
+        self.assertIn("`-D size=3`", self.refusal("stats", "hex", "size=3", status=2))
 
     def test_wrong_ranges(self):
         self.assertIn("rising range", self.refusal("stats", "hex", "--vary", "size=5..3", status=2))

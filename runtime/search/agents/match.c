@@ -192,13 +192,16 @@ static bool record_reports(const Match *match, const Text *reports, Error *error
 static bool exchange(Schedule *schedule, Venue *venue, bool is_well, Bout *bout) {
     const Match *match = schedule->match;
     pthread_mutex_lock(&schedule->lock);
-    if (is_well && bout->outcome.result != RESULT_ONGOING)
+    const bool has_played = bout->outcome.result != RESULT_ONGOING;
+    const bool is_late =
+        has_played && match->closing_time > 0 && budget_seconds(venue->worker->budget) >= match->closing_time;
+    if (is_well && has_played)
         is_well = report(schedule, bout, venue->line, &venue->error);
     if (!is_well && !schedule->has_failed)
         *schedule->error = venue->error;
     schedule->has_failed |= !is_well;
     *bout = (Bout){.number = schedule->begun++ * cluster_size(match->cluster) + cluster_rank(match->cluster)};
-    const bool has_more = !schedule->has_failed && bout->number < match->games;
+    const bool has_more = !schedule->has_failed && !is_late && bout->number < match->games;
     pthread_mutex_unlock(&schedule->lock);
     if (!is_well)
         threads_dismiss(venue->worker);

@@ -38,6 +38,8 @@ typedef struct {
     uint64_t games;
     uint64_t opening_turns; /* played at random after the start, fewer if that keeps ending the game */
     uint64_t most_turns;
+    double closing_time; /* unless 0: a thread that has played a game begins no other once the budget has run
+                            so long */
     uint64_t seed;
     unsigned threads; /* games played at once. Under node budgets the games do not depend on it */
 
