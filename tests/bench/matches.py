@@ -1,4 +1,4 @@
-"""Monte Carlo search against random play, and against itself with a tenth of the time. It takes half an hour."""
+"""Monte Carlo search against random play, and with ten times the time against itself. It takes two hours."""
 
 import os
 
@@ -10,9 +10,9 @@ AGAINST_RANDOM = ["connect_four", "breakthrough", "hex", "reversi", "gomoku", "e
 AGAINST_ITSELF = AGAINST_RANDOM[:4]
 
 
-def play(game: str, opponent: str) -> tuple[int, float, str]:
+def play(game: str, seconds: float, opponent: str) -> tuple[int, float, str]:
     """Returns the search's wins, its score in per cent, and a description of the match."""
-    search = f"mcts:time={SECONDS}"
+    search = f"mcts:time={seconds:g}"
     options = ["--games", GAMES, "--threads", 1, "--seed", 1, "--engine", "jit"]
     answer = abg("match", game, "--agents", f"{search},{opponent}", *options).answer
     nodes = " / ".join(f"{answer['nodes'][agent] / answer['moves'][agent]:.0f}" for agent in (search, opponent))
@@ -22,12 +22,12 @@ def play(game: str, opponent: str) -> tuple[int, float, str]:
 def against_random(rows: list[str]) -> None:
     print(f"Games won of {GAMES} by Monte Carlo search at {SECONDS} s a move, against random play")
     for game in rows:
-        wins, _, description = play(game, "random")
+        wins, _, description = play(game, SECONDS, "random")
         report(description, [wins], least=95)
 
 
 def against_itself(rows: list[str]) -> None:
-    print(f"Score in {GAMES} games of Monte Carlo search at {SECONDS} s a move, against a tenth of that")
+    print(f"Score in {GAMES} games of Monte Carlo search at {10 * SECONDS:g} s a move, against {SECONDS} s")
     for game in rows:
-        _, score, description = play(game, f"mcts:time={SECONDS / 10}")
+        _, score, description = play(game, 10 * SECONDS, f"mcts:time={SECONDS}")
         report(description, [score], "%", least=70)
