@@ -214,13 +214,3 @@ void picture_write(const Diagram *diagram, Screen screen, Text *text) {
     text_free(&painter.word);
     arena_free(&arena);
 }
-
-bool picture_print(const Diagram *diagram, FILE *stream, Error *error) {
-    Text text = {0};
-    picture_write(diagram, screen_of(stream), &text);
-    const bool failed = text.failed;
-    if (!failed)
-        fputs(text_string(&text), stream);
-    text_free(&text);
-    return !failed || error_out_of_memory(error);
-}

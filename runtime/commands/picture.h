@@ -17,7 +17,4 @@ Screen screen_of(FILE *stream);
 /* Appends the picture, in whole lines. A game without a board has none. */
 void picture_write(const Diagram *diagram, Screen screen, Text *text);
 
-/* Draws the picture on `stream`. Fails only without memory. */
-bool picture_print(const Diagram *diagram, FILE *stream, Error *error);
-
 #endif

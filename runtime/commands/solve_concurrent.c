@@ -206,7 +206,8 @@ static bool put_strategies(Report *report, Error *error) {
     bool is_made = true;
     for (int side = 0; side < SIDE_COUNT && is_made; side++) {
         const Commission commission = {
-            .claim = {side, report->sureties[side] == SURE_TO_WIN ? PROMISE_WIN : PROMISE_DRAW, 0},
+            .claim = {.side = side,
+                      .promise = report->sureties[side] == SURE_TO_WIN ? PROMISE_WIN : PROMISE_DRAW},
             .oracle = {conclusive_ask, &report->duel},
             .first = NO_MOVE};
         is_made =

@@ -204,10 +204,6 @@ size_t symmetry_inverse(const Symmetries *symmetries, size_t index) {
     return symmetries->mappings[index].inverse;
 }
 
-Point symmetry_map_point(const Symmetries *symmetries, size_t index, Point point) {
-    return point == NOWHERE ? NOWHERE : symmetries->mappings[index].symmetry.images[point];
-}
-
 static inline Word map_word(const Word *byte_images, Word set) {
     Word image = 0;
 #pragma GCC unroll 8
@@ -236,13 +232,6 @@ static inline void map_set(const Mapping *mapping, uint32_t words, const Word *s
         *image = map_word(mapping->byte_images, *set);
     else
         map_wide_set(mapping, words, set, image);
-}
-
-void symmetry_map_set(const Symmetries *symmetries, size_t index, const Word *set, Word *image) {
-    if (index)
-        map_set(&symmetries->mappings[index], symmetries->program->board.words, set, image);
-    else
-        set_copy(image, set, symmetries->program->board.words);
 }
 
 /* `image` already holds the parts of the state that the mapping leaves alone. */

@@ -32,11 +32,7 @@ bool symmetry_holds(const Symmetries *symmetries, size_t index, const State *sta
 /* Returns the symmetry that undoes this one, and holds wherever it does. */
 size_t symmetry_inverse(const Symmetries *symmetries, size_t index);
 
-/* Returns the image of a point, or NOWHERE for NOWHERE. */
-Point symmetry_map_point(const Symmetries *symmetries, size_t index, Point point);
-
-/* Overwrite `image`, which is not the original, with the image of a set or of a whole state. */
-void symmetry_map_set(const Symmetries *symmetries, size_t index, const Word *set, Word *image);
+/* Overwrites `image`, which is not the original, with the image of a state. */
 void symmetry_map_state(const Symmetries *symmetries, size_t index, const State *state, State *image);
 
 /* Overwrites `canonical` with the one image of `state` that all its images share, under the symmetries
