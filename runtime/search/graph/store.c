@@ -81,6 +81,8 @@ bool store_index(Store *store, size_t more, Budget *budget) {
     if (!block_make(&store->slots, slot_count * sizeof(uint32_t), budget))
         return false;
     store->mask = (uint32_t)(slot_count - 1);
+    /* A fresh page that is read before it is written is mapped twice, and that interrupts every thread. */
+    memset(store->slots.bytes, 0, slot_count * sizeof(uint32_t));
     fill_slots(store);
     return true;
 }
