@@ -25,6 +25,7 @@ THREADED = {
     "perft": ["perft", "chess", "--depth", "6"],
     "bench": ["bench", "breakthrough", "--nodes", "100000000"],
     "count": ["count", "connect_four", "-D", "width=5", "-D", "height=4"],
+    "longer-count": ["count", "connect_four", "-D", "width=4", "-D", "height=6"],
 }
 SMALL_AND_LARGE = {
     "perft": (["perft", "chess", "--depth", "3"], ["perft", "chess", "--depth", "5"]),
