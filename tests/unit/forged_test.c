@@ -1,6 +1,9 @@
 /* Code from a file need not keep the rules of the language, and the C around it must cope. */
+#include "runtime/engine/engine.h"
+#include "runtime/game/state.h"
 #include "runtime/ir/image.h"
 #include "runtime/search/concurrent/duel.h"
+#include "runtime/search/tables/census.h"
 #include "tests/unit/examples.h"
 #include "tests/unit/sitting.h"
 
@@ -34,4 +37,25 @@ Test(forged, any_number_is_a_move_whose_rule_and_arguments_can_be_looked_up) {
     program_free(program);
     program_free(compiled);
     text_free(&image);
+}
+
+Test(forged, endgame_tables_begin_from_an_empty_board_whatever_the_blank_state_holds) {
+    Sitting sitting = open_sitting((CompileRequest){.path = "air_combat_2d"});
+    Program *program = sitting.program;
+    program->entries[ENTRY_BLANK] = program->entries[ENTRY_START];
+    Error error = {0};
+    Game *game = engine_open(program, ENGINE_INTERPRETER, NULL, &error);
+    Referee *referee = referee_new(game, 0);
+    State *blank = state_new(program, 1);
+    referee_blank(referee, blank);
+    cr_assert_eq(count_pieces(program, blank), 4);
+
+    Census census;
+    cr_assert(census_open(&census, referee));
+    cr_assert_eq(count_pieces(program, census.blank), 0);
+    census_free(&census);
+    free(blank);
+    referee_free(referee);
+    engine_close(game);
+    close_sitting(&sitting);
 }

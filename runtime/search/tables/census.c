@@ -186,6 +186,13 @@ static bool forget_fault(Referee *referee) {
     return error.kind != ERROR_SYSTEM;
 }
 
+/* Loaded code may leave pieces in its blank state, and then there would be no room for a table's. */
+static void make_blank(Census *census, Referee *referee) {
+    referee_blank(referee, census->blank);
+    for (const Holder *holder = census->holders; holder < census->holders + census->holder_count; holder++)
+        fill_mask((Word *)census->blank, holder->field, holder->field->role == FIELD_UNITS ? NOWHERE : 0);
+}
+
 bool census_open(Census *census, Referee *referee) {
     const Program *program = referee->program;
     const size_t state_words = program->state_size / sizeof(Word);
@@ -199,7 +206,7 @@ bool census_open(Census *census, Referee *referee) {
     if (!state || !census->blank || !census->lasting || !census->passing || !census->points[0] ||
         !census->points[1] || !find_holders(census))
         return false;
-    referee_blank(referee, census->blank);
+    make_blank(census, referee);
     referee_start(referee, state);
     sort_variables(census, state);
     observe_games(census, referee, state);
