@@ -93,6 +93,11 @@ void referee_lack_memory(Referee *referee) {
         referee->machine.fault = FAULT_MEMORY;
 }
 
+void referee_note_contradiction(Referee *referee) {
+    if (!referee_has_fault(referee))
+        referee->machine.fault = FAULT_CONTRADICTION;
+}
+
 static void describe_note(const Note *note, int64_t value, Error *error) {
     error_set(error, ERROR_INPUT, "%s", "");
     if (*note->file)
@@ -125,6 +130,10 @@ bool referee_take_fault(Referee *referee, Error *error) {
             error, ERROR_INPUT,
             "a position has more than %d moves, which is too many to list; make a turn of several steps",
             MAX_LISTED_MOVES);
+    else if (machine->fault == FAULT_CONTRADICTION)
+        error_set(error, ERROR_INPUT,
+                  "the compiled rules contradict themselves, as when a game goes on without a move; compile "
+                  "the game again from its source");
     else
         error_out_of_memory(error);
     machine->fault = FAULT_NONE;

@@ -79,6 +79,9 @@ static inline bool referee_has_fault(const Referee *referee) {
 /* Records a failed allocation as the fault, unless there is one already. */
 void referee_lack_memory(Referee *referee);
 
+/* The same for answers that cannot all be true, which only code that was not made from source gives. */
+void referee_note_contradiction(Referee *referee);
+
 /* Turns the fault into an error that names the rule and its line, and clears it. Returns false. */
 bool referee_take_fault(Referee *referee, Error *error);
 

@@ -6,7 +6,7 @@
 #include "runtime/ir/program.h"
 
 /* Any other fault is FAULT_NOTE plus a note's index. */
-enum { FAULT_NONE, FAULT_RECURSION, FAULT_MEMORY, FAULT_TIME, FAULT_MOVES, FAULT_NOTE };
+enum { FAULT_NONE, FAULT_RECURSION, FAULT_MEMORY, FAULT_TIME, FAULT_MOVES, FAULT_CONTRADICTION, FAULT_NOTE };
 
 enum { MAX_LISTED_MOVES = 1 << 26, LONGEST_SAID = 1 << 12 /* bytes that a call adds to `said` */ };
 

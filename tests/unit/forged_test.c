@@ -3,6 +3,7 @@
 #include "runtime/game/state.h"
 #include "runtime/ir/image.h"
 #include "runtime/search/concurrent/duel.h"
+#include "runtime/search/solve.h"
 #include "runtime/search/tables/census.h"
 #include "tests/unit/examples.h"
 #include "tests/unit/sitting.h"
@@ -58,4 +59,26 @@ Test(forged, endgame_tables_begin_from_an_empty_board_whatever_the_blank_state_h
     referee_free(referee);
     engine_close(game);
     close_sitting(&sitting);
+}
+
+Test(forged, a_game_that_goes_on_without_a_move_stops_each_search) {
+    SolveMethod *const methods[] = {solve_alphabeta, solve_pns};
+    Program *program = compiled_game(&(CompileRequest){.path = "tic_tac_toe"});
+    program->entries[ENTRY_MOVES] = program->entries[ENTRY_OUTCOME];
+    Error error = {0};
+    Game *game = engine_open(program, ENGINE_INTERPRETER, NULL, &error);
+    Referee *referee = referee_new(game, 0);
+    Line *line = line_new(referee, &error);
+    for (size_t i = 0; i < sizeof methods / sizeof *methods; i++) {
+        Budget budget = {0};
+        Solution solution = {0};
+        budget_start(&budget);
+        cr_assert_not(methods[i](line, &(SolveRequest){0}, &budget, &solution, &error));
+        cr_assert(strstr(error.message, "contradict themselves"), "%s", error.message);
+        solution_free(&solution);
+    }
+    line_free(line);
+    referee_free(referee);
+    engine_close(game);
+    program_free(program);
 }

@@ -46,6 +46,11 @@ static void attempt(Prover *prover, Search *search, Quest *quest, uint32_t turns
         quest->fact.safe_for = fact.safe_for;
         quest->saving = best;
     }
+    /* The callers would ask again for ever. */
+    const bool lacks_move = best == NO_MOVE && fact_answers(fact, turns);
+    const bool is_won_while_safe = quest->fact.safe_for && fact_is_won(quest->fact, quest->fact.safe_for);
+    if (lacks_move || is_won_while_safe)
+        referee_note_contradiction(prover->referee);
 }
 
 /* Drops the quests that are ruled out, and returns whether one still needs work. */
