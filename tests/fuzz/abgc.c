@@ -25,6 +25,15 @@ static const char *const CALLS[][MOST_WORDS] = {
     {"obtain", "--goal", "win"},
     {"goals"},
     {"verify"},
+    {"solve", "--method", "alphabeta", "--all"},
+    {"solve", "--method", "construct"},
+    {"solve", "--tree"},
+    {"solve", "--method", "lambda"},
+    {"best", "--agent", "lg"},
+    {"best", "--agent", "positional"},
+    {"avoid"},
+    {"plan"},
+    {"bench"},
 };
 
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t length, size_t room, unsigned seed) {
