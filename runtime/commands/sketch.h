@@ -4,7 +4,7 @@
 
 #include "runtime/commands/command.h"
 #include "runtime/formats/diagram.h"
-#include "runtime/geometry/region.h"
+#include "runtime/geometry/zones/region.h"
 
 /* A diagram in the making. sketch_finish() releases it. */
 typedef struct {

@@ -5,7 +5,7 @@
 
 #include "runtime/commands/sketch.h"
 #include "runtime/game/notation.h"
-#include "runtime/geometry/replay.h"
+#include "runtime/geometry/construction/replay.h"
 
 enum {
     USUAL_REPLAY_STATES = 500000, /* unless --nodes or --time sets the limit */

@@ -3,7 +3,7 @@
 #define ABG_COMMANDS_SOLVE_CONSTRUCT_H
 
 #include "runtime/commands/command.h"
-#include "runtime/geometry/construct.h"
+#include "runtime/geometry/construction/construct.h"
 
 /* Fills in the solution as a SolveMethod does, and adds the construction and its replay to the answer. */
 bool solve_by_construction(Command *command, const SolveRequest *request, Solution *solution, Error *error);

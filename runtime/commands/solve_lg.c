@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "runtime/game/notation.h"
-#include "runtime/geometry/grammar.h"
-#include "runtime/geometry/reasons.h"
+#include "runtime/geometry/grammar/grammar.h"
+#include "runtime/geometry/grammar/reasons.h"
 
 enum { MOVES_IN_TEXT = 1000, MOVES_IN_JSON = 10000, WIDEST_INDENT = 40, MOVE_WIDTH = 8, LED_NODES = 2000000 };
 

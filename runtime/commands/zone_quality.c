@@ -1,6 +1,6 @@
 #include "runtime/commands/zone_quality.h"
 
-#include "runtime/geometry/inquest.h"
+#include "runtime/geometry/exchanges/inquest.h"
 
 void rater_open(Rater *rater, Command *command, const Survey *survey) {
     Atlas *atlas = survey->atlas;

@@ -3,8 +3,8 @@
 #define ABG_COMMANDS_ZONE_QUALITY_H
 
 #include "runtime/commands/command.h"
-#include "runtime/geometry/quality.h"
-#include "runtime/geometry/zone.h"
+#include "runtime/geometry/exchanges/quality.h"
+#include "runtime/geometry/zones/zone.h"
 
 /* Zero rates nothing. */
 typedef struct {

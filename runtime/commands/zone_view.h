@@ -4,7 +4,7 @@
 
 #include "runtime/commands/sketch.h"
 #include "runtime/commands/zone_quality.h"
-#include "runtime/geometry/translation.h"
+#include "runtime/geometry/zones/translation.h"
 
 typedef struct {
     Command *command;

@@ -3,8 +3,8 @@
 
 #include "runtime/commands/zone_view.h"
 #include "runtime/formats/move_list.h"
-#include "runtime/geometry/auxiliary.h"
-#include "runtime/geometry/skirmish.h"
+#include "runtime/geometry/zones/auxiliary.h"
+#include "runtime/geometry/zones/skirmish.h"
 
 enum {
     USUAL_HORIZON = 4,

@@ -1,7 +1,7 @@
 #include "runtime/goals/strategic/zone_status.h"
 
 #include "runtime/game/state.h"
-#include "runtime/geometry/skirmish.h"
+#include "runtime/geometry/zones/skirmish.h"
 
 enum { HORIZON = 3, SKIRMISH_NODES = 200 };
 
