@@ -4,7 +4,7 @@
 
 #include "compiler/driver/draft.h"
 #include "runtime/base/file.h"
-#include "runtime/commands/inspection_view.h"
+#include "runtime/commands/proofs/inspection_view.h"
 #include "runtime/mappings/positional.h"
 #include "runtime/mappings/refinement.h"
 

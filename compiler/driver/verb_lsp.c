@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "compiler/driver/lsp/server.h"
-#include "runtime/commands/conversation.h"
 #include "runtime/commands/output.h"
+#include "runtime/commands/protocols/conversation.h"
 
 /* While the editor is silent, the files that its documents use are looked at this often. */
 enum { MILLISECONDS_BETWEEN_LOOKS = 1000, CHUNK = 1 << 16 };

@@ -1,8 +1,10 @@
 /* The manual page, made from the tables of verbs, options and examples. */
 #include <ctype.h>
 
+#include "runtime/commands/call.h"
 #include "runtime/commands/catalogue.h"
 #include "runtime/commands/examples.h"
+#include "runtime/commands/help.h"
 #include "runtime/include/abg.h"
 
 static const char OPENING[] =
@@ -74,7 +76,7 @@ static void write_verb(const Host *host, const Verb *verb, Text *text) {
     take_line(&line, text);
 
     bool accepted[OPTION_TOTAL] = {0};
-    catalogue_mark_options(host, verb, accepted);
+    call_mark_options(host, verb, accepted);
     text_add(text, ".br\n");
     text_add(&line, "options:");
     for (Option option = OPTION_END + 1; option < OPTION_TOTAL; option++)

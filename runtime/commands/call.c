@@ -1,13 +1,11 @@
 #include "runtime/commands/call.h"
 
-#include "runtime/commands/catalogue.h"
-
 static void mark(const Option *options, bool accepted[OPTION_TOTAL]) {
     for (; options && *options != OPTION_END; options++)
         accepted[*options] = true;
 }
 
-void catalogue_mark_options(const Host *host, const Verb *verb, bool accepted[OPTION_TOTAL]) {
+void call_mark_options(const Host *host, const Verb *verb, bool accepted[OPTION_TOTAL]) {
     mark(OPTION_LIST(OPTION_JSON, OPTION_HELP), accepted);
     accepted[OPTION_DEFINE] = verb->needs >= NEEDS_SOURCE;
     accepted[OPTION_UNOPTIMISED] = accepted[OPTION_WITHOUT] = verb->needs >= NEEDS_PROGRAM && !host->program;
@@ -39,7 +37,7 @@ static bool take_operands(Command *command, Error *error) {
     const Verb *verb = command->verb;
     command->operands = command->options.operands;
     command->operand_count = command->options.operand_count;
-    if (catalogue_takes_game(command->host, verb)) {
+    if (call_takes_game(command->host, verb)) {
         if (!command->operand_count)
             return error_set(error, ERROR_USAGE, "`%s` needs a game: a file, or a name from `%s list`",
                              verb->name, command->host->name);
@@ -82,7 +80,7 @@ bool call_check_options(const Command *command, Error *error) {
         return false;
     }
     bool accepted[OPTION_TOTAL] = {0};
-    catalogue_mark_options(command->host, command->verb, accepted);
+    call_mark_options(command->host, command->verb, accepted);
     if (!accepted[OPTION_RECORD])
         return true;
     if (option_is_given(options, OPTION_POSITION) && option_is_given(options, OPTION_RECORD))
@@ -100,7 +98,7 @@ bool call_check_options(const Command *command, Error *error) {
 
 bool call_read(Command *command, int count, char *const *arguments, Error *error) {
     bool accepted[OPTION_TOTAL] = {0};
-    catalogue_mark_options(command->host, command->verb, accepted);
+    call_mark_options(command->host, command->verb, accepted);
     return options_read(&command->options, command->verb->name, accepted, count, arguments, error) &&
            (option_is_given(&command->options, OPTION_HELP) ||
             (take_operands(command, error) && call_check_options(command, error)));

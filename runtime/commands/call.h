@@ -5,6 +5,14 @@
 
 #include "runtime/commands/command.h"
 
+/* Marks the options that the verb takes, in an array that starts out false. */
+void call_mark_options(const Host *host, const Verb *verb, bool accepted[OPTION_TOTAL]);
+
+/* Returns whether a call of the verb names a GAME. */
+static inline bool call_takes_game(const Host *host, const Verb *verb) {
+    return verb->needs != NEEDS_NOTHING && !host->program;
+}
+
 /* Sets the options, the path and the operands of a command that has its host and verb, from the arguments
  * after the verb. With --help, what is missing is no fault. Call options_free() in either case. */
 bool call_read(Command *command, int count, char *const *arguments, Error *error);

@@ -4,6 +4,7 @@
 
 #include "runtime/commands/call.h"
 #include "runtime/commands/catalogue.h"
+#include "runtime/commands/help.h"
 #include "runtime/commands/job.h"
 #include "runtime/commands/launch.h"
 #include "runtime/commands/output.h"

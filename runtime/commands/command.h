@@ -1,5 +1,5 @@
-/* What a verb is, and what it is given. To add one, write a file that defines `const Verb verb_NAME`
- * and name it in verbs.def: here, or in compiler/driver if it needs source or is abg's alone. */
+/* What a verb is, and what it is given. To add one, define `const Verb verb_NAME` in verbs/NAME.c
+ * and name it in verbs.def; or do so in compiler/driver, if it needs source or is abg's alone. */
 #ifndef ABG_COMMANDS_COMMAND_H
 #define ABG_COMMANDS_COMMAND_H
 

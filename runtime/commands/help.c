@@ -1,11 +1,13 @@
+#include "runtime/commands/help.h"
+
+#include "runtime/commands/call.h"
 #include "runtime/commands/catalogue.h"
 #include "runtime/commands/examples.h"
 
 enum { VERB_COLUMN = 14, OPTION_COLUMN = 28 };
 
 void help_write_usage(const Host *host, const Verb *verb, Text *text) {
-    text_format(text, "usage: %s %s%s", host->name, verb->name,
-                catalogue_takes_game(host, verb) ? " GAME" : "");
+    text_format(text, "usage: %s %s%s", host->name, verb->name, call_takes_game(host, verb) ? " GAME" : "");
     if (verb->operands)
         text_format(text, " %s", verb->operands);
     for (const Option *option = verb->required; option && *option != OPTION_END; option++) {
@@ -48,8 +50,8 @@ static void write_examples(const Host *host, const Verb *verb, Text *text) {
 void help_write_verb(const Host *host, const Verb *verb, Text *text) {
     bool accepted[OPTION_TOTAL] = {0};
     bool common[OPTION_TOTAL] = {0};
-    catalogue_mark_options(host, verb, accepted);
-    catalogue_mark_options(host, &(Verb){.needs = verb->needs}, common);
+    call_mark_options(host, verb, accepted);
+    call_mark_options(host, &(Verb){.needs = verb->needs}, common);
     help_write_usage(host, verb, text);
     text_format(text, "\n  %s\n", verb->summary);
     write_examples(host, verb, text);
@@ -74,24 +76,3 @@ void help_write_overview(const Host *host, Text *text) {
     text_format(text, "\n`%s help VERB` gives a verb's examples and options.\n", host->name);
     text_add(text, "exit status: 0 an answer, 1 a fault in the input, 2 a wrong call, 3 a budget ran out\n");
 }
-
-static bool run(Command *command, Error *error) {
-    if (!command->operand_count) {
-        help_write_overview(command->host, &command->text);
-    } else {
-        const Verb *verb = catalogue_find(command->host, command->operands[0], error);
-        if (!verb)
-            return false;
-        help_write_verb(command->host, verb, &command->text);
-    }
-    command_put(command, "help", json_of_text(&command->text));
-    return true;
-}
-
-const Verb verb_help = {
-    .name = "help",
-    .summary = "list the verbs, or describe one",
-    .operands = "[VERB]",
-    .most_operands = 1,
-    .run = run,
-};

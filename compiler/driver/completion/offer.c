@@ -1,8 +1,9 @@
 #include "compiler/driver/completion/completion.h"
+#include "runtime/commands/call.h"
 
 bool verb_takes(const Host *host, const Verb *verb, Option option) {
     bool accepted[OPTION_TOTAL] = {0};
-    catalogue_mark_options(host, verb, accepted);
+    call_mark_options(host, verb, accepted);
     return accepted[option];
 }
 
@@ -20,9 +21,7 @@ Offer offer_of_option(Option option) {
 }
 
 Offer offer_of_verb(const Host *host, const Verb *verb) {
-    return offer_of_placeholder(catalogue_takes_game(host, verb) ? "GAME"
-                                : verb->operands                 ? verb->operands
-                                                                 : "");
+    return offer_of_placeholder(call_takes_game(host, verb) ? "GAME" : verb->operands ? verb->operands : "");
 }
 
 void offer_write_words(Offer offer, Text *text) {

@@ -64,7 +64,7 @@ static bool read_options(Command *command, json_t *body, Error *error) {
     }
     bool taken[OPTION_TOTAL] = {0};
     bool accepted[OPTION_TOTAL] = {0};
-    catalogue_mark_options(command->host, command->verb, taken);
+    call_mark_options(command->host, command->verb, taken);
     for (size_t i = 0; i < sizeof OPTIONS / sizeof *OPTIONS; i++)
         accepted[OPTIONS[i]] = taken[OPTIONS[i]];
     return options_read(&command->options, command->verb->name, accepted, count, arguments, error);

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "runtime/commands/geometry/sketch.h"
 #include "runtime/commands/serve/description.h"
-#include "runtime/commands/sketch.h"
 #include "runtime/game/notation.h"
 #include "runtime/game/state.h"
 #include "runtime/game/variable.h"
