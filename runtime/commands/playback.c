@@ -91,22 +91,23 @@ static bool play_move(const Player *player, const Act *act, Error *error) {
         return is_move_number(player->referee->program, act) || refuse_ply(player, error);
     if (!line_play(player->line, move, error))
         return false;
-    player->progress->plies++;
+    player->progress->plies += !state_is_mid_turn(player->referee->program, line_state(player->line));
     return true;
 }
 
 static bool play_list(const Player *player, const Act *act, Error *error) {
-    const size_t before = line_length(player->line);
-    const bool is_played = move_list_play(player->line, act->text, error);
-    player->progress->plies += line_length(player->line) - before;
-    for (; player->progress->plies > player->limit; player->progress->plies--)
-        line_undo(player->line);
-    if (is_played || player->progress->plies == player->limit)
-        return true;
-    /* The list counts its moves from the start of its own line. */
-    const char *cause = strchr(error->message, ':') + strlen(": ");
-    memmove(error->message, cause, strlen(cause) + 1);
-    return refuse_ply(player, error);
+    Line *line = player->line;
+    Progress *progress = player->progress;
+    const uint64_t earlier = line_turns(line) - progress->plies;
+    const bool is_played = move_list_follow(line, act->text, error);
+    progress->plies = line_turns(line) - earlier;
+    if (progress->plies < player->limit)
+        return is_played || refuse_ply(player, error);
+    progress->plies = player->limit;
+    while (line_turns(line) - earlier > player->limit ||
+           state_is_mid_turn(player->referee->program, line_state(line)))
+        line_undo(line);
+    return true;
 }
 
 bool playback_play(Line *line, const Record *record, size_t limit, Progress *progress, Error *error) {

@@ -6,7 +6,7 @@
 #include "runtime/formats/record.h"
 
 typedef struct {
-    size_t plies;    /* played so far; the line has fewer if the record set up a position on the way */
+    size_t plies;    /* turns played so far; the line has fewer if the record set up a position on the way */
     bool is_illegal; /* the next one could not be played */
 } Progress;
 

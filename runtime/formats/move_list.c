@@ -9,7 +9,6 @@ static const char JOINS[] = ",/";
 
 typedef struct {
     Line *line;
-    size_t played;
     Text word;
     Error problem; /* of the last attempt */
 } Reader;
@@ -43,10 +42,12 @@ static bool read_move(Reader *reader, const char *text, size_t length, Move *mov
 }
 
 /* A game may write its moves with commas, slashes or dots, so the whole word is tried before a part.
- * Returns how much of the word was used, or 0 on failure. */
+ * Returns how much of the text was used, which for a comment is the rest of its line; or 0 on failure. */
 static size_t play_front(Reader *reader, const char *word, size_t length) {
     Move move = NO_MOVE;
     if (!read_move(reader, word, length, &move)) {
+        if (length == 1 && *word == '#')
+            return strcspn(word, "\n");
         const size_t skipped = strchr(JOINS, *word) ? 1 : number_length(word);
         if (skipped)
             return skipped;
@@ -57,7 +58,6 @@ static size_t play_front(Reader *reader, const char *word, size_t length) {
     }
     if (!line_play(reader->line, move, &reader->problem))
         return 0;
-    reader->played++;
     return length;
 }
 
@@ -77,27 +77,36 @@ static bool is_run_together(Reader *reader, const char *text) {
     return are_digits;
 }
 
-bool move_list_play(Line *line, const char *text, Error *error) {
-    Reader reader = {.line = line};
+static bool play_all(Reader *reader, const char *text) {
     const char *end = text + strlen(text);
     text += strspn(text, SPACES);
-    const bool has_no_spaces = is_run_together(&reader, text);
+    const bool has_no_spaces = is_run_together(reader, text);
     const char *rest = text + strspn(text, DIGITS);
     rest += strspn(rest, SPACES);
-    size_t used = 1;
-    if (has_no_spaces && *rest) { /* a score, say, which must not be taken for a move */
-        text_free(&reader.word);
-        return error_set(error, ERROR_INPUT,
+    if (has_no_spaces && *rest && *rest != '#') /* a score, say, which must not be taken for a move */
+        return error_set(&reader->problem, ERROR_INPUT,
                          "moves that are run together must stand alone, but `%.20s` follows", rest);
-    }
-    for (; *text && used; text += strspn(text, SPACES)) {
-        used =
-            play_front(&reader, text, has_no_spaces ? 1 : length_before(text, (size_t)(end - text), SPACES));
+    for (; *text; text += strspn(text, SPACES)) {
+        const size_t length = has_no_spaces ? 1 : length_before(text, (size_t)(end - text), SPACES);
+        const size_t used = play_front(reader, text, length);
+        if (!used)
+            return false;
         text += used;
     }
+    return true;
+}
+
+bool move_list_follow(Line *line, const char *text, Error *error) {
+    Reader reader = {.line = line};
+    const bool is_played = play_all(&reader, text);
     text_free(&reader.word);
-    if (used)
-        return true;
-    *error = reader.problem;
-    return error_prefix(error, "move %zu: ", reader.played + 1);
+    if (!is_played)
+        *error = reader.problem;
+    return is_played;
+}
+
+bool move_list_play(Line *line, const char *text, Error *error) {
+    const size_t before = line_length(line);
+    return move_list_follow(line, text, error) ||
+           error_prefix(error, "move %zu: ", line_length(line) - before + 1);
 }

@@ -5,8 +5,11 @@
 #include "runtime/game/line.h"
 
 /* Plays the moves on the line, each in the game's notation or in SAN. Spaces part them, and so do
- * commas and slashes, which usually join the steps of a turn. Move numbers are passed over. On
- * failure the line keeps the moves before the one that the error names. */
+ * commas and slashes, which usually join the steps of a turn. Move numbers are passed over, and so is a
+ * line from a lone `#` on. On failure the line keeps the moves before the one that the error names. */
 bool move_list_play(Line *line, const char *text, Error *error);
+
+/* The same for a caller that counts the moves itself: the error does not say which of them failed. */
+bool move_list_follow(Line *line, const char *text, Error *error);
 
 #endif

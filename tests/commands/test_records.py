@@ -30,6 +30,22 @@ class Pgn(CommandTest):
             self.assertEqual(first["tags"], {"Event": 'A "friendly"', "White": "Réti", "Black": 'The "Turk"'})
             self.assertEqual(second["fen"], "2kr4/7P/8/8/8/8/8/5RK1 b - - 2 41")
 
+    def test_a_score_after_moves_that_are_run_together_is_refused(self):
+        path = self.write("scored.txt", "4453 1\n")
+        self.assertIn("scored.txt:1: ply 1: moves that are run together", self.refusal("replay", "connect_four", path))
+
+    def test_a_comment_may_follow_the_moves_of_a_list(self):
+        for text in "4453 # 1 2\n", "4 4 # 1 2\n5 3\n":
+            self.assertEqual(self.answer("replay", "connect_four", self.write("noted.txt", text))["plies"], 4)
+
+    def test_a_ply_is_a_whole_turn(self):
+        first = self.answer("show", "amazons", "--moves", "d1-d7,g7")["position"]
+        for name in "game.txt", "game.pgn":
+            path = self.write(name, "d1-d7 g7 j7-h7 h1 a4-a5 a5\n")
+            game = self.answer("replay", "amazons", path, status=1)
+            self.assertEqual((game["plies"], game["illegal"]), (2, 3))
+            self.assertEqual(self.answer("show", "amazons", "--record", path, "--at", 1)["position"], first)
+
     def test_an_illegal_move_stops_only_its_game(self):
         path = self.write("games.pgn", "1. e4 e5\n2. Ke3 Ke7 * 1. d4 *")
         games = self.answers("replay", "chess", path, status=1)

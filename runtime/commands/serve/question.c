@@ -125,12 +125,8 @@ static bool play_line(Command *command, const json_t *body, Error *error) {
     for (size_t i = 0; i < json_array_size(moves); i++) {
         if (*command->budget.interrupted)
             return budget_error(&command->budget, error);
-        if (move_list_play(command->line, json_string_value(json_array_get(moves, i)), error))
+        if (move_list_follow(command->line, json_string_value(json_array_get(moves, i)), error))
             continue;
-        static const char first[] = "move 1: ";
-        if (strncmp(error->message, first, strlen(first)) == 0)
-            memmove(error->message, error->message + strlen(first),
-                    strlen(error->message) - strlen(first) + 1);
         if (command->verb != &verb_view)
             return error_prefix(error, "move %zu: ", i + 1);
         command_put(command, "refusal", json_of_string(error->message));
