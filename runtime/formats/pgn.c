@@ -192,6 +192,16 @@ bool pgn_read(const char *text, Collection *collection, Error *error) {
     return !is_unfinished || end_game(&reader, error);
 }
 
+bool pgn_is_movetext(const char *text) {
+    const char *last = text;
+    size_t length = 0;
+    for (const char *next = text; *(next += strspn(next, " \t\n")); next += length) {
+        last = next;
+        length = strcspn(next, " \t\n");
+    }
+    return number_length(text) && is_result(last, length);
+}
+
 static void write_tag(const char *prefix, const char *name, const char *value, Text *text) {
     text_format(text, "[%s%s ", prefix, name);
     record_write_quoted(value, '"', '"', text);

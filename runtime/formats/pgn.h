@@ -9,6 +9,10 @@
  * with the number of its line and a colon. */
 bool pgn_read(const char *text, Collection *collection, Error *error);
 
+/* Returns whether a text without tags has the form of PGN's moves: it begins with a move's number and ends
+ * with a result. */
+bool pgn_is_movetext(const char *text);
+
 /* Appends one game. */
 void pgn_write(const Transcript *transcript, Text *text);
 

@@ -25,7 +25,7 @@ static Format format_by_start(const char *text) {
     text += strspn(text, " \t\n");
     if (sgf_find_game(text) == text)
         return FORMAT_SGF;
-    return *text == '[' || *text == '{' ? FORMAT_PGN : FORMAT_LIST;
+    return *text == '[' || *text == '{' || pgn_is_movetext(text) ? FORMAT_PGN : FORMAT_LIST;
 }
 
 static const char *after(const char *line, const char *opener) {

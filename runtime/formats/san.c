@@ -276,11 +276,34 @@ static bool read_among(const Choices *choices, const char *text, Move *move, Err
     return count == 1 || find(choices, text, true, move) == 1;
 }
 
+/* Appends the text with plain letters for the signs of print. Returns whether it had any. */
+static bool spell_plainly(const char *text, Text *plain) {
+    static const Setting SIGNS[] = {{"–", "-"}, {"—", "-"}, {"‑", "-"}, {"−", "-"}, {"×", "x"}, {"♔", "K"},
+                                    {"♕", "Q"}, {"♖", "R"}, {"♗", "B"}, {"♘", "N"}, {"♙", ""},  {"♚", "K"},
+                                    {"♛", "Q"}, {"♜", "R"}, {"♝", "B"}, {"♞", "N"}, {"♟", ""},  {0}};
+    for (const char *next = text; *next;) {
+        const Setting *sign = SIGNS;
+        while (sign->name && strncmp(next, sign->name, strlen(sign->name)) != 0)
+            sign++;
+        if (sign->name)
+            text_add(plain, sign->value);
+        else
+            text_add_char(plain, *next);
+        next += sign->name ? strlen(sign->name) : 1;
+    }
+    return !plain->failed && strcmp(text_string(plain), text) != 0;
+}
+
+/* A game may have those signs in its own letters, so the text is tried as it stands first. */
 bool san_read(Referee *referee, const State *state, const char *text, Move *move, Error *error) {
     const Choices choices = list_choices(referee, state);
     Error cause = {0};
     *move = NO_MOVE;
-    const bool is_read = read_among(&choices, text, move, &cause);
+    Text plain = {0};
+    const bool is_read =
+        read_among(&choices, text, move, &cause) ||
+        (spell_plainly(text, &plain) && read_among(&choices, text_string(&plain), move, &cause));
+    text_free(&plain);
     free(choices.steps);
     if (!is_read)
         *error = cause;

@@ -46,6 +46,11 @@ class Pgn(CommandTest):
             self.assertEqual((game["plies"], game["illegal"]), (2, 3))
             self.assertEqual(self.answer("show", "amazons", "--record", path, "--at", 1)["position"], first)
 
+    def test_moves_may_be_copied_from_a_page(self):
+        plain = self.answer("show", "chess", "--moves", "e4 e5 Nf3 Nc6 Bb5 a6 Bxc6 dxc6 O-O")["fen"]
+        path = self.write("pasted.txt", "1. e2–e4 e5 2. ♘f3 {best} ♞c6 3. Bb5 a6\n4. B×c6 d×c6 5. 0–0 1-0\n")
+        self.assertEqual(self.answer("replay", "chess", path)["fen"], plain)
+
     def test_an_illegal_move_stops_only_its_game(self):
         path = self.write("games.pgn", "1. e4 e5\n2. Ke3 Ke7 * 1. d4 *")
         games = self.answers("replay", "chess", path, status=1)
