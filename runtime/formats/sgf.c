@@ -20,17 +20,26 @@ typedef struct {
     bool has_left_main_line, has_turn;
 } Reader;
 
+/* The name was read as ASCII, so the file is not in an encoding such as UTF-16, whatever it says. */
+static bool keeps_ascii(const char *encoding) {
+    static const char SAMPLE[] = "(;CA[]);";
+    Text converted = {0};
+    encoding_convert(encoding, SAMPLE, strlen(SAMPLE), &converted);
+    const bool is_same = strcmp(text_string(&converted), SAMPLE) == 0;
+    text_free(&converted);
+    return is_same;
+}
+
 /* Files use the larger sets that Windows gives these names to, and iconv's Shift_JIS has no backslash. */
 static const char *practical_encoding(const char *name) {
     static const Setting ALIASES[] = {
-        {"GB2312", "GB18030"}, {"GBK", "GB18030"},  {"Shift_JIS", "CP932"}, {"Shift-JIS", "CP932"},
-        {"SJIS", "CP932"},     {"EUC-KR", "CP949"}, {"UTF-16", NULL}, /* not if its name could be read as
-                                                                         bytes */
+        {"GB2312", "GB18030"},  {"GBK", "GB18030"}, {"Shift_JIS", "CP932"},
+        {"Shift-JIS", "CP932"}, {"SJIS", "CP932"},  {"EUC-KR", "CP949"},
     };
     for (size_t index = 0; index < sizeof ALIASES / sizeof ALIASES[0]; index++)
         if (strcasecmp(name, ALIASES[index].name) == 0)
             return ALIASES[index].value;
-    return *name ? name : NULL;
+    return *name && keeps_ascii(name) ? name : NULL;
 }
 
 void sgf_decode(const char *bytes, size_t length, Text *text) {
@@ -72,12 +81,18 @@ static void add_act(Reader *reader, ActKind kind, char colour, const char *text)
                        (Act){kind, colour_named(colour), text, reader->cursor.line_number});
 }
 
+/* Records of Hex end with these in place of a move. */
+static bool is_giving_up(const char *value) {
+    return strcmp(value, "resign") == 0 || strcmp(value, "forfeit") == 0;
+}
+
 /* Returns false if the value does not suit the property. XP and XS are our own: a position and a param. */
 static bool take_value(Reader *reader, const char *name, const char *value) {
     Collection *collection = reader->collection;
     if (strcmp(name, "B") == 0 || strcmp(name, "W") == 0) {
         add_act(reader, ACT_TURN, *name, "");
-        add_act(reader, ACT_SGF_MOVE, *name, value);
+        if (!is_giving_up(value))
+            add_act(reader, ACT_SGF_MOVE, *name, value);
     } else if (strcmp(name, "AB") == 0 || strcmp(name, "AW") == 0 || strcmp(name, "AE") == 0) {
         add_act(reader, ACT_STONES, name[1], value);
     } else if (strcmp(name, "PL") == 0) {
@@ -178,6 +193,8 @@ void sgf_translate_move(const Board *board, const char *value, Text *text) {
         board_write_point(board, point, text);
     else if (!*value || (strcmp(value, "tt") == 0 && board->extent[0] <= LARGEST_WITH_TT_PASS))
         text_add(text, "pass");
+    else if (strcmp(value, SWAP_PIECES) == 0)
+        text_add(text, "swap");
     else
         text_add(text, value);
 }
@@ -295,8 +312,9 @@ static void write_move(const Board *board, const char *move, Text *text) {
         write_point(board, point, text);
     else if (strcmp(move, "pass") == 0)
         text_add(text, "[]");
-    else if (point_named(board, move) != NOWHERE || strcmp(move, "tt") == 0)
-        text_format(text, "[%s ]", move); /* the space keeps it from being read as a point */
+    else if (point_named(board, move) != NOWHERE || strcmp(move, "tt") == 0 ||
+             strcmp(move, SWAP_PIECES) == 0 || is_giving_up(move))
+        text_format(text, "[%s ]", move); /* the space keeps it from being read as SGF means it */
     else
         record_write_quoted(move, '[', ']', text);
 }

@@ -6,6 +6,9 @@
 #include "runtime/formats/record.h"
 #include "runtime/formats/transcript.h"
 
+/* What records and programs for Hex call the move that a game writes as `swap`. */
+#define SWAP_PIECES "swap-pieces"
+
 /* Appends a file's bytes as UTF-8, decoded as its first CA property says. */
 void sgf_decode(const char *bytes, size_t length, Text *text);
 

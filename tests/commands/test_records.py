@@ -51,6 +51,12 @@ class Pgn(CommandTest):
         path = self.write("pasted.txt", "1. e2–e4 e5 2. ♘f3 {best} ♞c6 3. Bb5 a6\n4. B×c6 d×c6 5. 0–0 1-0\n")
         self.assertEqual(self.answer("replay", "chess", path)["fen"], plain)
 
+    def test_a_record_of_hex_may_swap_and_resign(self):
+        path = self.write("hex.sgf", "(;GM[11]CA[UCS-2]SZ[5];B[c3];W[swap-pieces];B[b2];W[resign])")
+        shown = self.answer("show", "hex", "-Dsize=5", "-Dswap=true", "--moves", "c3 swap b2")
+        game = self.answer("replay", "hex", "-Dswap=true", path)
+        self.assertEqual((game["plies"], game["position"]), (3, shown["position"]))
+
     def test_an_illegal_move_stops_only_its_game(self):
         path = self.write("games.pgn", "1. e4 e5\n2. Ke3 Ke7 * 1. d4 *")
         games = self.answers("replay", "chess", path, status=1)

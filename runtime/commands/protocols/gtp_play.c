@@ -8,9 +8,6 @@
 #include "runtime/game/notation.h"
 #include "runtime/game/state.h"
 
-/* What programs for Hex call the move that a game writes as `swap`. */
-#define SWAP "swap-pieces"
-
 enum { FEWEST_EXPECTED_MOVES = 10 };
 
 static const double USUAL_SECONDS = 1, OVERHEAD = 0.1;
@@ -24,13 +21,13 @@ static bool take_side(const Gtp *gtp, char **rest, int *side, Error *error) {
 }
 
 static const char *own_move(const char *word) {
-    if (strcasecmp(word, SWAP) == 0 || strcasecmp(word, "swap") == 0)
+    if (strcasecmp(word, SWAP_PIECES) == 0 || strcasecmp(word, "swap") == 0)
         return "swap";
     return strcasecmp(word, "pass") == 0 ? "pass" : word;
 }
 
 static void write_move(const char *own, Text *text) {
-    text_add(text, strcmp(own, "swap") == 0 ? SWAP : own);
+    text_add(text, strcmp(own, "swap") == 0 ? SWAP_PIECES : own);
 }
 
 static bool is_shaped_as_move(const char *own) {
