@@ -44,6 +44,18 @@ static bool read_operation(const char *start, const char *end, Arena *arena, Epd
     return operation->opcode && operands;
 }
 
+/* EPD gives FEN's two counters as operations. Returns NULL without memory. */
+static const char *with_counters(const EpdLine *line, Arena *arena) {
+    const char *clock = epd_operands(line, "hmvc");
+    const char *number = epd_operands(line, "fmvn");
+    int fields = 0;
+    for (const char *next = line->fen; *next; next += strspn(next, BLANKS), fields++)
+        next += strcspn(next, BLANKS);
+    if (fields != EPD_FIELDS || (!clock && !number))
+        return line->fen;
+    return arena_format(arena, "%s %s %s", line->fen, clock ? clock : "0", number ? number : "1");
+}
+
 bool epd_split(const char *text, Arena *arena, EpdLine *line, Error *error) {
     *line = (EpdLine){.text = text};
     if (!fen_resembles(text))
@@ -60,6 +72,8 @@ bool epd_split(const char *text, Arena *arena, EpdLine *line, Error *error) {
         line->operation_count++;
         next = end;
     }
+    if (line->fen)
+        line->fen = with_counters(line, arena);
     return line->fen || error_out_of_memory(error);
 }
 

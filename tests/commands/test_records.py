@@ -57,6 +57,10 @@ class Pgn(CommandTest):
         game = self.answer("replay", "hex", "-Dswap=true", path)
         self.assertEqual((game["plies"], game["position"]), (3, shown["position"]))
 
+    def test_the_counters_of_an_epd_line_are_read(self):
+        path = self.write("clock.epd", "4k3/8/8/8/8/8/8/4K2R w K - hmvc 30; fmvn 40;\n")
+        self.assertEqual(self.answer("show", "chess", "--each", path)["fen"], "4k3/8/8/8/8/8/8/4K2R w K - 30 40")
+
     def test_an_illegal_move_stops_only_its_game(self):
         path = self.write("games.pgn", "1. e4 e5\n2. Ke3 Ke7 * 1. d4 *")
         games = self.answers("replay", "chess", path, status=1)
