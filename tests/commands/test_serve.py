@@ -63,6 +63,7 @@ class Guards(ServeTest):
         for option in ["svg", "save", "record", "each", "certificate"]:
             for verb in ["show", "solve"]:
                 self.assertEqual(server.call(f"/api/ask/{verb}", {option: str(self.folder / "out")})[0], 400)
+        self.assertEqual(server.call("/api/ask/solve", {"via": f"any:certificate={game}"})[0], 400)
         self.assertEqual(server.call("/api/ask/learn", {})[0], 404)
         self.assertEqual(server.call("/api/params", {"note": str(game)})[0], 400)
         self.assertEqual(os.listdir(self.folder), ["row.abg"])

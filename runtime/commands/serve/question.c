@@ -98,6 +98,13 @@ static bool check_agent(const Command *command, const Command *server, Error *er
                      agent);
 }
 
+/* What follows a colon there is a certificate's path. */
+static bool check_mapping(const Command *command, Error *error) {
+    const char *via = option_text(&command->options, OPTION_VIA);
+    return !via || !strchr(via, ':') ||
+           error_set(error, ERROR_USAGE, "`via` takes only the names of mappings here, and no file");
+}
+
 static bool read_operand(Command *command, const json_t *body, Error *error) {
     const char *move = json_string_value(json_object_get(body, "move"));
     if (!command->verb->least_operands)
@@ -110,7 +117,8 @@ static bool read_operand(Command *command, const json_t *body, Error *error) {
 
 bool question_read(Command *command, const Command *server, json_t *body, Error *error) {
     if (!check_line(body, error) || !read_options(command, body, error) ||
-        !read_operand(command, body, error) || !check_agent(command, server, error))
+        !read_operand(command, body, error) || !check_agent(command, server, error) ||
+        !check_mapping(command, error))
         return false;
     command->options.values[OPTION_JSON] = "";
     command->options.values[OPTION_THREADS] = option_text(&server->options, OPTION_THREADS);

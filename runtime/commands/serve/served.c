@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "runtime/base/stamp.h"
+#include "runtime/commands/job.h"
 #include "runtime/commands/playback.h"
 #include "runtime/commands/serve/description.h"
 #include "runtime/commands/start.h"
@@ -29,12 +30,6 @@ static void release(Served *served, Revision *revision) {
     free(revision);
 }
 
-static EngineChoice choose_engine(const Command *command) {
-    if (option_is(&command->options, OPTION_ENGINE, "interp"))
-        return ENGINE_INTERPRETER;
-    return option_is(&command->options, OPTION_ENGINE, "jit") ? ENGINE_JIT : ENGINE_ADAPTIVE;
-}
-
 /* Takes the program over, and serves it from now on. NULL stands for the built executable's own. */
 static bool adopt(Served *served, Program *program, Error *error) {
     const Host *host = served->command->host;
@@ -44,8 +39,8 @@ static bool adopt(Served *served, Program *program, Error *error) {
         return error_out_of_memory(error);
     }
     *revision = (Revision){.program = program, .users = 1};
-    revision->game =
-        engine_open(program ? program : host->program, choose_engine(served->command), host->native, error);
+    revision->game = engine_open(program ? program : host->program, job_choose_engine(served->command),
+                                 host->native, error);
     if (!revision->game) {
         release(served, revision);
         return false;

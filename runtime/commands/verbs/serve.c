@@ -72,6 +72,7 @@ const Verb verb_serve = {
     .name = "serve",
     .summary = "play and analyse in a web browser, which follows each change to the file",
     .needs = NEEDS_SOURCE,
+    .pace = PACE_VARIED,
     .options = OPTION_LIST(OPTION_PORT, OPTION_POSITION, OPTION_RECORD, OPTION_GAME, OPTION_AT, OPTION_MOVES,
                            OPTION_TURN, OPTION_AGENT, OPTION_AS, OPTION_TIME, OPTION_ENGINE, OPTION_MEMORY,
                            OPTION_THREADS),
