@@ -95,7 +95,10 @@ static Status deliver(Command *command, const Error *error) {
         status = STATUS_FAULT;
     }
     if (fflush(stdout) != 0 || ferror(stdout)) {
-        fprintf(stderr, "%s: cannot write the answer: %s\n", command->host->name, strerror(errno));
+        /* A verb that writes as it goes has failed earlier, perhaps on another thread, and `errno` is gone.
+         */
+        fprintf(stderr, "%s: cannot write the answer: %s\n", command->host->name,
+                errno ? strerror(errno) : "standard output is closed or full");
         status = STATUS_FAULT;
     }
     if (error)

@@ -112,6 +112,14 @@ class Streams(CommandTest):
         self.assertEqual(done.returncode, 1)
         self.assertIn("cannot write", done.stderr)
 
+    def test_an_engine_whose_reader_has_gone_says_so(self):
+        reading, writing = os.pipe()
+        os.close(reading)
+        done = abg("gtp", "hex", "-Dsize=3", input="name\nname\n", stdout=writing)
+        os.close(writing)
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("standard output is closed", done.stderr)
+
     def test_a_full_disk_is_reported(self):
         if not Path("/dev/full").exists():
             self.skipTest("there is no /dev/full")
