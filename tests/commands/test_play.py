@@ -123,8 +123,5 @@ class InTerminal(CommandTest):
             self.type(move + "\n", "playing out")
             self.type("\x03", "plays")
             self.expect("> ")
-        # The prompt is shown a moment before the reading that Ctrl-C interrupts.
-        while Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()[0] == "R":
-            time.sleep(0.01)
         self.type("\x03", "moves: b1")
         self.assertEqual(self.status(), 3)

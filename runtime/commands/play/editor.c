@@ -14,7 +14,7 @@ enum { REMEMBERED_LINES = 1000, MOST_LISTED = 400 };
 /* clang-format off */
 #define FUNCTIONS(EACH)                                                                                      \
     EACH(el_init) EACH(el_end) EACH(el_set) EACH(el_wset) EACH(el_gets) EACH(el_line) EACH(el_insertstr)     \
-    EACH(el_source) EACH(history_init) EACH(history_end) EACH(history)
+    EACH(el_wgetc) EACH(el_source) EACH(history_init) EACH(history_end) EACH(history)
 /* clang-format on */
 
 struct Editor {
@@ -26,6 +26,7 @@ struct Editor {
     History *lines;
     FILE *output;
     const char *label;
+    const volatile sig_atomic_t *interrupted;
     Vocabulary *vocabulary;
     void *context;
 };
@@ -48,6 +49,16 @@ static Editor *editor_of(EditLine *session) {
 
 static const char *give_label(EditLine *session) {
     return editor_of(session)->label;
+}
+
+/* Ctrl-C ends libedit's own reading only while that waits, and would be lost while the prompt is being drawn.
+ */
+static int read_key(EditLine *session, wchar_t *key) {
+    const Editor *editor = editor_of(session);
+    editor->el_wset(session, EL_GETCFN, EL_BUILTIN_GETCFN);
+    const int count = *editor->interrupted ? 0 : editor->el_wgetc(session, key);
+    editor->el_wset(session, EL_GETCFN, read_key);
+    return count;
 }
 
 static void list_matches(const Editor *editor, const Text *matches, size_t count) {
@@ -127,6 +138,7 @@ static bool begin_session(Editor *editor) {
     editor->history(editor->lines, &event, H_SETUNIQUE, 1);
     editor->el_set(session, EL_CLIENTDATA, editor);
     editor->el_set(session, EL_PROMPT, give_label);
+    editor->el_wset(session, EL_GETCFN, read_key);
     editor->el_set(session, EL_EDITOR, "emacs");
     editor->el_set(session, EL_SIGNAL, 1);
     editor->el_set(session, EL_HIST, editor->history, editor->lines);
@@ -160,8 +172,9 @@ void editor_close(Editor *editor) {
     free(editor); /* the library stays loaded, since its terminal tables are never released */
 }
 
-bool editor_read(Editor *editor, const char *label, Text *line) {
+bool editor_read(Editor *editor, const char *label, const volatile sig_atomic_t *interrupted, Text *line) {
     editor->label = label;
+    editor->interrupted = interrupted;
     int count = 0;
     const char *typed = editor->el_gets(editor->session, &count);
     if (!typed)
@@ -185,8 +198,8 @@ void editor_close(Editor *editor) {
     (void)editor;
 }
 
-bool editor_read(Editor *editor, const char *label, Text *line) {
-    (void)editor, (void)label, (void)line;
+bool editor_read(Editor *editor, const char *label, const volatile sig_atomic_t *interrupted, Text *line) {
+    (void)editor, (void)label, (void)interrupted, (void)line;
     return false;
 }
 

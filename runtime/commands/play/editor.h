@@ -12,7 +12,8 @@ Editor *editor_open(FILE *output, Vocabulary *vocabulary, void *context, const c
 /* Releases it. NULL is allowed. */
 void editor_close(Editor *editor);
 
-/* Appends the line that the user types after `label`. Returns false on Ctrl-D or Ctrl-C. */
-bool editor_read(Editor *editor, const char *label, Text *line);
+/* Appends the line that the user types after `label`. Returns false on Ctrl-D, or on Ctrl-C, which sets
+ * `*interrupted`. */
+bool editor_read(Editor *editor, const char *label, const volatile sig_atomic_t *interrupted, Text *line);
 
 #endif

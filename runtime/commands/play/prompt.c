@@ -78,8 +78,8 @@ bool prompt_read(Prompt *prompt, const char *label, const volatile sig_atomic_t 
         fputs(label, prompt->output);
     fflush(prompt->output);
     Text bytes = {0};
-    const bool is_read =
-        prompt->editor ? editor_read(prompt->editor, label, &bytes) : read_plainly(interrupted, &bytes);
+    const bool is_read = prompt->editor ? editor_read(prompt->editor, label, interrupted, &bytes)
+                                        : read_plainly(interrupted, &bytes);
     if (!is_read && prompt->is_interactive)
         fputc('\n', prompt->output);
     text_cut(line, 0);
