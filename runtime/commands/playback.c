@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "runtime/base/file.h"
 #include "runtime/commands/start.h"
 #include "runtime/formats/binding.h"
 #include "runtime/formats/move_list.h"
@@ -232,13 +233,26 @@ Program *playback_reopen(Command *command, const Program *program, const Record 
     return NULL;
 }
 
+/* A game may be saved over its own record, but not over those that share the file. */
+static bool spare_records(const Command *command, bool is_whole, Error *error) {
+    const char *path = option_text(&command->options, OPTION_RECORD);
+    const bool has_others = command->records.count > 1 || !is_whole;
+    if (file_is_same(path, option_text(&command->options, OPTION_SVG)))
+        return error_set(error, ERROR_USAGE, "--svg would overwrite %s; give it another name", path);
+    if (has_others && file_is_same(path, option_text(&command->options, OPTION_SAVE)))
+        return error_set(error, ERROR_USAGE,
+                         "--save would overwrite the other games in %s; give it another name", path);
+    return true;
+}
+
 /* Returns the game that --record and --game name, or NULL with an error. */
-static const Record *read_chosen(const Command *command, Collection *collection, Error *error) {
+static const Record *read_chosen(Command *command, Error *error) {
+    Collection *collection = &command->records;
     const char *path = option_text(&command->options, OPTION_RECORD);
     const size_t number = (size_t)option_number(&command->options, OPTION_GAME, 1);
     const bool is_read = record_file_read(path, collection, error);
     if (number <= collection->count)
-        return &collection->records[number - 1];
+        return spare_records(command, is_read, error) ? &collection->records[number - 1] : NULL;
     if (is_read)
         error_set(error, ERROR_INPUT, "--game %zu: %s holds only %zu", number, path, collection->count);
     return NULL;
@@ -248,7 +262,7 @@ bool playback_prepare(Command *command, Program **opened, Error *error) {
     if (!option_is_given(&command->options, OPTION_RECORD))
         return true;
     /* The file is read just once, since it may be a pipe. */
-    const Record *record = command->record = read_chosen(command, &command->records, error);
+    const Record *record = command->record = read_chosen(command, error);
     if (!record || playback_suits(command, command->program, record))
         return record != NULL;
     Program *suited = playback_reopen(command, command->program, record, error);

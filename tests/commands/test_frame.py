@@ -42,6 +42,7 @@ class Calls(CommandTest):
             "solve nim --time nan": "seconds above 0",
             "solve nim -D heaps": "NAME=VALUE",
             "solve nim --at 3": "--record",
+            "solve nim --svg nim.svg": "--method construct",
         }.items():
             with self.subTest(call):
                 self.assertIn(cause, self.refusal(*call.split(), status=2))

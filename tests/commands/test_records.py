@@ -61,6 +61,17 @@ class Pgn(CommandTest):
         path = self.write("clock.epd", "4k3/8/8/8/8/8/8/4K2R w K - hmvc 30; fmvn 40;\n")
         self.assertEqual(self.answer("show", "chess", "--each", path)["fen"], "4k3/8/8/8/8/8/8/4K2R w K - 30 40")
 
+    def test_no_output_overwrites_a_collection_or_a_source(self):
+        games = "1. b2 a1 *\n\n1. a1 *\n"
+        path, source = self.write("games.pgn", games), self.write("other.abg", "mine")
+        for option in "--save", "--svg":
+            self.assertIn("overwrite", self.refusal("show", "tic_tac_toe", "--record", path, option, path, status=2))
+        self.assertIn("game's file", self.refusal("solve", "tic_tac_toe", "--certificate", source, status=2))
+        self.assertEqual((path.read_text(), source.read_text()), (games, "mine"))
+        one = self.write("one.pgn", "1. b2 a1 *\n")
+        self.output("show", "tic_tac_toe", "--record", one, "--moves", "c3", "--save", one)
+        self.assertEqual(self.answer("replay", "tic_tac_toe", one)["plies"], 3)
+
     def test_an_illegal_move_stops_only_its_game(self):
         path = self.write("games.pgn", "1. e4 e5\n2. Ke3 Ke7 * 1. d4 *")
         games = self.answers("replay", "chess", path, status=1)

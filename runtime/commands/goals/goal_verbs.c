@@ -55,7 +55,7 @@ bool goal_verb_run(Command *command, int side, Error *error) {
     const char *path = option_text(options, OPTION_CERTIFICATE);
     const State *state = line_state(command->line);
     GoalCall call = {.command = command, .order = (int)option_number(options, OPTION_ORDER, NO_ORDER)};
-    if (!strategies_check_options(command, error) || (path && !command_may_write(path, error)) ||
+    if (!strategies_check_options(command, error) ||
         !goal_read(&call.goal, command->referee, state, side, text, error))
         return false;
     if (call.order == NO_ORDER && !path && !command->budget.node_limit && command->budget.time_limit <= 0)

@@ -19,6 +19,8 @@ bool strategies_check_options(const Command *command, Error *error) {
         file_is_same(path, option_text(&command->options, OPTION_RECORD)))
         return error_set(error, ERROR_USAGE, "the certificate would overwrite %s; give it another name",
                          path);
+    if (path && !command_may_write(path, error))
+        return false;
     if (option_is_given(&command->options, OPTION_EACH) && strategies_are_wanted(command))
         return error_set(error, ERROR_USAGE,
                          "--certificate and --tree are for one position, and not for --each");

@@ -135,7 +135,7 @@ static bool draw(Report *report, const State *predicted, const Word *footprint, 
         picture_write(&diagram, screen_of(stdout), &command->text);
     }
     const char *path = option_text(&command->options, OPTION_SVG);
-    return !path || (command_may_write(path, error) && svg_save(&diagram, path, error));
+    return !path || svg_save(&diagram, path, error);
 }
 
 static bool put_answer(Report *report, Move move, Error *error) {

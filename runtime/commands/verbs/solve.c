@@ -210,6 +210,8 @@ static bool check_options(const Command *command, const Method *method, Error *e
     const bool is_concurrent = command->program->turn_order == TURNS_TOGETHER;
     if (option_is_given(options, OPTION_PROVE) && method->run != solve_by_lg)
         return error_set(error, ERROR_USAGE, "--prove goes with --method lg, whose value is an estimate");
+    if (option_is_given(options, OPTION_SVG) && method->run != solve_by_construction)
+        return error_set(error, ERROR_USAGE, "--svg goes with --method construct, whose zones it draws");
     if (option_is_given(options, OPTION_CHECKPOINT) && (!method->keeps_checkpoint || is_concurrent))
         return error_set(
             error, ERROR_USAGE,
