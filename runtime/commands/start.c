@@ -72,6 +72,12 @@ static bool follow_entry(Line *line, const EpdLine *entry, Error *error) {
     return move_list_play(line, entry->text, error);
 }
 
+bool start_is_named(const Options *options) {
+    return option_is_given(options, OPTION_POSITION) || option_is_given(options, OPTION_RECORD) ||
+           option_is_given(options, OPTION_EACH) || option_is_given(options, OPTION_MOVES) ||
+           option_is_given(options, OPTION_TURN);
+}
+
 bool start_position(Command *command, const EpdLine *entry, Error *error) {
     Line *line = command->line;
     const char *position = option_text(&command->options, OPTION_POSITION);

@@ -9,6 +9,9 @@
  * --turn. Whatever the line held before is forgotten. */
 bool start_position(Command *command, const EpdLine *entry, Error *error);
 
+/* Returns whether any option says where to start. */
+bool start_is_named(const Options *options);
+
 /* Restarts the line at a position text or a FEN, or at the start if `text` is NULL. */
 bool start_at_text(Line *line, const char *text, Error *error);
 

@@ -139,11 +139,12 @@ class Match(CommandTest):
         self.assertAlmostEqual(found["interval"][0], 6 / (6 + 1.96**2), 3)  # Wilson's bound for a clean sweep
         games = found["results"]
         self.assertEqual([game["agents"]["red"] == "random" for game in games], [False, True] * 3)
-        openings = [game["moves"][:5] for game in games]
+        openings = [tuple(game["moves"][:3]) for game in games]
         self.assertEqual(openings[::2], openings[1::2])
         self.assertEqual(len(set(openings)), 3)
         for game in games:
-            self.assertEqual(self.answer("show", "connect_four", "--moves", game["moves"])["outcome"], game["outcome"])
+            shown = self.answer("show", "connect_four", "--moves", " ".join(game["moves"]))
+            self.assertEqual(shown["outcome"], game["outcome"])
 
     def test_threads_do_not_change_the_games(self):
         call = ("match", "hex", "-D", "size=5", "--agents", "mcts,mcts", "--games", 5, "--nodes", 60)

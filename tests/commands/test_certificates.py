@@ -90,7 +90,7 @@ class Certificates(CommandTest):
         for i in variations:
             flaw = self.rejection("tic_tac_toe", rows[:i] + rows[i + 1:])["counterexample"]
             self.assertEqual(flaw["reason"], "the certificate has no move for x")
-            reached = self.answer("show", "tic_tac_toe", "--moves", "a1 b1 " + flaw["line"])
+            reached = self.answer("show", "tic_tac_toe", "--moves", " ".join(["a1", "b1", *flaw["moves"]]))
             self.assertEqual(reached["position"], flaw["position"])
 
     def test_every_altered_move_is_rejected(self):
@@ -113,7 +113,7 @@ class Certificates(CommandTest):
         self.assertEqual(self.claims(game), [("runner", "win", 0)])
         rows = self.path.read_text().replace("0 go%20on", "0 wait").splitlines()
         flaw = self.rejection(game, [row for row in rows if not row.startswith("1")])["counterexample"]
-        self.assertEqual(flaw["line"], "wait wait")
+        self.assertEqual(flaw["moves"], ["wait", "wait"])
         self.assertIn("for ever", flaw["reason"])
 
     def test_a_draw_cannot_pass_for_a_win(self):

@@ -1,6 +1,7 @@
 /* The search and the report when the side that has the goal is to move. */
 #include "runtime/commands/goals/goal_verbs.h"
 
+#include "runtime/commands/line_view.h"
 #include "runtime/game/notation.h"
 #include "runtime/game/state.h"
 
@@ -67,27 +68,6 @@ static void put_moves(Command *command, const Obtainment *answer) {
     text_add(&command->text, answer->moves.count ? "\n" : "");
 }
 
-static bool put_line(Command *command, const Obtainment *answer, Error *error) {
-    Line *line = command->line;
-    const size_t first = line_length(line);
-    json_t *moves = json_array();
-    bool is_played = true;
-    for (size_t i = 0; is_played && i < answer->line.count; i++) {
-        command_append(command, moves,
-                       json_of_move(command->referee, line_state(line), answer->line.moves[i]));
-        is_played = line_play(line, answer->line.moves[i], error);
-    }
-    command_put(command, "line", moves);
-    if (line_length(line) > first) {
-        text_add(&command->text, "line:  ");
-        line_write(line, first, &command->text);
-        text_add_char(&command->text, '\n');
-    }
-    while (line_length(line) > first)
-        line_undo(line);
-    return is_played;
-}
-
 static void put_ko(Command *command, const Obtainment *answer) {
     const State *state = line_state(command->line);
     command_put(command, "ko", json_boolean(answer->depends_on_ko));
@@ -124,7 +104,7 @@ bool goal_verb_attack(const GoalCall *call, Error *error) {
             command_put(command, "resistant", json_null());
         describe(call, &answer, &command->text);
         put_moves(command, &answer);
-        is_done &= put_line(command, &answer, error);
+        is_done &= command_put_line(command, &answer.line, "line:  ", "", error);
         put_ko(command, &answer);
         is_done = is_done && goal_verb_certify(call, is_obtained,
                                                answer.moves.count ? answer.moves.moves[0] : NO_MOVE, error);

@@ -1,8 +1,7 @@
 #include "runtime/commands/play/session.h"
 
-#include <inttypes.h>
-
 #include "runtime/commands/job.h"
+#include "runtime/commands/line_view.h"
 #include "runtime/commands/output.h"
 #include "runtime/commands/picture.h"
 #include "runtime/formats/encoding.h"
@@ -61,20 +60,6 @@ static void write_variables(const Program *program, const State *state, bool has
     }
 }
 
-static void write_standing(const Command *command, Text *text) {
-    const State *state = line_state(command->line);
-    const Outcome outcome = referee_outcome(command->referee, state, DRAWS_APPLIED);
-    const char *const *sides = command->program->sides;
-    if (outcome.result == RESULT_ONGOING)
-        text_format(text, "%s to move", sides[state_mover(command->program, state)]);
-    else if (outcome.result == RESULT_DRAW)
-        text_add(text, "the game is drawn");
-    else
-        text_format(text, "%s has won", sides[outcome.winner]);
-    if (outcome.margin)
-        text_format(text, " by %" PRId64, outcome.margin);
-}
-
 void session_show(Session *session) {
     const Command *command = session->command;
     const State *state = line_state_before(command->line, agent_visible_length(command->line));
@@ -94,7 +79,8 @@ void session_show(Session *session) {
     if (text.length)
         session_say(session, text_string(&text));
     text_cut(&text, 0);
-    write_standing(command, &text);
+    standing_write(command->line, referee_outcome(command->referee, line_state(command->line), DRAWS_APPLIED),
+                   &text);
     session_say(session, text_string(&text));
     text_free(&text);
     session->is_shown = true;

@@ -1,9 +1,10 @@
 #include "runtime/commands/proofs/verify.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
+#include "runtime/commands/line_view.h"
 #include "runtime/commands/proofs/strategies.h"
+#include "runtime/commands/start.h"
 #include "runtime/game/position.h"
 #include "runtime/game/state.h"
 
@@ -11,7 +12,7 @@ enum { MOST_MOVES_SHOWN = 60 };
 
 static void describe_flaw(const Command *command, Claim claim, Flaw flaw, Text *text) {
     const char *const *sides = command->program->sides;
-    const Outcome outcome = claim_outcome(command->line);
+
     if (flaw == FLAW_NO_MOVE)
         text_format(text, "the certificate has no move for %s", sides[claim.side]);
     else if (flaw == FLAW_ILLEGAL_MOVE)
@@ -20,12 +21,8 @@ static void describe_flaw(const Command *command, Claim claim, Flaw flaw, Text *
         text_add(text, "a position has come again, so play can go on for ever");
     else if (claim.goal)
         text_add(text, "the goal has failed");
-    else if (outcome.result == RESULT_DRAW)
-        text_add(text, "the game is drawn");
-    else if (outcome.margin)
-        text_format(text, "%s has won by %" PRId64, sides[outcome.winner], outcome.margin);
     else
-        text_format(text, "%s has won", sides[outcome.winner]);
+        standing_write(command->line, claim_outcome(command->line), text);
 }
 
 /* The line stands at the flaw. */
@@ -33,9 +30,8 @@ static void put_counterexample(Command *command, Claim claim, Flaw flaw, size_t 
     Line *line = command->line;
     const size_t length = line_length(line) - root;
     Text reason = {0};
-    Text moves = {0};
     describe_flaw(command, claim, flaw, &reason);
-    line_write(line, root, &moves);
+    json_t *moves = json_of_line(line, root);
     text_add(&command->text, "it is not shown that ");
     claim_describe(command->program, claim, &command->text);
     if (length) {
@@ -48,11 +44,9 @@ static void put_counterexample(Command *command, Claim claim, Flaw flaw, size_t 
     text_format(&command->text, "\n  %s\n", text_string(&reason));
     command_put(command, "counterexample",
                 json_pack("{s:o, s:o, s:o, s:o}", "side", json_of_string(command->program->sides[claim.side]),
-                          "line", json_of_text(&moves), "position",
-                          json_of_position(command->referee, line_state(line)), "reason",
-                          json_of_text(&reason)));
+                          "moves", moves, "position", json_of_position(command->referee, line_state(line)),
+                          "reason", json_of_text(&reason)));
     text_free(&reason);
-    text_free(&moves);
 }
 
 static bool check_claims(Command *command, Certificate *certificate, bool *holds, Error *error) {
@@ -76,12 +70,6 @@ static bool check_claims(Command *command, Certificate *certificate, bool *holds
     return is_checked;
 }
 
-static bool is_position_given(const Options *options) {
-    return option_is_given(options, OPTION_POSITION) || option_is_given(options, OPTION_RECORD) ||
-           option_is_given(options, OPTION_MOVES) || option_is_given(options, OPTION_TURN) ||
-           option_is_given(options, OPTION_EACH);
-}
-
 /* A position that the user gives must be the certificate's own. */
 static bool open_certificate(Command *command, const char *path, Certificate *certificate, Error *error) {
     State *given = state_new(command->program, 1);
@@ -89,7 +77,7 @@ static bool open_certificate(Command *command, const char *path, Certificate *ce
         return error_out_of_memory(error);
     state_copy(command->program, given, line_state(command->line));
     bool is_open = certificate_read(certificate, path, command->line, &command->budget, error);
-    if (is_open && is_position_given(&command->options) &&
+    if (is_open && start_is_named(&command->options) &&
         !state_equal(command->program, given, line_state(command->line))) {
         Text own = {0};
         position_write(command->referee, line_state(command->line), &own);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "runtime/commands/agents.h"
+#include "runtime/commands/line_view.h"
 #include "runtime/formats/letters.h"
 #include "runtime/game/state.h"
 #include "runtime/game/value.h"
@@ -293,10 +294,8 @@ json_t *description_of_play(const Command *command, const Program *program) {
 }
 
 json_t *description_of_opening(Command *command) {
-    const Line *line = command->line;
-    json_t *moves = json_array();
-    for (size_t i = 0; i < line_length(line); i++)
-        json_push(&moves, json_of_move(command->referee, line_state_before(line, i), line_move(line, i)));
+    Line *line = command->line;
+    json_t *moves = json_of_line(line, 0);
     /* The game's own start is not spelt out, so that it follows an edit. */
     const bool is_set_up = option_is_given(&command->options, OPTION_POSITION) ||
                            option_is_given(&command->options, OPTION_TURN) || command->record;

@@ -203,11 +203,6 @@ static bool find_opening(Served *served, Error *error) {
     return is_found;
 }
 
-static bool names_opening(const Options *options) {
-    return option_is_given(options, OPTION_POSITION) || option_is_given(options, OPTION_MOVES) ||
-           option_is_given(options, OPTION_RECORD) || option_is_given(options, OPTION_TURN);
-}
-
 static bool open_first(Served *served, Error *error) {
     Command *command = served->command;
     const Options *options = &command->options;
@@ -222,10 +217,10 @@ static bool open_first(Served *served, Error *error) {
         if (!open_again(served, error)) {
             const char *report = json_string_value(json_object_get(served->findings, "report"));
             text_add(&command->remarks, report ? report : "");
-            return error->kind == ERROR_INPUT && command->remarks.length && !names_opening(options);
+            return error->kind == ERROR_INPUT && command->remarks.length && !start_is_named(options);
         }
     }
-    return !names_opening(options) || (suit_record(served, error) && find_opening(served, error));
+    return !start_is_named(options) || (suit_record(served, error) && find_opening(served, error));
 }
 
 Served *served_open(Command *command, Error *error) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "runtime/commands/geometry/sketch.h"
+#include "runtime/commands/line_view.h"
 #include "runtime/commands/serve/description.h"
 #include "runtime/game/notation.h"
 #include "runtime/game/state.h"
@@ -203,15 +204,7 @@ static bool view(Command *command, Error *error) {
     (void)error;
     const Program *program = command->program;
     const State *state = line_state(command->line);
-    const Outcome outcome = referee_outcome(command->referee, state, DRAWS_APPLIED);
-    command_put(command, "position", json_of_position(command->referee, state));
-    command_put(command, "turn", json_of_string(program->sides[state_mover(program, state)]));
-    command_put(
-        command, "outcome",
-        outcome.result == RESULT_ONGOING
-            ? json_null()
-            : json_of_string(outcome.result == RESULT_DRAW ? "draw" : program->sides[outcome.winner]));
-    command_put(command, "margin", json_integer(outcome.margin));
+    const Outcome outcome = command_put_standing(command, command->line);
     command_put(command, "pieces", pieces_of(program, state));
     command_put(command, "variables", variables_of(program, state));
     command_put(command, "line", steps_of(command));

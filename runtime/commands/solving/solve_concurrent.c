@@ -251,6 +251,7 @@ static void put_effort(Command *command, uint64_t states) {
     Text work = {0};
     text_format(&work, "%" PRIu64 " states and %" PRIu64 " nodes", states, command->budget.nodes);
     text_add(&command->text, option_is_given(&command->options, OPTION_EACH) ? "" : "\n");
+    command_put(command, "method", json_string("concurrent"));
     command_put(command, "line", json_array());
     command_put(command, "states", json_integer((json_int_t)states));
     command_put(command, "nodes", json_integer((json_int_t)command->budget.nodes));

@@ -2,32 +2,11 @@
 
 #include <inttypes.h>
 
+#include "runtime/commands/line_view.h"
 #include "runtime/game/notation.h"
 #include "runtime/game/state.h"
 
 static const double USUAL_SECONDS = 1;
-
-/* Each move is written in its own position, so the line is played and then taken back. */
-static bool put_line(Command *command, const Choice *choice, Error *error) {
-    Line *line = command->line;
-    const size_t length = line_length(line);
-    json_t *moves = json_array();
-    bool is_done = true;
-    for (size_t i = 0; is_done && i < choice->line.count; i++) {
-        command_append(command, moves,
-                       json_of_move(command->referee, line_state(line), choice->line.moves[i]));
-        is_done = line_play(line, choice->line.moves[i], error);
-    }
-    command_put(command, "line", moves);
-    if (is_done && choice->line.count > 1 && !option_is_given(&command->options, OPTION_EACH)) {
-        text_add(&command->text, "line: ");
-        line_write(line, length, &command->text);
-        text_add_char(&command->text, '\n');
-    }
-    while (line_length(line) > length)
-        line_undo(line);
-    return is_done;
-}
 
 static bool put_choice(Command *command, const Choice *choice, Error *error) {
     const State *state = line_state(command->line);
@@ -39,7 +18,8 @@ static bool put_choice(Command *command, const Choice *choice, Error *error) {
     notation_write(command->referee, state, choice->line.moves[0], &command->text);
     text_format(&command->text, "\n%s: %s\n", agents_named(command), text_string(&choice->reason));
     command_put(command, "move", json_of_move(command->referee, state, choice->line.moves[0]));
-    if (!put_line(command, choice, error))
+    const bool has_line = choice->line.count > 1 && !option_is_given(&command->options, OPTION_EACH);
+    if (!command_put_line(command, &choice->line, has_line ? "line: " : NULL, "", error))
         return false;
     command_put(command, "nodes", json_integer((json_int_t)choice->nodes));
     command_put(command, "agent", json_of_string(agents_named(command)));

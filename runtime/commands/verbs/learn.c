@@ -189,6 +189,7 @@ static bool write_rules(const Lesson *lesson, const char *path, Error *error) {
     text_free(&source);
     if (!is_written)
         return false;
+    command_put(command, "file", json_of_string(path));
     command_put(command, "games", json_integer((json_int_t)lesson->games));
     command_put(command, "skipped", json_integer((json_int_t)lesson->skipped));
     report_rules(lesson);

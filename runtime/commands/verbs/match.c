@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "runtime/commands/line_view.h"
 #include "runtime/commands/team.h"
 
 enum { USUAL_GAMES = 20 };
@@ -22,16 +23,13 @@ typedef struct {
 static json_t *describe_game(const Score *score, const Bout *bout, Line *line) {
     const Program *program = score->command->program;
     const bool is_won = bout->outcome.result == RESULT_WIN;
-    Text moves = {0};
-    line_write(line, 0, &moves);
-    json_t *json = json_pack(
-        "{s:{s:o, s:o}, s:o, s:I, s:o, s:o}", "agents", program->sides[bout->sides[0]],
-        json_of_string(score->names[0]), program->sides[bout->sides[1]], json_of_string(score->names[1]),
-        "outcome", json_of_string(is_won ? program->sides[bout->outcome.winner] : "draw"), "turns",
-        (json_int_t)bout->turns, "position", json_of_position(line_referee(line), line_state_before(line, 0)),
-        "moves", json_of_text(&moves));
-    text_free(&moves);
-    return json;
+    json_t *moves = json_of_line(line, 0);
+    return json_pack("{s:{s:o, s:o}, s:o, s:I, s:o, s:o}", "agents", program->sides[bout->sides[0]],
+                     json_of_string(score->names[0]), program->sides[bout->sides[1]],
+                     json_of_string(score->names[1]), "outcome",
+                     json_of_string(is_won ? program->sides[bout->outcome.winner] : "draw"), "turns",
+                     (json_int_t)bout->turns, "position",
+                     json_of_position(line_referee(line), line_state_before(line, 0)), "moves", moves);
 }
 
 static bool record(void *context, const Bout *bout, Line *line, Error *error) {
@@ -103,7 +101,7 @@ static void put_answer(Command *command, const Score *score) {
     command_put(command, "draws", json_integer((json_int_t)score->draws));
     command_put(command, "cut", json_integer((json_int_t)score->cut));
     command_put(command, "side_wins", json_of_sides(command->program, score->side_wins));
-    command_put(command, "moves", json_by_agent(score, score->moves));
+    command_put(command, "move_count", json_by_agent(score, score->moves));
     command_put(command, "nodes", json_by_agent(score, score->nodes));
     if (score->games)
         put_score(command, score);
@@ -150,7 +148,7 @@ const Verb verb_match = {
     .needs = NEEDS_POSITION,
     .pace = PACE_VARIED,
     .spreads = true,
-    .options = OPTION_LIST(OPTION_AGENTS, OPTION_GAMES, OPTION_OPENING, OPTION_STARTS, OPTION_MAX_TURNS),
+    .options = OPTION_LIST(OPTION_GAMES, OPTION_OPENING, OPTION_STARTS, OPTION_MAX_TURNS),
     .required = OPTION_LIST(OPTION_AGENTS),
     .run = run,
 };

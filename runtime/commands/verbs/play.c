@@ -1,10 +1,9 @@
 #include "runtime/commands/play/session.h"
 
+#include "runtime/commands/line_view.h"
 #include "runtime/commands/output.h"
 #include "runtime/commands/start.h"
 #include "runtime/formats/record_file.h"
-#include "runtime/formats/transcript.h"
-#include "runtime/game/notation.h"
 #include "runtime/game/state.h"
 #include "runtime/game/value.h"
 #include "runtime/search/agents/walk.h"
@@ -25,10 +24,7 @@ static bool read_certificate(Session *session, const char *path, Error *error) {
     if (!certificate_read_sound(&session->certificate, path, command->line, &session->certificate_budget,
                                 error))
         return false;
-    const bool has_start = option_is_given(options, OPTION_POSITION) ||
-                           option_is_given(options, OPTION_RECORD) ||
-                           option_is_given(options, OPTION_MOVES) || option_is_given(options, OPTION_TURN);
-    return !has_start || start_position(command, NULL, error);
+    return !start_is_named(options) || start_position(command, NULL, error);
 }
 
 /* The user meets the certificate's best strategy, and otherwise has the move. */
@@ -141,32 +137,14 @@ static bool play_game(Session *session, Error *error) {
     return !*command->budget.interrupted || error_set(error, ERROR_BUDGET, "interrupted");
 }
 
-static json_t *json_of_moves(Command *command) {
-    Transcript transcript = {0};
-    Error error = {0};
-    json_t *moves = transcript_make(command->line, notation_write, &transcript, &error) ? json_array() : NULL;
-    for (size_t i = 0; moves && i < transcript.ply_count; i++)
-        command_append(command, moves, json_of_string(transcript.plies[i].text));
-    arena_free(&transcript.arena);
-    return moves;
-}
-
 static void put_game(Command *command) {
     Text moves = {0};
     line_write(command->line, 0, &moves);
     if (moves.length)
         text_format(&command->text, "moves: %s\n", text_string(&moves));
     text_free(&moves);
-    const State *state = line_state(command->line);
-    const Outcome outcome = referee_outcome(command->referee, state, DRAWS_APPLIED);
-    const char *const *sides = command->program->sides;
-    command_put(command, "moves", json_of_moves(command));
-    command_put(command, "position", json_of_position(command->referee, line_state(command->line)));
-    command_put(command, "turn", json_of_string(sides[mover_of(command)]));
-    command_put(command, "outcome",
-                outcome.result == RESULT_ONGOING
-                    ? json_null()
-                    : json_of_string(outcome.result == RESULT_DRAW ? "draw" : sides[outcome.winner]));
+    command_put(command, "moves", json_of_line(command->line, 0));
+    command_put_standing(command, command->line);
 }
 
 static bool run(Command *command, Error *error) {

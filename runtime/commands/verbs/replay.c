@@ -1,11 +1,10 @@
+#include "runtime/commands/line_view.h"
 #include "runtime/commands/output.h"
 #include "runtime/commands/playback.h"
 #include "runtime/engine/engine.h"
 #include "runtime/formats/encoding.h"
-#include "runtime/formats/fen.h"
 #include "runtime/formats/record_file.h"
 #include "runtime/game/position.h"
-#include "runtime/game/state.h"
 
 /* The game as some record has it, where that is not as the call has it. Zero is none. */
 typedef struct {
@@ -78,33 +77,22 @@ static void write_players(const Record *record, Text *text) {
 
 static void put_end(Command *command, const Line *line, Progress progress) {
     Referee *referee = line_referee(line);
-    const Program *program = referee->program;
-    const State *state = line_state(line);
-    const Outcome outcome = referee_outcome(referee, state, DRAWS_APPLIED);
-    const char *verdict = outcome.result == RESULT_WIN ? program->sides[outcome.winner] : "draw";
-    Text fen = {0};
-    const bool has_fen = fen_fits(program) && !state_is_mid_turn(program, state);
-    if (has_fen)
-        fen_write(program, state, line_turns(line), &fen);
+    Text *text = &command->text;
     command_put(command, "plies", json_integer((json_int_t)progress.plies));
-    command_put(command, "position", json_of_position(referee, state));
-    command_put(command, "fen", has_fen ? json_of_text(&fen) : json_null());
     command_put(command, "illegal",
                 progress.is_illegal ? json_integer((json_int_t)progress.plies + 1) : json_null());
-    command_put(command, "outcome", outcome.result == RESULT_ONGOING ? json_null() : json_of_string(verdict));
-
-    text_format(&command->text, ": %zu %s", progress.plies, progress.plies == 1 ? "ply" : "plies");
+    const Outcome outcome = command_put_standing(command, line);
+    text_format(text, ": %zu %s", progress.plies, progress.plies == 1 ? "ply" : "plies");
     if (progress.is_illegal)
-        text_add(&command->text, ", and then an illegal move");
-    else if (outcome.result != RESULT_ONGOING)
-        text_format(&command->text, outcome.result == RESULT_WIN ? ", and %s has won" : ", and a %s",
-                    verdict);
-    text_add(&command->text, "\n  position: ");
-    position_write(referee, state, &command->text);
-    if (has_fen)
-        text_format(&command->text, "\n  fen: %s", text_string(&fen));
-    text_add_char(&command->text, '\n');
-    text_free(&fen);
+        text_add(text, ", and then an illegal move");
+    else if (outcome.result == RESULT_WIN)
+        text_format(text, ", and %s has won", referee->program->sides[outcome.winner]);
+    else if (outcome.result == RESULT_DRAW)
+        text_add(text, ", and a draw");
+    text_add(text, "\n  position: ");
+    position_write(referee, line_state(line), text);
+    text_add_char(text, '\n');
+    command_put_fen(command, line, "  fen: ");
 }
 
 static bool replay_game(Session *session, const char *path, const Record *record, size_t number,

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "runtime/commands/line_view.h"
 #include "runtime/commands/proofs/strategies.h"
 #include "runtime/commands/solving/solve_concurrent.h"
 #include "runtime/commands/solving/solve_construct.h"
@@ -106,29 +107,6 @@ static void put_best(Command *command, const Solution *solution, size_t most) {
     }
     text_add(&command->text, count ? "\n" : "");
     command_put(command, "best", best);
-}
-
-static bool put_line(Command *command, const Solution *solution, Error *error) {
-    Line *line = command->line;
-    const size_t first = line_length(line);
-    json_t *moves = json_array();
-    bool is_played = true;
-    for (size_t i = 0; is_played && i < solution->line.count; i++) {
-        command_append(command, moves,
-                       json_of_move(command->referee, line_state(line), solution->line.moves[i]));
-        is_played = line_play(line, solution->line.moves[i], error);
-    }
-    command_put(command, "line", moves);
-    if (solution->line.count && !option_is_given(&command->options, OPTION_EACH)) {
-        const bool is_over =
-            referee_outcome(command->referee, line_state(line), DRAWS_SET_ASIDE).result != RESULT_ONGOING;
-        text_add(&command->text, "line:  ");
-        line_write(line, first, &command->text);
-        text_add(&command->text, is_over ? "\n" : " ...\n");
-    }
-    while (line_length(line) > first)
-        line_undo(line);
-    return is_played;
 }
 
 static void put_every_move(Command *command, const Solution *solution, Text *text) {
@@ -247,7 +225,8 @@ static bool solve_with(Command *command, const Method *method, Team *team, Error
         command_put(command, "method", json_string(solution.method ? solution.method : method->name));
         put_value(command, &solution);
         put_best(command, &solution, request.needs_every_move ? SIZE_MAX : 1);
-        is_done &= put_line(command, &solution, error);
+        const char *heading = option_is_given(options, OPTION_EACH) ? NULL : "line:  ";
+        is_done &= command_put_line(command, &solution.line, heading, " ...", error);
         is_done = is_done && strategies_of_solution(command, &request, &solution, error);
         put_details(command, &solution, request.needs_every_move);
         team_put_account(team, command);
