@@ -24,8 +24,8 @@ static const OptionInfo option_table[OPTION_TOTAL] = {
 #undef OPTION
 };
 
-/* Returns the option that `argument` begins with, and its value if that is attached; or OPTION_END. */
-/* Options of different verbs may share a name, and then the one that is accepted is meant. */
+/* Returns the option that `argument` begins with, and its value if that is attached; or OPTION_END.
+ * Options of different verbs may share a name, and then the one that is accepted is meant. */
 static Option find_option(const char *argument, const bool accepted[OPTION_TOTAL], const char **value) {
     Option found = OPTION_END;
     *value = NULL;

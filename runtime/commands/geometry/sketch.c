@@ -110,11 +110,7 @@ bool option_point(const Command *command, Option option, Point *point, Error *er
         (!set_has(board->obstacles, *point, board->words) ||
          error_set(error, ERROR_INPUT, "%s is an obstacle", name)))
         return true;
-    Text usage = {0};
-    option_write_usage(option, &usage);
-    error_prefix(error, "%.*s: ", (int)strcspn(text_string(&usage), " "), text_string(&usage));
-    text_free(&usage);
-    return false;
+    return error_prefix(error, "%s: ", option_name(option));
 }
 
 static Point true_point(Atlas *atlas, Route route, const Point *path, int32_t index) {

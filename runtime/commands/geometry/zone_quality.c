@@ -89,10 +89,6 @@ static void note_visit(void *context, const Visit *visit) {
     text_free(&names);
 }
 
-static void put_key(Command *command, json_t *object, const char *key, json_t *value) {
-    command->has_lost_memory |= json_object_set_new(object, key, value) != 0;
-}
-
 void rater_show_zone(Rater *rater, const Zone *zone, json_t *object) {
     Command *command = rater->command;
     if (!rater->situational || !zone->path)
@@ -104,17 +100,17 @@ void rater_show_zone(Rater *rater, const Zone *zone, json_t *object) {
     if (rater->is_by_search) {
         const double result = units(inquest_result(&rater->scene, zone));
         text_format(&command->text, "quality by search: it wins %g", result);
-        put_key(command, object, "quality", json_real(result));
+        command_set(command, object, "quality", json_real(result));
     } else {
         text_format(&command->text, "quality %d: %s", quality, quality_name(quality));
-        put_key(command, object, "quality", json_integer(quality));
+        command_set(command, object, "quality", json_integer(quality));
     }
     if (constant != quality || rater->is_by_search)
         text_format(&command->text, " (constant quality %d)", constant);
     text_format(&command->text, "%s%s\n", visits.line.length ? "; " : "", text_string(&visits.line));
-    put_key(command, object, "constant_quality", json_integer(constant));
-    put_key(command, object, "stops", visits.stops);
-    put_key(command, object, "retreats", visits.retreats);
+    command_set(command, object, "constant_quality", json_integer(constant));
+    command_set(command, object, "stops", visits.stops);
+    command_set(command, object, "retreats", visits.retreats);
     command->has_lost_memory |= visits.line.failed;
     text_free(&visits.line);
 }

@@ -283,11 +283,9 @@ static json_t *json_of_zone(const ZoneView *view, Strands strands) {
         view->zone->is_whole ? json_of_tally(attack->bundle.count) : json_integer(1), "negations",
         json_of_tally(zone_count_negations(view->zone)), "trajectories", list_rows(view, strands, false));
     if (view->translation)
-        view->command->has_lost_memory |=
-            json_object_set_new(zone, "frozen", list_rows(view, strands, true)) != 0;
+        command_set(view->command, zone, "frozen", list_rows(view, strands, true));
     if (view->region)
-        view->command->has_lost_memory |=
-            json_object_set_new(zone, "region", json_of_region(&program->board, view->region)) != 0;
+        command_set(view->command, zone, "region", json_of_region(&program->board, view->region));
     return zone;
 }
 

@@ -116,10 +116,6 @@ static json_t *json_of_count(uint64_t count) {
     return json_integer((json_int_t)count);
 }
 
-static void put(Command *command, json_t *object, const char *key, json_t *value) {
-    command->has_lost_memory |= json_object_set_new(object, key, value) != 0;
-}
-
 /* Says in words whether an even score lies outside the interval. */
 static void report_advantage(const Portrait *portrait, double points, Command *command, json_t *json) {
     const Interval interval = match_interval(points, portrait->games);
@@ -128,35 +124,36 @@ static void report_advantage(const Portrait *portrait, double points, Command *c
         text_format(&command->text, "  advantage     the %s player's, with 95%% confidence\n", player);
     else
         text_add(&command->text, "  advantage     none that so many games can show\n");
-    put(command, json, "advantage", player ? json_of_string(player) : json_null());
+    command_set(command, json, "advantage", player ? json_of_string(player) : json_null());
 }
 
 static void report_balance(const Portrait *portrait, Command *command, json_t *json) {
     Text *text = &command->text;
     const double games = (double)portrait->games;
     const double points = (double)portrait->first_wins + (double)portrait->draws / 2;
-    put(command, json, "wins", json_of_sides(portrait->program, portrait->wins));
-    put(command, json, "draws", json_of_count(portrait->draws));
-    put(command, json, "first_player_score", json_real(points / games));
+    command_set(command, json, "wins", json_of_sides(portrait->program, portrait->wins));
+    command_set(command, json, "draws", json_of_count(portrait->draws));
+    command_set(command, json, "first_player_score", json_real(points / games));
     text_add(text, "  first player  scores ");
-    put(command, json, "first_player_interval", contest_write_share(points, portrait->games, text));
+    command_set(command, json, "first_player_interval", contest_write_share(points, portrait->games, text));
     text_format(text, "; %s wins %" PRIu64 ", %s %" PRIu64 "\n", portrait->program->sides[0],
                 portrait->wins[0], portrait->program->sides[1], portrait->wins[1]);
     report_advantage(portrait, points, command, json);
     text_add(text, "  draws         ");
-    put(command, json, "draw_rate", json_real((double)portrait->draws / games));
-    put(command, json, "draw_interval", contest_write_share((double)portrait->draws, portrait->games, text));
+    command_set(command, json, "draw_rate", json_real((double)portrait->draws / games));
+    command_set(command, json, "draw_interval",
+                contest_write_share((double)portrait->draws, portrait->games, text));
 
     const double length = (double)portrait->turns / games;
     const double branching = (double)portrait->choices / (double)portrait->positions;
     text_format(text, "\n  length        %.1f turns, from %" PRIu64 " to %" PRIu64 "\n", length,
                 portrait->fewest_turns, portrait->most_turns);
     text_format(text, "  branching     %.1f moves, at most %" PRIu64 "\n", branching, portrait->most_choices);
-    put(command, json, "length", json_real(length));
-    put(command, json, "shortest", json_of_count(portrait->fewest_turns));
-    put(command, json, "longest", json_of_count(portrait->most_turns));
-    put(command, json, "branching", json_real(branching));
-    put(command, json, "widest", json_of_count(portrait->most_choices));
+    command_set(command, json, "length", json_real(length));
+    command_set(command, json, "shortest", json_of_count(portrait->fewest_turns));
+    command_set(command, json, "longest", json_of_count(portrait->most_turns));
+    command_set(command, json, "branching", json_real(branching));
+    command_set(command, json, "widest", json_of_count(portrait->most_choices));
 }
 
 /* A piece may have several rules of one name, which are numbered in the file's order. */
@@ -190,8 +187,8 @@ static void report_rules(const Portrait *portrait, Command *command, json_t *jso
                     use->legal ? "legal at times" : "never legal");
     }
     text_free(&name);
-    put(command, json, "rules", rules);
-    put(command, json, "unused_rules", unused);
+    command_set(command, json, "rules", rules);
+    command_set(command, json, "unused_rules", unused);
 }
 
 /* Adds a way to end the game to the two lists. `note` is NULL unless that is a target. */
@@ -208,8 +205,8 @@ static void report_ending(Command *command, const char *name, const Note *note, 
         text_add(text, "  (");
         encoding_add_printable(text, note->file, strlen(note->file));
         text_format(text, ":%" PRIu32 ")", note->line);
-        put(command, ending, "file", json_of_string(note->file));
-        put(command, ending, "line", json_of_count(note->line));
+        command_set(command, ending, "file", json_of_string(note->file));
+        command_set(command, ending, "line", json_of_count(note->line));
     }
     text_add_char(text, '\n');
     command_append(command, lists[0], ending);
@@ -234,13 +231,13 @@ static void report_endings(const Portrait *portrait, Command *command, json_t *j
                                      ? "; `repetition draw at 3` ends play that goes round\n"
                                      : "\n");
     }
-    put(command, json, "targets", lists[0]);
-    put(command, json, "unused_targets", lists[1]);
+    command_set(command, json, "targets", lists[0]);
+    command_set(command, json, "unused_targets", lists[1]);
 }
 
 json_t *portrait_report(const Portrait *portrait, Command *command) {
     json_t *json = json_object();
-    put(command, json, "games", json_of_count(portrait->games));
+    command_set(command, json, "games", json_of_count(portrait->games));
     if (portrait->games) {
         report_balance(portrait, command, json);
         report_endings(portrait, command, json);

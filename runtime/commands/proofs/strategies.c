@@ -53,7 +53,7 @@ static bool put_trees(Command *command, const Certificate *certificate, const Fi
         json_t *entry = strategies_describe(command, strategy->claim, findings[i]);
         is_written = variations_write(strategy, command->line, rows, &tree, error);
         text_format(&command->text, "%s\n%s", tree.length ? ":" : "", text_string(&tree));
-        command->has_lost_memory |= json_object_set_new(entry, "tree", json_of_text(&tree)) != 0;
+        command_set(command, entry, "tree", json_of_text(&tree));
         command_append(command, list, entry);
         text_free(&tree);
     }

@@ -27,8 +27,7 @@ char *word_split_at(char *rest, const char *word);
 /* Returns the text without the blanks at either end, which it cuts off in place. */
 char *word_trim(char *text);
 
-/* Reads a whole word, which may be NULL, as a number. One too large to hold becomes the nearest that is not.
- */
+/* Reads a whole word, which may be NULL, as a number. One that is too large is clamped. */
 bool word_is_integer(const char *word, int64_t *number);
 
 #endif

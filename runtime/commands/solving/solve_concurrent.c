@@ -126,8 +126,7 @@ static void put_sides(Report *report, Text *text) {
     for (int side = 0; side < SIDE_COUNT; side++) {
         const Surety surety = report->sureties[side];
         text_format(text, "%s: %s\n", names[side], surety ? surety_words[surety] : "no conclusive strategy");
-        report->command->has_lost_memory |=
-            json_object_set_new(sides, names[side], json_string(keys[surety])) != 0;
+        command_set(report->command, sides, names[side], json_string(keys[surety]));
     }
     command_put(report->command, "guarantees", sides);
 }
@@ -163,7 +162,7 @@ static json_t *put_shares(Report *report, const double *shares, Text *text) {
                 json_pack("{s:o, s:f}", "move", put_part(report, side, part, text), "share", shares[part]));
             text_add_char(text, '\n');
         }
-        report->command->has_lost_memory |= json_object_set_new(sides, name, list) != 0;
+        command_set(report->command, sides, name, list);
     }
     return sides;
 }

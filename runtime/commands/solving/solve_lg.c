@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "runtime/commands/solving/value_name.h"
 #include "runtime/game/notation.h"
 #include "runtime/geometry/grammar/grammar.h"
 #include "runtime/geometry/grammar/reasons.h"
@@ -11,9 +12,6 @@ enum { MOVES_IN_TEXT = 1000, MOVES_IN_JSON = 10000, WIDEST_INDENT = 40, MOVE_WID
 
 /* The part of the budget that the estimate may use before a proof. */
 static const double SHARE_BEFORE_PROOF = 0.25;
-
-static const char *const value_names[] = {
-    [VALUE_LOSS] = "loss", [VALUE_UNKNOWN] = "unknown", [VALUE_DRAW] = "draw", [VALUE_WIN] = "win"};
 
 typedef struct {
     Command *command;
@@ -121,9 +119,9 @@ static void put_estimate(Command *command, const Tree *tree, const Estimate *est
     json_t *move =
         estimate->best ? json_of_move(tree->referee, tree->root->state, estimate->best->move) : json_null();
     command_put(command, "estimate",
-                json_pack("{s:s, s:o, s:o, s:I}", "value", value_names[estimate->value], "move", move,
-                          "score", has_score ? json_real((double)estimate->score / WORTH_SCALE) : json_null(),
-                          "nodes", (json_int_t)tree->size));
+                json_pack("{s:s, s:o, s:o, s:I}", "value", value_name(estimate->value), "move", move, "score",
+                          has_score ? json_real((double)estimate->score / WORTH_SCALE) : json_null(), "nodes",
+                          (json_int_t)tree->size));
     if (has_score && !option_is_given(&command->options, OPTION_EACH)) {
         text_add(&command->text, "score: ");
         reasons_write_score(estimate->score, &command->text);
@@ -176,7 +174,7 @@ static bool prove(Command *command, Tree *tree, const Estimate *estimate, SolveR
     if (solution->value == estimate->value || !is_done)
         verdict = is_done ? "confirms" : "did not finish checking";
     if (!option_is_given(&command->options, OPTION_EACH))
-        text_format(&command->text, "estimate: %s, which the exact search %s\n", value_names[estimate->value],
+        text_format(&command->text, "estimate: %s, which the exact search %s\n", value_name(estimate->value),
                     verdict);
     return is_done;
 }

@@ -8,6 +8,7 @@
 #include "runtime/commands/solving/solve_construct.h"
 #include "runtime/commands/solving/solve_lg.h"
 #include "runtime/commands/solving/solve_via.h"
+#include "runtime/commands/solving/value_name.h"
 #include "runtime/commands/team.h"
 #include "runtime/game/notation.h"
 #include "runtime/game/state.h"
@@ -34,9 +35,6 @@ static const Method methods[] = {
     {"construct", .run = solve_by_construction},
     {"lg", .run = solve_by_lg},
 };
-
-static const char *const value_names[] = {
-    [VALUE_LOSS] = "loss", [VALUE_UNKNOWN] = "unknown", [VALUE_DRAW] = "draw", [VALUE_WIN] = "win"};
 
 static bool is_decisive(Value value) {
     return value == VALUE_WIN || value == VALUE_LOSS;
@@ -71,10 +69,10 @@ static void put_value(Command *command, const Solution *solution) {
     const Program *program = command->program;
     Text *text = &command->text;
     const bool has_length = is_decisive(solution->value) && solution->is_shortest;
-    command_put(command, "value", json_string(value_names[solution->value]));
+    command_put(command, "value", json_string(value_name(solution->value)));
     command_put(command, "proved", json_boolean(solution->is_proved));
     command_put(command, "plies", has_length ? json_integer(solution->turns) : json_null());
-    text_format(text, "value: %s for %s", value_names[solution->value],
+    text_format(text, "value: %s for %s", value_name(solution->value),
                 program->sides[state_mover(program, line_state(command->line))]);
     if (solution->has_margin)
         command_put(command, "margin", json_integer(solution->margin));
@@ -117,14 +115,14 @@ static void put_every_move(Command *command, const Solution *solution, Text *tex
         const bool has_length = is_decisive(rated->value) && rated->is_shortest;
         text_cut(&name, 0);
         notation_write(command->referee, line_state(command->line), rated->move, &name);
-        text_format(text, "%s  %-10s %s", i ? "" : "\n", text_string(&name), value_names[rated->value]);
+        text_format(text, "%s  %-10s %s", i ? "" : "\n", text_string(&name), value_name(rated->value));
         write_margin(rated->margin, text);
         if (is_decisive(rated->value) && rated->turns)
             write_length(rated->turns, has_length, text);
         text_add_char(text, '\n');
         command_append(command, moves,
                        json_pack("{s:o, s:s, s:o, s:o*}", "move", json_of_text(&name), "value",
-                                 value_names[rated->value], "plies",
+                                 value_name(rated->value), "plies",
                                  has_length ? json_integer(rated->turns) : json_null(), "margin",
                                  rated->has_margin ? json_integer(rated->margin) : NULL));
     }

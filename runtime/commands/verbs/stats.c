@@ -54,7 +54,7 @@ static bool survey(Command *command, const char *key, const char *agent, uint64_
             text_format(&command->text, " (as many as began in %g s; see --games)", USUAL_PATIENCE);
         text_add_char(&command->text, '\n');
         json_t *figures = portrait_report(&portrait, command);
-        command->has_lost_memory |= json_object_set_new(figures, "agent", json_of_string(agent)) != 0;
+        command_set(command, figures, "agent", json_of_string(agent));
         command_put(command, key, figures);
         is_done = portrait.games == match.games || !is_stopped || budget_error(&command->budget, error);
     }

@@ -235,8 +235,8 @@ static bool read_piece(const Report *report, Option option, const Piece **piece,
         return false;
     *piece = atlas_piece_at(&report->atlas, point);
     if (!*piece)
-        return error_set(error, ERROR_INPUT, "%s: neither side has a piece on %s",
-                         option == OPTION_MAIN ? "--main" : "--region", option_text(report->options, option));
+        return error_set(error, ERROR_INPUT, "%s: neither side has a piece on %s", option_name(option),
+                         option_text(report->options, option));
     return report->program->board.is_shared || require_reach(report->program, (*piece)->kind, error);
 }
 

@@ -211,15 +211,15 @@ bool grounds_write(Command *command, const Support *support, json_t *reason, Wor
                        .named = sets + words,
                        .scratch = sets + 2 * words};
     gather(&grounds);
-    int failures = json_object_set_new(reason, "points", json_of_points(board, grounds.named));
-    failures += json_object_set_new(reason, "pieces", write_pieces(&grounds, sets + 3 * words));
-    failures += json_object_set_new(reason, "variables", write_variables(&grounds));
-    failures += json_object_set_new(reason, "support", json_of_points(board, grounds.all));
-    failures += json_object_set_new(reason, "history", json_boolean(support->sees_history));
+    command_set(command, reason, "points", json_of_points(board, grounds.named));
+    command_set(command, reason, "pieces", write_pieces(&grounds, sets + 3 * words));
+    command_set(command, reason, "variables", write_variables(&grounds));
+    command_set(command, reason, "support", json_of_points(board, grounds.all));
+    command_set(command, reason, "history", json_boolean(support->sees_history));
     write_absences(&grounds);
     if (support->sees_history)
         text_add(&command->text, "    and the positions played before\n");
     set_union(marked, marked, grounds.named, board->words);
     free(sets);
-    return !failures;
+    return true;
 }
