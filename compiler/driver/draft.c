@@ -4,16 +4,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "compiler/driver/quoting.h"
 #include "runtime/base/file.h"
 #include "runtime/game/value.h"
 
 enum { LINE_WIDTH = 90 };
 
 static void write_string(const char *string, Text *text) {
-    text_add_char(text, '"');
-    for (; *string; string++)
-        text_format(text, "%s%c", strchr("\"\\", *string) ? "\\" : "", *string);
-    text_add_char(text, '"');
+    quote_as_string(string, strlen(string), text);
 }
 
 /* Adds what parts two members of a list, which goes on in a new line once this one is full. */
@@ -43,6 +41,7 @@ void draft_image(const Program *program, const Family *family, Text *text) {
     text_add(text, "# A positional game: take turns to claim a cell. Holding the whole of one of your sets "
                    "wins.\ngame ");
     write_string(text_string(&title), text);
+    text->failed |= title.failed;
     text_free(&title);
     text_add(text, "\nimport graphs\n\nboard graph(\n    c1");
     for (size_t cell = 2; cell <= family->cells.count; cell++) {

@@ -1,3 +1,4 @@
+/* abg itself: the runtime's verbs, with the compiler to open games and with the verbs of verbs.def. */
 #include "compiler/driver/open.h"
 
 #define VERB(name) extern const Verb verb_##name;

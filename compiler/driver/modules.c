@@ -10,10 +10,6 @@
 #include "runtime/base/spelling.h"
 #include "runtime/ir/image.h"
 
-#define LIBRARY_FOLDER "stdlib/"
-#define EXAMPLE_FOLDER "examples/"
-#define ENDING ".abg"
-
 enum { MAX_FILES = 256 };
 
 typedef enum { FILE_PARSED, FILE_LINKING, FILE_LINKED } FileState;
@@ -90,12 +86,9 @@ static LoadedFile *open_bundled(Loader *loader, const char *path) {
 
 /* Returns the name, without folders or ending, of a source file under `folder`; or NULL for any other. */
 static const char *bundled_name(Loader *loader, const BundledFile *bundled, const char *folder) {
-    if (!starts_with(bundled->path, folder))
-        return NULL;
-    const char *name = strrchr(bundled->path, '/') + 1;
-    const char *dot = strrchr(name, '.');
-    return dot && strcmp(dot, ENDING) == 0 ? arena_string(arena_of(loader), name, (size_t)(dot - name))
-                                           : NULL;
+    size_t length = 0;
+    const char *name = bundle_source_name(bundled, folder, &length);
+    return name ? arena_string(arena_of(loader), name, length) : NULL;
 }
 
 static LoadedFile *open_bundled_name(Loader *loader, const char *folder, const char *name) {
@@ -177,7 +170,8 @@ static LoadedFile *open_named_path(Loader *loader, const LoadedFile *from, const
         return file;
     Diagnostic *diagnostic = report_missing(loader, name, error->message);
     if (name->kind == NODE_STRING && !strpbrk(name->text, "./"))
-        diagnostic->help = "a name stands without quotes; in quotes stands a path, with its ending " ENDING;
+        diagnostic->help =
+            "a name stands without quotes; in quotes stands a path, with its ending " SOURCE_ENDING;
     return NULL;
 }
 
@@ -192,7 +186,7 @@ static void report_unknown_module(Loader *loader, const Node *name, bool wants_g
         diagnostic_fix(diagnostic, name->span, meant);
     } else {
         diagnostic->help =
-            arena_format(arena, "%s" ENDING " is neither beside this file nor %s", name->text,
+            arena_format(arena, "%s" SOURCE_ENDING " is neither beside this file nor %s", name->text,
                          wants_game ? "among the bundled examples" : "in the standard library");
     }
 }
@@ -201,7 +195,8 @@ static void report_unknown_module(Loader *loader, const Node *name, bool wants_g
 static LoadedFile *find_module(Loader *loader, const LoadedFile *from, const Node *name, bool wants_game) {
     if (name->kind == NODE_STRING)
         return open_named_path(loader, from, name, path_beside(loader, from, name->text));
-    const char *path = path_beside(loader, from, arena_format(arena_of(loader), "%s" ENDING, name->text));
+    const char *path =
+        path_beside(loader, from, arena_format(arena_of(loader), "%s" SOURCE_ENDING, name->text));
     LoadedFile *neighbour = from->bundled ? open_bundled(loader, path) : NULL;
     if (!from->bundled && is_file(path)) {
         neighbour = open_named_path(loader, from, name, path);
@@ -294,7 +289,7 @@ static void link_file(Loader *loader, LoadedFile *file) {
 }
 
 static void suggest_game(Loader *loader, const char *path, Error *error) {
-    const char *with_ending = arena_format(arena_of(loader), "%s" ENDING, path);
+    const char *with_ending = arena_format(arena_of(loader), "%s" SOURCE_ENDING, path);
     if (is_file(with_ending)) {
         error_append(error, "; did you mean %s?", with_ending);
         return;
@@ -372,7 +367,7 @@ static void list_beside(const Node *name, const char *ending, Text *paths) {
 
 static void list_module(const Node *name, Text *paths) {
     if (name && name->kind == NODE_NAME)
-        list_beside(name, ENDING, paths);
+        list_beside(name, SOURCE_ENDING, paths);
 }
 
 /* Any string may turn out to be the path of a map. */

@@ -99,13 +99,13 @@ static bool may_be_image(const Node *node) {
 }
 
 static bool read_candidate(const BundledFile *file, Arena *arena, Candidate *candidate) {
-    const char *base = strrchr(file->path, '/') + 1;
-    const size_t length = strcspn(base, ".");
-    if (strncmp(file->path, "examples/", strlen("examples/")) != 0 || strcmp(base + length, ".abg") != 0)
+    size_t length = 0;
+    const char *name = bundle_source_name(file, EXAMPLE_FOLDER, &length);
+    if (!name)
         return false;
     const Source source = {.path = file->path, .text = file->text, .length = file->length};
     const Nodes nodes = parse_source(&source, &(Diagnostics){.arena = arena})->items;
-    *candidate = (Candidate){.name = arena_string(arena, base, length)};
+    *candidate = (Candidate){.name = arena_string(arena, name, length)};
     for (uint32_t i = 0; i < nodes.count; i++) {
         const Node *node = nodes.items[i];
         if (!may_be_image(node))

@@ -19,6 +19,8 @@ typedef struct {
 
 /* Compiles a game, and opens it on the interpreter. */
 bool rival_open(Rival *rival, const CompileRequest *request, Error *error);
+
+/* Releases it, and leaves it zero. */
 void rival_close(Rival *rival);
 
 /* Finds the open game's winning sets, and looks for a bijection from `family` to them. */

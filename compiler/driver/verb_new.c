@@ -2,13 +2,13 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "compiler/driver/bundle.h"
 #include "compiler/driver/compile.h"
+#include "compiler/driver/quoting.h"
 #include "compiler/driver/report.h"
 #include "compiler/driver/starter.h"
 #include "compiler/syntax/character.h"
 #include "runtime/base/file.h"
-
-#define ENDING ".abg"
 
 /* The file that is being made. */
 typedef struct {
@@ -16,25 +16,6 @@ typedef struct {
     Text title;          /* as a string of the language */
     Text source;
 } Newcomer;
-
-static void write_string(const char *bytes, size_t length, Text *text) {
-    text_add_char(text, '"');
-    for (size_t i = 0; i < length; i++) {
-        text_add(text, bytes[i] == '"' || bytes[i] == '\\' ? "\\" : "");
-        text_add_char(text, bytes[i]);
-    }
-    text_add_char(text, '"');
-}
-
-static void write_argument(const char *path, Text *text) {
-    bool is_plain = true;
-    for (const unsigned char *byte = (const unsigned char *)path; *byte; byte++)
-        is_plain &= isalnum(*byte) || *byte > 0x7f || strchr("._-/+", *byte);
-    text_format(text, "%s%s", is_plain ? "" : "'", *path == '-' ? "./" : "");
-    for (; *path; path++)
-        text_add(text, *path == '\'' ? "'\\''" : (const char[]){*path, '\0'});
-    text_add(text, is_plain ? "" : "'");
-}
 
 static bool is_plain_text(const char *name) {
     const Source source = {.text = name, .length = strlen(name)};
@@ -50,17 +31,17 @@ static bool is_plain_text(const char *name) {
 /* `games/my_game` is the file games/my_game.abg, with the title "My game". */
 static bool name_newcomer(const char *name, Newcomer *newcomer, Error *error) {
     size_t length = strlen(name);
-    if (length >= strlen(ENDING) && strcmp(name + length - strlen(ENDING), ENDING) == 0)
-        length -= strlen(ENDING);
+    if (length >= strlen(SOURCE_ENDING) && strcmp(name + length - strlen(SOURCE_ENDING), SOURCE_ENDING) == 0)
+        length -= strlen(SOURCE_ENDING);
     const char *slash = strrchr(name, '/');
     const char *base = slash ? slash + 1 : name;
     if (base == name + length || *base == '.' || !is_plain_text(name))
         return error_set(error, ERROR_USAGE, "`%.80s` cannot name a game; try a name such as `my_game`",
                          name);
-    text_format(&newcomer->path, "%.*s" ENDING, (int)length, name);
-    write_argument(text_string(&newcomer->path), &newcomer->argument);
+    text_format(&newcomer->path, "%.*s" SOURCE_ENDING, (int)length, name);
+    quote_as_argument(text_string(&newcomer->path), &newcomer->argument);
     Text *title = &newcomer->title;
-    write_string(base, (size_t)(name + length - base), title);
+    quote_as_string(base, (size_t)(name + length - base), title);
     if (newcomer->path.failed || newcomer->argument.failed || title->failed)
         return error_out_of_memory(error);
     title->bytes[1] = (char)toupper((unsigned char)title->bytes[1]);
@@ -125,7 +106,7 @@ static void write_variant(const Module *original, const char *name, Newcomer *ne
     char *path = original->tree->span.source->find_bundled ? NULL : realpath(name, NULL);
     text_format(text, "game %s extends ", text_string(&newcomer->title));
     if (path)
-        write_string(path, strlen(path), text);
+        quote_as_string(path, strlen(path), text);
     else
         text_add(text, name);
     free(path);

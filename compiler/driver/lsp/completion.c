@@ -82,12 +82,13 @@ static void offer_locals(Menu *menu, const Surroundings *here) {
 static void offer_files(Menu *menu, const char *folder) {
     Text label = {0};
     for (const BundledFile *file = bundled_files; file->path; file++) {
-        const char *base = strrchr(file->path, '/') + 1;
-        const size_t length = strcspn(base, ".");
+        size_t length = 0;
+        const char *name = bundle_source_name(file, folder, &length);
+        if (!name)
+            continue;
         text_cut(&label, 0);
-        text_add_bytes(&label, base, length);
-        if (strncmp(file->path, folder, strlen(folder)) == 0 && strcmp(base + length, ".abg") == 0)
-            offer(menu, text_string(&label), ITEM_MODULE, file->path, "");
+        text_add_bytes(&label, name, length);
+        offer(menu, text_string(&label), ITEM_MODULE, file->path, "");
     }
     text_free(&label);
 }
@@ -123,9 +124,9 @@ static void fill(Menu *menu, const Surroundings *here) {
         offer_names(menu, here, 1U << SORT_PIECE);
         offer(menu, "pieces", ITEM_VALUE, "", "All of the side's pieces.");
     } else if (kind_of(here->before) == TOKEN_EXTENDS) {
-        offer_files(menu, "examples/");
+        offer_files(menu, EXAMPLE_FOLDER);
     } else if (kind_of(here->heading) == TOKEN_IMPORT) {
-        offer_files(menu, "stdlib/");
+        offer_files(menu, LIBRARY_FOLDER);
     } else if (here->space == SPACE_RULES) {
         offer_names(menu, here, 1U << SORT_RULE | 1U << SORT_PIECE);
     } else if (offer_openers(menu, here) || !here->begins_statement) {

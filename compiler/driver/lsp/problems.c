@@ -23,11 +23,11 @@ static bool is_library(const Module *module) {
     return !module->game;
 }
 
-static bool leads_to(const Module *module, const Source *source) {
-    bool is_found = false;
-    for (uint32_t i = 0; i < module->import_count && !is_found; i++)
-        is_found = module->imports[i]->tree->span.source == source;
-    return is_found;
+static bool imports(const Module *module, const Source *source) {
+    for (uint32_t i = 0; i < module->import_count; i++)
+        if (module->imports[i]->tree->span.source == source)
+            return true;
+    return false;
 }
 
 /* A mistake in another file is shown where this one is concerned, or else where that file comes in. */
@@ -38,7 +38,7 @@ static Span anchor_of(const Document *document, const Diagnostic *diagnostic) {
     for (uint32_t i = 0; i < diagnostic->related_count; i++)
         if (document_owns(document, diagnostic->related[i].span))
             return diagnostic->related[i].span;
-    if (module->game && module->game->right && !leads_to(module, diagnostic->span.source))
+    if (module->game && module->game->right && !imports(module, diagnostic->span.source))
         return module->game->right->span;
     for (uint32_t i = 0; i < module->tree->items.count; i++)
         if (module->tree->items.items[i]->kind == NODE_IMPORT)
