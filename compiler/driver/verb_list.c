@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include "compiler/driver/bundle.h"
 #include "runtime/commands/command.h"
 
@@ -23,9 +25,10 @@ static bool find_title(const BundledFile *file, Text *title) {
 static void list_file(Command *command, const BundledFile *file, json_t *games) {
     Text title = {0};
     Text name = {0};
-    if (find_title(file, &title)) {
-        const char *base = strrchr(file->path, '/') + 1;
-        text_add_bytes(&name, base, strcspn(base, "."));
+    size_t length = 0;
+    const char *start = bundle_source_name(file, EXAMPLE_FOLDER, &length);
+    if (start && find_title(file, &title)) {
+        text_add_bytes(&name, start, length);
         text_format(&command->text, "%-*s %s\n", NAME_COLUMN, text_string(&name), text_string(&title));
         command_append(command, games,
                        json_pack("{s:o, s:o, s:s}", "name", json_of_text(&name), "title",
@@ -35,13 +38,26 @@ static void list_file(Command *command, const BundledFile *file, json_t *games) 
     text_free(&name);
 }
 
+static int compare_names(const void *left, const void *right) {
+    const BundledFile *one = left;
+    const BundledFile *other = right;
+    return strcmp(strrchr(one->path, '/'), strrchr(other->path, '/'));
+}
+
 static bool run(Command *command, Error *error) {
-    (void)error;
+    size_t count = 0;
+    while (bundled_files[count].path)
+        count++;
+    BundledFile *files = calloc(count + 1, sizeof *files);
+    if (!files)
+        return error_out_of_memory(error);
+    memcpy(files, bundled_files, count * sizeof *files);
+    qsort(files, count, sizeof *files, compare_names);
     json_t *games = json_array();
-    for (const BundledFile *file = bundled_files; file->path; file++)
-        if (strncmp(file->path, "examples/", strlen("examples/")) == 0)
-            list_file(command, file, games);
+    for (size_t i = 0; i < count; i++)
+        list_file(command, &files[i], games);
     command_put(command, "games", games);
+    free(files);
     return true;
 }
 

@@ -11,10 +11,10 @@ from harness import ABG, ROOT, CommandTest, abg
 
 
 class Calls(CommandTest):
-    def test_list_names_every_example(self):
+    def test_list_names_every_example_in_order(self):
         games = {game["name"]: game["title"] for game in self.answer("list")["games"]}
         self.assertEqual(games["tic_tac_toe"], "Tic-tac-toe")
-        self.assertEqual(set(games), {path.stem for path in (ROOT / "examples").rglob("*.abg")})
+        self.assertEqual(list(games), sorted(path.stem for path in (ROOT / "examples").rglob("*.abg")))
 
     def test_help(self):
         self.assertIn("perft", self.output("--help"))
