@@ -1,6 +1,7 @@
 /* The answer to a question, as JSON and as text. */
 #include <stdlib.h>
 
+#include "compiler/driver/json_path.h"
 #include "library/handles.h"
 
 struct AbgAnswer {
@@ -56,25 +57,8 @@ const char *abg_answer_text(const AbgAnswer *answer) {
     return answer->text;
 }
 
-static const json_t *find_member(const json_t *json, const char *name, size_t length) {
-    if (json_is_array(json))
-        return length && strspn(name, "0123456789") == length ? json_array_get(json, strtoull(name, NULL, 10))
-                                                              : NULL;
-    const char *key = NULL;
-    const json_t *value = NULL;
-    json_object_foreach((json_t *)json, key, value) {
-        if (strlen(key) == length && memcmp(key, name, length) == 0)
-            return value;
-    }
-    return NULL;
-}
-
 const char *abg_answer_get(AbgAnswer *answer, const char *path) {
-    const json_t *json = answer->json;
-    for (size_t length = 0; json && *path; path += length + (path[length] == '.')) {
-        length = strcspn(path, ".");
-        json = find_member(json, path, length);
-    }
+    const json_t *json = json_at(answer->json, path);
     if (!json || json_is_null(json))
         return NULL;
     return json_is_string(json) ? json_string_value(json) : dump(answer, json);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "compiler/driver/json_path.h"
 #include "compiler/driver/lsp/features.h"
 #include "compiler/driver/lsp/place.h"
 #include "runtime/commands/command.h"
@@ -57,15 +58,6 @@ static void answer(const Lsp *lsp, json_t *id, json_t *result) {
         refuse(lsp, id, RPC_INTERNAL_ERROR, "out of memory");
 }
 
-/* Returns the member at a path such as "textDocument.uri", or NULL. */
-static json_t *member(json_t *json, const char *path) {
-    for (size_t length = 0; *path; path += length + (path[length] == '.')) {
-        length = strcspn(path, ".");
-        json = json_object_getn(json, path, length);
-    }
-    return json;
-}
-
 static bool lists(const json_t *array, const char *word) {
     for (size_t i = 0; i < json_array_size(array); i++) {
         const char *item = json_string_value(json_array_get(array, i));
@@ -76,14 +68,14 @@ static bool lists(const json_t *array, const char *word) {
 }
 
 static json_t *initialize(Lsp *lsp, json_t *params) {
-    json_t *client = member(params, "capabilities.textDocument");
+    json_t *client = json_at(params, "capabilities.textDocument");
     lsp->is_initialized = true;
     lsp->workspace = (Workspace){
-        .hovers_in_markdown = lists(member(client, "hover.contentFormat"), "markdown"),
+        .hovers_in_markdown = lists(json_at(client, "hover.contentFormat"), "markdown"),
         .completes_in_markdown =
-            lists(member(client, "completion.completionItem.documentationFormat"), "markdown"),
-        .takes_related = json_is_true(member(client, "publishDiagnostics.relatedInformation")),
-        .takes_actions = json_is_object(member(client, "codeAction.codeActionLiteralSupport")),
+            lists(json_at(client, "completion.completionItem.documentationFormat"), "markdown"),
+        .takes_related = json_is_true(json_at(client, "publishDiagnostics.relatedInformation")),
+        .takes_actions = json_is_object(json_at(client, "codeAction.codeActionLiteralSupport")),
     };
     json_t *capabilities = json_pack("{s:s, s:{s:b, s:i, s:b}, s:{s:[s]}, s:b}", "positionEncoding", "utf-16",
                                      "textDocumentSync", "openClose", true, "change", SYNC_INCREMENTAL,
@@ -95,6 +87,11 @@ static json_t *initialize(Lsp *lsp, json_t *params) {
         json_object_set_new(capabilities, providers[i], json_true());
     return json_pack("{s:o, s:{s:s, s:s}}", "capabilities", capabilities, "serverInfo", "name", "abg",
                      "version", ABG_VERSION);
+}
+
+static json_t *shut_down(Lsp *lsp) {
+    lsp->is_shut_down = true;
+    return json_null();
 }
 
 typedef struct {
@@ -113,7 +110,7 @@ static const Request REQUESTS[] = {
 };
 
 static void ask(Lsp *lsp, json_t *id, const Request *request, json_t *params) {
-    const char *uri = json_string_value(member(params, "textDocument.uri"));
+    const char *uri = json_string_value(json_at(params, "textDocument.uri"));
     Document *document = workspace_find(&lsp->workspace, uri);
     if (document && !workspace_analyse(&lsp->workspace, document)) {
         answer(lsp, id, NULL);
@@ -122,8 +119,8 @@ static void ask(Lsp *lsp, json_t *id, const Request *request, json_t *params) {
     const Module *module = document ? document->analysis.module : NULL;
     const Source *source = module ? module->tree->span.source : &(const Source){.text = ""};
     Question question = {.workspace = &lsp->workspace, .document = document};
-    if (!uri || (request->start && (!place_read(source, member(params, request->start), &question.start) ||
-                                    !place_read(source, member(params, request->end), &question.end))))
+    if (!uri || (request->start && (!place_read(source, json_at(params, request->start), &question.start) ||
+                                    !place_read(source, json_at(params, request->end), &question.end))))
         refuse(lsp, id, RPC_INVALID_PARAMS, "the document or the place in it is missing or malformed");
     else
         answer(lsp, id, module ? request->feature(&question) : json_null());
@@ -142,8 +139,8 @@ static void take_request(Lsp *lsp, json_t *id, const char *method, json_t *param
         answer(lsp, id, initialize(lsp, params));
     else if (!lsp->is_initialized)
         refuse(lsp, id, RPC_NOT_INITIALIZED, "`initialize` must come first");
-    else if ((lsp->is_shut_down = strcmp(method, "shutdown") == 0))
-        answer(lsp, id, json_null());
+    else if (strcmp(method, "shutdown") == 0)
+        answer(lsp, id, shut_down(lsp));
     else if (request < end)
         ask(lsp, id, request, params);
     else
@@ -158,19 +155,19 @@ static void change(Lsp *lsp, Document *document, const json_t *event) {
 }
 
 static void take_notification(Lsp *lsp, const char *method, json_t *params) {
-    json_t *item = member(params, "textDocument");
-    const char *uri = json_string_value(member(item, "uri"));
+    json_t *item = json_at(params, "textDocument");
+    const char *uri = json_string_value(json_at(item, "uri"));
     const bool opens = strcmp(method, "textDocument/didOpen") == 0;
     Document *document =
         opens && uri ? workspace_open(&lsp->workspace, uri) : workspace_find(&lsp->workspace, uri);
     if (!document)
         return;
-    if (json_is_integer(member(item, "version")))
-        document->version = json_integer_value(member(item, "version"));
+    if (json_is_integer(json_at(item, "version")))
+        document->version = json_integer_value(json_at(item, "version"));
     if (opens) {
         change(lsp, document, item);
     } else if (strcmp(method, "textDocument/didChange") == 0) {
-        const json_t *changes = member(params, "contentChanges");
+        const json_t *changes = json_at(params, "contentChanges");
         for (size_t i = 0; i < json_array_size(changes); i++)
             change(lsp, document, json_array_get(changes, i));
     } else if (strcmp(method, "textDocument/didClose") == 0) {
@@ -182,21 +179,21 @@ static void take_notification(Lsp *lsp, const char *method, json_t *params) {
 void lsp_take_message(Lsp *lsp, const char *bytes, size_t length) {
     json_error_t failure;
     json_t *message = json_loadb(bytes, length, JSON_DECODE_ANY | JSON_ALLOW_NUL, &failure);
-    json_t *id = member(message, "id");
-    const char *method = json_string_value(member(message, "method"));
+    json_t *id = json_at(message, "id");
+    const char *method = json_string_value(json_at(message, "method"));
     const bool has_sound_id = json_is_integer(id) || json_is_string(id);
-    const bool is_response = !method && (member(message, "result") || member(message, "error"));
+    const bool is_response = !method && (json_at(message, "result") || json_at(message, "error"));
     if (!message)
         refuse(lsp, NULL, RPC_PARSE_ERROR, failure.text);
     else if (method && has_sound_id)
-        take_request(lsp, id, method, member(message, "params"));
+        take_request(lsp, id, method, json_at(message, "params"));
     else if (!is_response && (!method || id))
         refuse(lsp, has_sound_id ? id : NULL, RPC_INVALID_REQUEST,
                "this is neither a request nor a notification");
     else if (method && strcmp(method, "exit") == 0)
         lsp->has_exited = true;
     else if (method && lsp->is_initialized && !lsp->is_shut_down)
-        take_notification(lsp, method, member(message, "params"));
+        take_notification(lsp, method, json_at(message, "params"));
     json_decref(message);
 }
 
