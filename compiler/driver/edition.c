@@ -10,7 +10,10 @@ static uint64_t with_words(uint64_t hash, Span span) {
     bool is_in_string = false;
     bool is_in_comment = false;
     for (uint32_t i = 0; i < span_length(span); i++) {
-        is_in_comment = bytes[i] != '\n' && (is_in_comment || (bytes[i] == '#' && !is_in_string));
+        if (bytes[i] == '\n' || bytes[i] == '\r')
+            is_in_comment = false;
+        else if (bytes[i] == '#' && !is_in_string)
+            is_in_comment = true;
         if (is_in_comment || (!is_in_string && (unsigned char)bytes[i] <= ' '))
             continue;
         const size_t length = is_in_string && bytes[i] == '\\' ? 2 : 1;

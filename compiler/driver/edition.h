@@ -4,8 +4,8 @@
 
 #include "compiler/check/module.h"
 
-/* Returns a hash of the game's own files, without their comments, layout and tests. The standard
- * library is left out, since a new release may reword it. */
+/* Returns a hash of the game's own files, without their comments, layout, tests and display hints. The
+ * standard library is left out, since a new release may reword it. */
 uint64_t edition_of(const Module *module);
 
 #endif

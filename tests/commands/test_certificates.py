@@ -138,6 +138,8 @@ class Certificates(CommandTest):
         game = self.write("corridor.abg", CORRIDOR)
         self.certify(game)
         self.assertEqual(self.claims(self.write("moved.abg", "# A comment.\n" + CORRIDOR)), [("runner", "win", 0)])
+        with_returns = CORRIDOR.replace("{", "{ # A comment.\n").replace("\n", "\r")
+        self.assertEqual(self.claims(self.write("returns.abg", with_returns)), [("runner", "win", 0)])
         self.assertTrue(self.answer("verify", game, "--certificate", self.path, "--unoptimised")["holds"])
         self.assertIn("another position", self.refusal("verify", game, "--moves", "wait", "--certificate", self.path))
         self.assertIn("another game", self.refusal("verify", "nim", "--certificate", self.path))
