@@ -1,6 +1,19 @@
+/* Turns the runtime's errors into those of abg.h. */
 #include <stdio.h>
 
+#include "compiler/syntax/character.h"
 #include "library/handles.h"
+
+/* The interface promises UTF-8, but a message may quote any bytes, or have been cut within a character. */
+static void mend_encoding(char *message) {
+    const Source source = {.text = message, .length = strlen(message)};
+    for (Span rest = {&source, 0, (uint32_t)source.length}; rest.start < rest.end;) {
+        const Character character = character_at(rest);
+        if (!character.is_valid)
+            message[rest.start] = '?';
+        rest.start += character.length;
+    }
+}
 
 bool library_refuse(AbgError *error, ErrorKind kind, const char *format, ...) {
     if (!error)
@@ -12,6 +25,7 @@ bool library_refuse(AbgError *error, ErrorKind kind, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
+    mend_encoding(error->message);
     return false;
 }
 

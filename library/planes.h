@@ -14,8 +14,7 @@ typedef struct {
     const Program *program;
     const Grid *grid;
     Plane *items;
-    size_t shape[1 +
-                 MAX_DIMENSIONS]; /* the count of planes, which is 0 if there are too many; then the grid's */
+    size_t shape[1 + MAX_DIMENSIONS]; /* the count of planes, or 0 for too many; then the grid's */
 } Planes;
 
 /* Chooses the planes of a program, which must outlive them, as must the grid. Returns false without memory.

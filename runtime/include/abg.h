@@ -2,14 +2,18 @@
  * or link with a library from `abg build --library`, which has the same functions.
  *
  * Errors. A function that takes an `error` returns false or NULL when it fails, and then fills in `error`
- * unless that is NULL. Nothing here prints, exits or handles a signal. Other pointers may be NULL only where
- * that is said. Text is UTF-8.
+ * unless that is NULL. On success it leaves `error` alone. Nothing here prints, exits or handles a signal.
+ * Other pointers may be NULL only where that is said. Text is UTF-8.
+ *
+ * Ownership. What a function is given is read only during the call, but a state uses its game until it is
+ * released. Games, states and answers are the caller's to release, and all else belongs to one of them.
  *
  * Threads. There is nothing to initialise, and no state outside the objects. Threads may share a game. A
  * state or an answer is for one thread at a time. Give 8 MB of stack to a thread that opens or searches.
  *
- * Later versions. Functions, constants and JSON keys are only added. AbgOptions may grow at its end, and the
- * other structures never change. */
+ * Later versions. Functions, constants and JSON keys are only added, so expect kinds of error and engines
+ * that are not listed here. AbgOptions may grow at its end. The other structures, and AbgResult, never
+ * change. */
 #ifndef ABG_H
 #define ABG_H
 
@@ -30,7 +34,7 @@ const char *abg_version(void);
 typedef enum {
     ABG_ERROR_INPUT = 1, /* a fault in the file, the position, the move or the game's rules */
     ABG_ERROR_USAGE = 2, /* a wrong call, such as an unknown param or a buffer that is too small */
-    ABG_ERROR_SYSTEM = 3 /* memory ran out, or the system refused something */
+    ABG_ERROR_SYSTEM = 3 /* memory ran out, a game is too large, or the system refused something */
 } AbgErrorKind;
 
 typedef struct {
@@ -54,7 +58,7 @@ typedef enum {
 } AbgEngine;
 
 /* Start from `AbgOptions options = {.size = sizeof options};`. Zero is the default for the other members, and
- * NULL in place of the options means all the defaults. They are read only during the call. */
+ * NULL in place of the options means all the defaults. */
 typedef struct {
     size_t size;
     AbgEngine engine;
@@ -65,7 +69,8 @@ typedef struct {
  * mistakes, the error's message shows them with their lines. */
 AbgGame *abg_game_open(const char *path, const AbgOptions *options, AbgError *error);
 
-/* The same for the contents of either kind of file, which are read only during the call. */
+/* The same for the contents of either kind of file. The files that a source names are looked for in the
+ * working directory. */
 AbgGame *abg_game_open_bytes(const void *bytes, size_t length, const AbgOptions *options, AbgError *error);
 
 /* Opens the game inside a library from `abg build --library`. In libabg itself it fails. */
@@ -100,7 +105,7 @@ typedef struct {
 /* Returns the game's start. The seed decides its random moves and playouts. */
 AbgState *abg_state_new(const AbgGame *game, uint64_t seed, AbgError *error);
 
-/* Returns a state with the same position and moves, and a seed of its own. */
+/* Returns a state with the same position and moves. Copies with one seed make the same random moves. */
 AbgState *abg_state_copy(const AbgState *state, uint64_t seed, AbgError *error);
 
 /* Releases a state. NULL is allowed. */
@@ -162,15 +167,17 @@ enum { ABG_LONGEST_PLAYOUT = 1000000 };
 
 /* Plays `games` games of uniformly random moves from the position, which stays as it is. Each ends after
  * `limit` moves, at most ABG_LONGEST_PLAYOUT. With 0 for `threads` every core works. The tally depends on the
- * state's seed and on the calls so far, but not on the engine or the threads. */
+ * state's seed and on the calls so far, but not on the engine or the threads. After a stop it holds the games
+ * that were played. */
 bool abg_state_playouts(AbgState *state, uint64_t games, uint32_t limit, unsigned threads,
                         const AbgStop *stop, AbgTally *tally, AbgError *error);
 
 /* ---- Observations and actions, for learning ---- */
 
 /* Gives the shape of an observation, which lasts as the game does, and returns how many numbers that has.
- * The first is the count of planes. The others are the board's extents, with the first coordinate last:
- * (planes, rows, columns). A graph has (planes, points), and a game without a board (planes, 1). */
+ * The first is the count of planes, or 0 if there would be too many. The others are the board's extents, with
+ * the first coordinate last: (planes, rows, columns). A graph has (planes, points), and a game without a
+ * board (planes, 1). */
 size_t abg_game_shape(const AbgGame *game, const size_t **shape);
 
 /* Writes what side `viewer` sees, as planes in row-major order. `values` has room for `capacity` floats, at

@@ -2,6 +2,7 @@
 #include "runtime/include/abg.h"
 
 #include <criterion/criterion.h>
+#include <jansson.h>
 
 #include "compiler/driver/compile.h"
 #include "runtime/ir/image.h"
@@ -92,6 +93,33 @@ Test(interface, mistakes_are_errors_and_change_nothing) {
     cr_assert(strstr(session.error.message, "z9"), "%s", session.error.message);
     cr_assert_eq(count_moves(&session), 8);
     close_session(&session);
+}
+
+/* The first is cut within a character when it is quoted. */
+Test(interface, a_message_is_utf8_whatever_it_quotes) {
+    static const char *const moves[] = {"xééééééééééééééééééééééééééééééééééééééééé", "caf\xe9"};
+    Session session = open_session(ABG_ENGINE_INTERPRETER);
+    for (size_t i = 0; i < sizeof moves / sizeof *moves; i++) {
+        cr_assert_not(abg_state_play(session.state, moves[i], &session.error));
+        json_t *decoded = json_string(session.error.message);
+        cr_assert(decoded && strstr(session.error.message, "cannot read"), "%s", session.error.message);
+        json_decref(decoded);
+    }
+    close_session(&session);
+}
+
+/* Programs that were linked with libabg.so.1 hold these numbers. */
+Test(interface, the_structures_and_constants_are_those_of_the_first_release) {
+    cr_assert(sizeof(AbgError) == 4100 && offsetof(AbgError, message) == 4);
+    cr_assert(offsetof(AbgOptions, engine) == sizeof(size_t) &&
+              offsetof(AbgOptions, params) == 2 * sizeof(size_t));
+    cr_assert(sizeof(AbgOutcome) == 16 && offsetof(AbgOutcome, winner) == 4 &&
+              offsetof(AbgOutcome, margin) == 8);
+    cr_assert(sizeof(AbgTally) == 40 && offsetof(AbgTally, draws) == 16 &&
+              offsetof(AbgTally, unfinished) == 24 && offsetof(AbgTally, moves) == 32);
+    cr_assert(ABG_ERROR_INPUT == 1 && ABG_ERROR_USAGE == 2 && ABG_ERROR_SYSTEM == 3);
+    cr_assert(ABG_ENGINE_AUTO == 0 && ABG_ENGINE_INTERPRETER == 1 && ABG_ENGINE_NATIVE == 2);
+    cr_assert(ABG_ONGOING == 0 && ABG_DRAW == 1 && ABG_WIN == 2);
 }
 
 Test(interface, a_position_goes_from_one_state_to_another_as_text) {
