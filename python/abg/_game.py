@@ -64,7 +64,7 @@ class Game:
 
     def start(self, position: str | None = None, seed: int = 0) -> State:
         """Returns the game's start, or the state of a position text or a FEN. The seed is for its random play."""
-        state = State(self, call(self._library.abg_state_new, self._handle, seed))
+        state = State(self, call(self._library.abg_state_new, self._handle, seed), seed)
         if position is not None:
             state.reset(position)
         return state

@@ -1,12 +1,13 @@
 """A position with the moves that led to it, and the questions that can be asked about it."""
 
 import ctypes
+import itertools
 import json
 import math
 import operator
 import threading
 from ctypes import POINTER, c_int, c_int64, c_size_t, c_uint64
-from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, SupportsIndex
 
 from ._library import COutcome, CTally, Handle, UsageError, call, call_patiently, decode, encode, strings
 
@@ -67,8 +68,9 @@ def writable(out: Any, formats: str, count: int) -> "ctypes.Array[ctypes.c_char]
 class State:
     """Comes from Game.start(). A move is its text, and an action is its number. A side is 0 or 1."""
 
-    def __init__(self, game: "Game", pointer: int) -> None:
+    def __init__(self, game: "Game", pointer: int, seed: int) -> None:
         self.game = game
+        self._seeds = (hash((seed, number)) for number in itertools.count())  # for its copies
         self._library = game._library
         self._handle = Handle(pointer, self._library.abg_state_free, game._handle)
         self._lock = threading.RLock()  # the library takes one thread at a time on a state
@@ -87,15 +89,23 @@ class State:
             call(function, self._handle, items, count)
             return items[: count.value]
 
-    def copy(self, seed: int = 0) -> "State":
-        """Returns a state with the same position and moves."""
-        return State(self.game, self._call(self._library.abg_state_copy, seed))
+    def copy(self, seed: int | None = None) -> "State":
+        """Returns a state with the same position and moves.
+
+        Without a seed each copy gets a new one, which follows from this state's, so copies play differently.
+        """
+        with self._lock:
+            seed = next(self._seeds) if seed is None else seed
+            return State(self.game, self._call(self._library.abg_state_copy, seed), seed)
 
     def __copy__(self) -> "State":
         return self.copy()
 
     def __deepcopy__(self, memo: object) -> "State":
         return self.copy()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a State cannot be pickled; send its game, and its position or its moves")
 
     def reset(self, position: str | None = None) -> None:
         """Forgets the moves, and goes to the game's start or to a position text or a FEN."""

@@ -161,6 +161,21 @@ class PythonTest(CommandTest):
         self.assertEqual(twin.outcome, abg.Outcome(None, 0))
         self.assertTrue(twin.ask("show")["fen"].endswith(" 8 44"))
 
+    def test_copies_play_differently_unless_they_are_given_one_seed(self):
+        def draws(state):
+            return tuple(state.random_action() for _ in range(20))
+
+        def family():
+            state = start("connect_four")
+            child = state.copy()
+            return [draws(each) for each in (state, child, child.copy(), state.copy(), copy.deepcopy(state))]
+
+        self.assertEqual(len(set(family())), 5)
+        self.assertEqual(family(), family())
+        state = start("connect_four")
+        self.assertEqual(draws(state.copy(5)), draws(state.copy(5)))
+        self.assertRaisesRegex(TypeError, "send its game", pickle.dumps, state)
+
     def test_a_budget_or_ctrl_c_ends_a_search(self):
         state = start("connect_four")
         self.assertIn("stopped", state.solve(nodes=100))
