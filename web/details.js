@@ -42,6 +42,35 @@ export function drawParams(site, adopt, problem = "") {
     );
 }
 
+/**
+ * Returns the text of each member of a list such as `[[1, 2], [3, 4]]`.
+ * @param {string} list
+ */
+function membersOf(list) {
+    const members = [""];
+    let depth = 0;
+    for (const character of list.slice(1, -1)) {
+        if ("[{(".includes(character)) depth++;
+        if ("]})".includes(character)) depth--;
+        if (character === "," && depth === 0) members.push("");
+        else members[members.length - 1] += character;
+    }
+    return members.map((member) => member.trim());
+}
+
+/**
+ * Returns the variables as they are listed. One that each side has takes a line for each.
+ * @param {import("./types.js").Game} game
+ * @param {import("./types.js").View} view
+ */
+function listVariables({ variables, sides }, view) {
+    return view.variables.flatMap(({ name, text }, index) => {
+        const members = variables[index]?.indexes[0]?.type === "side" ? membersOf(text) : [];
+        if (members.length !== sides.length) return [{ name, text }];
+        return sides.map((side, number) => ({ name: `${name}[${side}]`, text: members[number] }));
+    });
+}
+
 /** @param {import("./session.js").Session} session */
 export function drawState(session) {
     const { view } = session;
@@ -54,7 +83,7 @@ export function drawState(session) {
         const copy = () => navigator.clipboard.writeText(text).then(() => session.say("copied"));
         return button(label, () => copy().catch(() => session.say(text)), { disabled: session.hasSecret() });
     };
-    const rows = view.variables.map(({ name, text }) => [
+    const rows = listVariables(session.game, view).map(({ name, text }) => [
         html("dt", {}, name),
         html("dd", { title: text.slice(0, 2000) }, text.slice(0, 200)),
     ]);

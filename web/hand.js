@@ -106,7 +106,9 @@ export class Hand {
     #end(event) {
         const press = this.#release();
         const key = this.#keyAt(event);
-        if (!press || press.use === "pan" || (key === press.key) === (press.use === "carry")) return;
+        const isClick = press?.use === "" && key === press.key;
+        const isDrop = press?.use === "carry" && key !== press.key;
+        if (!isClick && !isDrop) return;
         this.cursor = key ?? this.cursor;
         this.scene.mark("cursor", []);
         this.handlers.pick(key);

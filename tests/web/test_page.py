@@ -110,8 +110,9 @@ class Page(CommandTest):
         browser.click("#stop")
         browser.wait_for("#tool-output", "Interrupted")
 
-    def test_zones(self):
+    def test_variables_by_side_and_zones(self):
         browser = self.open("air_combat_2d")
+        self.assertEqual(browser.texts("#state dl > *"), ["home[white]", "false", "home[black]", "false"])
         browser.type("5")
         browser.wait_for(".listing", "Fighter 16-27-38")
         browser.choose('[data-key="Gateways for"]', "88")
