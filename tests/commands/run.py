@@ -5,13 +5,14 @@ The ABG environment variable names the program. With words, only the tests whose
 """
 
 import argparse
-import multiprocessing
 import os
 import signal
 import sys
 import tempfile
 import unittest
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -57,16 +58,21 @@ def main() -> int:
     parser.add_argument("--folder", type=Path, default=HERE, help="where the test_*.py files are")
     parser.add_argument("words", nargs="*")
     options = parser.parse_args()
-    jobs = [(options.folder, options.words, i) for i in range(len(find_classes(options.folder, options.words)))]
+    classes = find_classes(options.folder, options.words)
+    names = [test.id() for tests in classes for test in tests]
+    for word in options.words or [""]:
+        if not any(word in name for name in names):
+            parser.error(f"no test's name holds `{word}`")
     passed = failed = 0
-    with multiprocessing.Pool(WORKERS) as pool:
-        for pending in [pool.apply_async(run_class, job) for job in jobs]:
-            class_passed, class_failed, report = pending.get()
+    # Unlike a multiprocessing.Pool, this fails if a worker crashes, as one that has loaded libabg might.
+    with ProcessPoolExecutor(WORKERS) as pool:
+        work = partial(run_class, options.folder, options.words)
+        for class_passed, class_failed, report in pool.map(work, range(len(classes))):
             passed += class_passed
             failed += class_failed
             print(report, end="", flush=True)
     print(f"{passed} passed, {failed} failed")
-    return 1 if failed or not jobs else 0
+    return 1 if failed else 0
 
 
 if __name__ == "__main__":
