@@ -13,16 +13,18 @@ ROOT = Path(__file__).resolve().parents[2]
 ABG = str(Path(os.environ.get("ABG", ROOT / "build" / "abg")).resolve())
 HAS_LLVM = (Path(ABG).parent / "abg-llvm.so").exists()
 IS_SANITIZED = b"__asan_init" in Path(ABG).read_bytes()
+PATIENCE = 300  # seconds for one call
 
 
 def abg(*arguments: object, **options: Any) -> subprocess.CompletedProcess[str]:
     """Runs abg and returns what it did. The options are those of subprocess.run."""
-    defaults: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 300}
+    defaults: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": PATIENCE}
     return subprocess.run([ABG, *map(str, arguments)], encoding="utf-8", check=False, **defaults | options)
 
 
 class CommandTest(unittest.TestCase):
     maxDiff = None
+    patience = PATIENCE
 
     @cached_property
     def folder(self) -> Path:
@@ -39,7 +41,7 @@ class CommandTest(unittest.TestCase):
 
     def output(self, *arguments: object, status: int = 0) -> str:
         """Returns the standard output of a call that must end with `status`."""
-        done = abg(*arguments)
+        done = abg(*arguments, timeout=self.patience)
         self.assertEqual(done.returncode, status, f"{arguments}\n{done.stdout}{done.stderr}")
         return done.stdout
 
@@ -53,7 +55,7 @@ class CommandTest(unittest.TestCase):
 
     def refusal(self, *arguments: object, status: int = 1) -> str:
         """Returns the standard error of a call that must fail with `status`."""
-        done = abg(*arguments)
+        done = abg(*arguments, timeout=self.patience)
         self.assertEqual(done.returncode, status, f"{arguments}\n{done.stdout}{done.stderr}")
         self.assertTrue(done.stderr, arguments)
         return done.stderr

@@ -1,15 +1,15 @@
 """The Go reading problems of ../shared/data/go-reading, as calls of `obtain` and `avoid`."""
 
-import csv
 import json
-import os
 import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-ABG = os.environ.get("ABG", "build/abg")
+from corpus import table
+from harness import ABG
+
 COLUMNS = "ABCDEFGHJKLMNOPQRST"
 OTHER = {"black": "white", "white": "black"}
 
@@ -70,15 +70,10 @@ class Case:
         return is_forced and not answer["ko"] and not self.is_right(answer)
 
 
-def read_table(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t"))
-
-
 def cases(folder: Path) -> list[Case]:
-    boards = {row["id"]: row for row in read_table(folder / "positions.tsv")}
+    boards = {row["id"]: row for row in table(folder / "positions.tsv")}
     found = []
-    for row in read_table(folder / "cases.tsv"):
+    for row in table(folder / "cases.tsv"):
         stones = {side: re.findall(r"\w+", boards[row["id"]][side]) for side in OTHER}
         mover = row["colour"] if QUESTIONS[row["command"]][2] else OTHER[row["colour"]]
         results, moves = row["results"].split(","), row["moves"].split(",")

@@ -1,11 +1,9 @@
 """Each published chess position, at its deepest count up to ten million, or else at its shallowest."""
 
-import json
 import re
 from collections import defaultdict
 
-from corpus import DATA, QUICK
-from harness import CommandTest, abg
+from corpus import DATA, QUICK, LongTest
 
 MOST_NODES = 1_000_000 if QUICK else 10_000_000
 QUICK_DEPTH = 4  # each depth takes a run of its own, and so compiles the game again
@@ -24,17 +22,15 @@ def cases():
     return by_depth
 
 
-class ChessPerft(CommandTest):
+class ChessPerft(LongTest):
     def test_every_line(self):
         by_depth = cases()
         self.assertGreaterEqual(sum(map(len, by_depth.values())), 100 if QUICK else 308)
         for depth, lines in sorted(by_depth.items()):
             with self.subTest(depth=depth):
                 path = self.write("lines.epd", b"".join(line + b"\n" for line, _ in lines))
-                done = abg("perft", "chess", "--depth", depth, "--each", path, "--engine", "jit", "--json",
-                           timeout=3600)
-                self.assertEqual(done.returncode, 0, done.stderr)
-                found = [json.loads(answer)["nodes"] for answer in done.stdout.splitlines()]
+                answers = self.answers("perft", "chess", "--depth", depth, "--each", path, "--engine", "jit")
+                found = [answer["nodes"] for answer in answers]
                 self.assertEqual(len(found), len(lines))
                 wrong = [(line, count, nodes) for (line, count), nodes in zip(lines, found) if nodes != count]
                 self.assertEqual(wrong, [])

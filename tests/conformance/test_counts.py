@@ -6,14 +6,11 @@ Every perft figure up to twenty million and every count of positions up to ten m
 from collections import Counter
 from functools import cache
 from itertools import accumulate
-from json import loads
 
-from corpus import QUICK
-from harness import CommandTest, abg
+from corpus import QUICK, LongTest
 
 MOST_NODES = 100_000 if QUICK else 20_000_000
 MOST_STATES = 50_000 if QUICK else 10_000_000
-PATIENCE = 3600
 
 DISGUISES = ["tic_tac_toe", "number_scrabble", "jam", "hot", "race"]
 TIC_TAC_TOE = [9, 72, 504, 3024, 15120, 54720, 148176, 200448, 127872]
@@ -84,12 +81,7 @@ target draw when count(pieces) == plies
 """
 
 
-class Counting(CommandTest):
-    def answers(self, *arguments):
-        done = abg(*arguments, "--json", timeout=PATIENCE)
-        self.assertEqual(done.returncode, 0, f"{arguments}\n{done.stderr}")
-        return [loads(line) for line in done.stdout.splitlines()]
-
+class Counting(LongTest):
     def check_perft(self, game, figures, first_depth=1):
         for depth, nodes in enumerate(figures, first_depth):
             if nodes <= MOST_NODES:

@@ -1,12 +1,9 @@
 """Chess endings against shared/data/chess-endings, whose values and moves were read from Syzygy tables."""
 
 import re
-from json import loads
 
-from corpus import DATA, QUICK
-from harness import CommandTest, abg
+from corpus import DATA, QUICK, LongTest
 
-PATIENCE = 3600
 EXACT_FILES = ["classics.epd", "pawns-3-4.epd", "pieces-4.epd"]
 EXACT_COUNT = 91
 
@@ -20,16 +17,15 @@ def plain(move):
     return re.sub("[-=]", "", move).lower()
 
 
-class ChessEndings(CommandTest):
+class ChessEndings(LongTest):
     def test_the_value_and_every_move_that_keeps_it(self):
         records = [line for name in EXACT_FILES for line in (DATA / "chess-endings" / name).read_text().splitlines()]
         self.assertEqual(len(records), EXACT_COUNT)
         if QUICK:
             records = [record for record in records if piece_count(record) == 3]
         positions = self.write("endings.epd", "\n".join(records))
-        done = abg("solve", "chess", "--all", "--each", positions, "--memory", 3800, "--json", timeout=PATIENCE)
-        self.assertEqual(done.returncode, 0, done.stderr)
-        for record, answer in zip(records, map(loads, done.stdout.splitlines()), strict=True):
+        answers = self.answers("solve", "chess", "--all", "--each", positions, "--memory", 3800)
+        for record, answer in zip(records, answers, strict=True):
             with self.subTest(record):
                 listed = dict(re.findall(r'(\w+) "([^"]*)";', record))
                 self.assertEqual((answer["value"], answer["proved"]), (listed["c0"], True))

@@ -1,24 +1,19 @@
 """solve on Pons's Connect Four positions, on mates, and on the small boards of shared/data/counts.md."""
 
 import unittest
-from json import loads
 
-from corpus import DATA, QUICK
+from corpus import DATA, QUICK, LongTest
 from exact_answers import as_file, chess_mates, connect_four
-from harness import CommandTest, abg
-
-PATIENCE = 3600
 
 # By rows and then columns, from 2: who wins whoever starts (V, H), or whether the first or the second to move does.
 DOMINEERING = ["11HV1", "11HHH", "VV1V1", "HVH2H", "1V1V1"]
 
 
-class Exact(CommandTest):
+class Exact(LongTest):
     def solve(self, game, *arguments, **params):
         settings = [word for name, value in params.items() for word in ("-D", f"{name}={value}")]
-        done = abg("solve", game, *settings, *arguments, "--json", timeout=PATIENCE)
-        self.assertEqual(done.returncode, 0, f"{game} {params} {arguments}\n{done.stderr}")
-        return [loads(line) for line in done.stdout.splitlines()] if "--each" in arguments else loads(done.stdout)
+        read = self.answers if "--each" in arguments else self.answer
+        return read("solve", game, *settings, *arguments)
 
     def check(self, game, problems, *arguments):
         problems = problems[::20] if QUICK else problems

@@ -4,14 +4,11 @@ import random
 import re
 import sys
 import unittest
-from json import loads
 from statistics import mean
 
 import aircraft
-from corpus import DATA, QUICK
-from harness import CommandTest, abg
+from corpus import DATA, QUICK, LongTest
 
-PATIENCE = 3600
 SEED = 2026
 VALUES = {1: "win", 0: "draw", -1: "loss"}
 
@@ -24,13 +21,9 @@ def work(answer):
     return answer["nodes"] + answer["local_nodes"]
 
 
-class Estimates(CommandTest):
+class Estimates(LongTest):
     def each(self, positions, *call):
-        done = abg(
-            *call, "--each", self.write("positions", "\n".join(positions)), "--json", "--threads", 1, timeout=PATIENCE
-        )
-        self.assertEqual(done.returncode, 0, done.stderr)
-        answers = [loads(line) for line in done.stdout.splitlines()]
+        answers = self.answers(*call, "--each", self.write("positions", "\n".join(positions)), "--threads", 1)
         self.assertEqual(len(answers), len(positions))
         return answers
 

@@ -1,25 +1,14 @@
 """Games that take too long to solve for `make test`, against shared/theory/lg-problems.md."""
 
 import unittest
-from json import loads
 
-from corpus import QUICK
-from harness import CommandTest, abg
-
-PATIENCE = 3600
-
-
-class Solving(CommandTest):
-    def solve(self, *arguments):
-        done = abg("solve", *arguments, "--json", timeout=PATIENCE)
-        self.assertEqual(done.returncode, 0, f"{arguments}\n{done.stderr}")
-        return loads(done.stdout)
+from corpus import QUICK, LongTest
 
 
 @unittest.skipIf(QUICK, "too slow for --quick")
-class FourAircraftInSpace(Solving):
+class FourAircraftInSpace(LongTest):
     def test_the_start(self):
-        answer = self.solve("air_combat_3d", "--all", "--shortest", "--memory", 1500)
+        answer = self.answer("solve", "air_combat_3d", "--all", "--shortest", "--memory", 1500)
         self.assertEqual((answer["value"], answer["proved"], answer["states"]), ("draw", True, 12016151))
         self.assertCountEqual(answer["best"], ["118-227", "118-228"])
         losses = {move["move"]: move["plies"] for move in answer["moves"] if move["value"] == "loss"}
@@ -33,7 +22,8 @@ class FourAircraftInSpace(Solving):
             "118-227 416-516 227-336 186-276 336-445 516-616": ["445-356"],
         }.items():
             with self.subTest(moves):
-                self.assertCountEqual(self.solve("air_combat_3d", "--all", "--moves", moves)["best"], best)
+                answer = self.answer("solve", "air_combat_3d", "--all", "--moves", moves)
+                self.assertCountEqual(answer["best"], best)
 
     def test_the_deepest_perft(self):
         self.assertEqual(self.answer("perft", "air_combat_3d", "--depth", 8, "--hash")["nodes"], 3800573848)
