@@ -15,6 +15,7 @@ include make/build.mk
 include make/library.mk
 include make/cluster.mk
 include make/test.mk
+include make/faults.mk
 include make/fuzz.mk
 include make/install.mk
 include make/lint.mk

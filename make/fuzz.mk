@@ -25,3 +25,7 @@ $(FUZZ_SUPPORT) $(call objects_of,$(wildcard tests/fuzz/*.c)): | $(GENERATED_HEA
 
 $(BUILD)/fuzz-%: $(BUILD)/tests/fuzz/%.o $(FUZZ_SUPPORT) $(ARCHIVES)
 	$(call say,LINK) $(LINK) -fsanitize=fuzzer $^ $(LIBRARIES) -o $@
+
+# A fuzzer cannot guess checksums; see runtime/search/storage/checksum.h.
+$(BUILD)/runtime/search/storage/%.o: EXTRA_FLAGS := \
+    $(if $(findstring fuzzer,$(CFLAGS)),-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)

@@ -127,7 +127,7 @@ put_help() {
     put_output "$share/bash-completion/completions/abg" "$BUILD/abg" completion bash
     put_output "${ZSHDIR:-$share/zsh/site-functions}/_abg" "$BUILD/abg" completion zsh
     put_output "$share/fish/vendor_completions.d/abg.fish" "$BUILD/abg" completion fish
-    put_tree "$share/doc/abg" README.md SPEC.md docs editors stdlib examples editors python/examples
+    put_tree "$share/doc/abg" README.md SPEC.md docs editors stdlib examples python/examples
 }
 
 # Of the folders, only abg's own go.

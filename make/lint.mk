@@ -22,11 +22,6 @@ $(TIDY_TARGETS): tidy/%: | $(GENERATED_HEADERS)
 
 script-check:
 	shellcheck $(SHELL_FILES)
-	flake8 --max-line-length 120 tests
+	flake8 --max-line-length 120 python tests
 	mypy --strict --cache-dir $(BUILD)/mypy tests/bench/run.py tests/bench/sequences.py
-
-.PHONY: python-check
-script-check: python-check
-python-check:
-	flake8 --max-line-length 120 python
 	mypy --strict --cache-dir $(BUILD)/mypy python/abg python/examples
