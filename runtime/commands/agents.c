@@ -29,6 +29,7 @@ AgentSetup agents_setup(const Command *command, double seconds) {
         .seconds = option_seconds(options, OPTION_TIME, option_is_given(options, OPTION_NODES) ? 0 : seconds),
         .nodes = (uint64_t)option_number(options, OPTION_NODES, 0),
         .memory = command->budget.memory_limit,
+        .interrupted = command->budget.interrupted,
     };
 }
 

@@ -13,7 +13,8 @@ enum {
     CANDIDATES = 16,    /* the cells of most worth, which are tried for a double threat */
     SHORT_TEMPLATE = 3, /* the most steps that are looked for in doing so */
     MARK_WORDS = SIDE_COUNT * MOST_CELLS / WORD_BITS,
-    SHORTER_WORTH = 3, /* a residual is worth this many that are one cell longer */
+    SHORTER_WORTH = 3,       /* a residual is worth this many that are one cell longer */
+    SECONDS_TO_PREPARE = 10, /* for finding the winning sets, beyond the time for a move */
 };
 
 typedef struct {
@@ -32,12 +33,13 @@ typedef struct {
     double worth[MOST_CELLS]; /* by cell; negative if it is taken */
 } Player;
 
-static bool find_sets(Family *family, Referee *referee, Error *error) {
+static bool find_sets(Family *family, Referee *referee, const AgentSetup *setup, Error *error) {
     if (!family_begin(family, referee, error))
         return false;
     if (family_is_claimed(referee->program))
         return family_read_claim(family, referee, error);
-    Budget budget = {0};
+    Budget budget = {.time_limit = setup->seconds > 0 ? setup->seconds + SECONDS_TO_PREPARE : 0,
+                     .interrupted = setup->interrupted};
     budget_start(&budget);
     Inspection inspection = {0};
     bool is_found = positional_find(family, referee, (Allowance){.whole = &budget}, &inspection, error);
@@ -76,9 +78,10 @@ static void *open_player(const AgentSetup *setup, Error *error) {
     Referee *referee = referee_new(setup->game, 0);
     if (player)
         player->state = state_new(setup->game->program, 1);
-    const bool is_open = player && referee && player->state ? find_sets(&player->family, referee, error) &&
-                                                                  read_templates(player, setup, error)
-                                                            : error_out_of_memory(error);
+    const bool is_open =
+        player && referee && player->state
+            ? find_sets(&player->family, referee, setup, error) && read_templates(player, setup, error)
+            : error_out_of_memory(error);
     referee_free(referee);
     if (!is_open && player)
         close_player(player);

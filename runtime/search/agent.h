@@ -40,6 +40,7 @@ typedef struct {
     const Setting *settings;
     size_t setting_count;
     Errand errand;
+    const volatile sig_atomic_t *interrupted; /* as in a Budget, for the work of opening the agent */
 } AgentSetup;
 
 typedef struct {
