@@ -59,7 +59,27 @@ static int write_to(const char *path, int flags, const char *bytes, size_t lengt
     return close(file) != 0 && !cause ? errno : cause;
 }
 
-static int replace(const char *path, const void *bytes, size_t length) {
+/* Gives a finished file its name. Returns 0, or the cause of the failure. */
+typedef int Naming(const char *temporary, const char *path);
+
+static int name_in_place_of(const char *temporary, const char *path) {
+    struct stat earlier;
+    if (stat(path, &earlier) == 0)
+        chmod(temporary, earlier.st_mode & 0777);
+    return rename(temporary, path) == 0 ? 0 : errno;
+}
+
+/* A link never replaces a file. Where the file system has no links, a look must do. */
+static int name_if_free(const char *temporary, const char *path) {
+    struct stat earlier;
+    if (link(temporary, path) == 0) {
+        unlink(temporary);
+        return 0;
+    }
+    return lstat(path, &earlier) == 0 ? EEXIST : name_in_place_of(temporary, path);
+}
+
+static int write_whole(const char *path, const void *bytes, size_t length, Naming *give_name) {
     Text temporary = {0};
     int cause = EEXIST;
     /* A killed process may have had this one's number, as is usual in a container. */
@@ -72,11 +92,8 @@ static int replace(const char *path, const void *bytes, size_t length) {
         }
         cause = write_to(temporary.bytes, O_CREAT | O_EXCL, bytes, length);
     }
-    struct stat earlier;
-    if (!cause && stat(path, &earlier) == 0)
-        chmod(temporary.bytes, earlier.st_mode & 0777);
-    if (!cause && rename(temporary.bytes, path) != 0)
-        cause = errno;
+    if (!cause)
+        cause = give_name(temporary.bytes, path);
     if (cause)
         unlink(temporary.bytes);
     text_free(&temporary);
@@ -88,18 +105,16 @@ bool file_write(const char *path, const void *bytes, size_t length, Error *error
     struct stat status;
     const bool is_special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
     char *target = realpath(path, NULL); /* a symbolic link stays one */
-    const int cause =
-        is_special ? write_to(path, 0, bytes, length) : replace(target ? target : path, bytes, length);
+    const int cause = is_special ? write_to(path, 0, bytes, length)
+                                 : write_whole(target ? target : path, bytes, length, name_in_place_of);
     free(target);
     return !cause || error_set(error, ERROR_SYSTEM, "cannot write %s: %s", path, strerror(cause));
 }
 
 bool file_create(const char *path, const void *bytes, size_t length, Error *error) {
-    const int cause = write_to(path, O_CREAT | O_EXCL, bytes, length);
+    const int cause = write_whole(path, bytes, length, name_if_free);
     if (cause == EEXIST)
         return error_set(error, ERROR_INPUT, "%s exists already, and is left as it is", path);
-    if (cause)
-        unlink(path);
     return !cause || error_set(error, ERROR_SYSTEM, "cannot write %s: %s", path, strerror(cause));
 }
 

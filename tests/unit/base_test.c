@@ -1,6 +1,7 @@
 #include <criterion/criterion.h>
 #include <stdalign.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "runtime/base/arena.h"
@@ -82,6 +83,26 @@ Test(base, a_file_comes_back_whole_within_its_limit) {
     cr_expect(!file_read(path, 3, &text, &error) && strstr(error.message, path));
     cr_expect(!file_write("/dev/null/file", "", 0, &error) && strstr(error.message, "cannot write"));
     text_free(&text);
+}
+
+/* With no descriptor to spare, opening fails before it sees that the file exists. */
+Test(base, creating_a_file_never_harms_one_that_exists) {
+    char path[] = "/tmp/abg-test-XXXXXX";
+    close(mkstemp(path));
+    remove(path);
+    Error error = {0};
+    cr_assert(file_create(path, "old", 3, &error), "%s", error.message);
+    cr_expect(!file_create(path, "new", 3, &error) && strstr(error.message, "exists already"));
+    struct rlimit usual;
+    getrlimit(RLIMIT_NOFILE, &usual);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, usual.rlim_max});
+    const bool is_created = file_create(path, "new", 3, &error);
+    setrlimit(RLIMIT_NOFILE, &usual);
+    Text text = {0};
+    cr_expect(!is_created && file_read(path, 3, &text, &error));
+    cr_expect_str_eq(text_string(&text), "old");
+    text_free(&text);
+    remove(path);
 }
 
 Test(base, the_hash_is_the_published_xxh3) {
