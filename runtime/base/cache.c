@@ -11,8 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include "runtime/base/hash.h"
 
 enum { KEY_DIGITS = 32, PART_LIFETIME_SECONDS = 3600 };
 
@@ -35,15 +34,15 @@ typedef struct {
 } Stored;
 
 void cache_key_add(CacheKey *key, const void *bytes, size_t length) {
-    const XXH128_hash_t own = XXH3_128bits(bytes, length);
-    const uint64_t both[] = {key->low, key->high, own.low64, own.high64};
-    const XXH128_hash_t joined = XXH3_128bits(both, sizeof both);
-    *key = (CacheKey){joined.low64, joined.high64};
+    const WideHash own = hash_bytes_wide(bytes, length, 0);
+    const uint64_t both[] = {key->low, key->high, own.low, own.high};
+    const WideHash joined = hash_bytes_wide(both, sizeof both, 0);
+    *key = (CacheKey){joined.low, joined.high};
 }
 
 static Header header_of(const Shelf *shelf, CacheKey key, const void *bytes, size_t length) {
     Header header = {
-        .version = shelf->version, .key = key, .length = length, .checksum = XXH3_64bits(bytes, length)};
+        .version = shelf->version, .key = key, .length = length, .checksum = hash_bytes(bytes, length)};
     memcpy(header.magic, MAGIC, sizeof MAGIC);
     return header;
 }
