@@ -18,7 +18,6 @@ typedef struct {
 
 typedef struct {
     Symmetry symmetry;
-    size_t inverse;
     const Word *points; /* the board's */
     Word *byte_images;  /* for each byte of a set and each value of it, a set; NULL on a wide board */
     Transfer *sets, *integers;
@@ -36,7 +35,7 @@ struct Symmetries {
 static int64_t map_value(const Board *board, const Symmetry *symmetry, const Domain *domain, int64_t value) {
     if (domain->type == DOMAIN_POINT)
         return value >= 0 && value < board->slots ? symmetry->images[value] : value;
-    return domain->type == DOMAIN_SIDE && symmetry->swaps_sides ? 1 - value : value;
+    return domain->type == DOMAIN_SIDE && symmetry->swaps_sides ? !value : value;
 }
 
 /* Returns where an element of a variable goes, or NO_INDEX if its index is a slot that is no point. */
@@ -108,15 +107,6 @@ static bool tabulate_bytes(Symmetries *symmetries, Mapping *mapping) {
     return true;
 }
 
-static bool undoes(const Board *board, const Symmetry *inverse, const Symmetry *symmetry) {
-    if (inverse->swaps_sides != symmetry->swaps_sides || inverse->conditions & ~symmetry->conditions)
-        return false;
-    for (Point slot = 0; slot < (Point)board->slots; slot++)
-        if (inverse->images[symmetry->images[slot]] != slot)
-            return false;
-    return true;
-}
-
 static bool prepare(Symmetries *symmetries, SymmetryScope scope) {
     const Program *program = symmetries->program;
     Point *unmoved = ARENA_ARRAY(&symmetries->arena, Point, program->board.slots + 1);
@@ -134,9 +124,6 @@ static bool prepare(Symmetries *symmetries, SymmetryScope scope) {
     for (Mapping *mapping = mappings + 1; mapping < mappings + symmetries->count; mapping++) {
         mapping->points = program->board.points;
         symmetries->conditions |= mapping->symmetry.conditions;
-        for (size_t i = 1; i < symmetries->count && !mapping->inverse; i++)
-            if (undoes(&program->board, &mappings[i].symmetry, &mapping->symmetry))
-                mapping->inverse = i;
         if (!plan_transfers(symmetries, mapping) || !tabulate_bytes(symmetries, mapping))
             return false;
     }
@@ -198,10 +185,6 @@ static uint64_t unmet(const Program *program, const State *state, uint64_t condi
 
 bool symmetry_holds(const Symmetries *symmetries, size_t index, const State *state) {
     return !unmet(symmetries->program, state, symmetries->mappings[index].symmetry.conditions);
-}
-
-size_t symmetry_inverse(const Symmetries *symmetries, size_t index) {
-    return symmetries->mappings[index].inverse;
 }
 
 static inline Word map_word(const Word *byte_images, Word set) {
@@ -295,38 +278,4 @@ Move symmetry_guess_move(const Symmetries *symmetries, size_t index, Move move) 
         image |= (value - domain->low) << parameter->shift;
     }
     return image;
-}
-
-Move symmetry_map_move(const Symmetries *symmetries, size_t index, Referee *referee, const State *state,
-                       Move move) {
-    if (!index)
-        return move;
-    const Program *program = symmetries->program;
-    State *image = state_new(program, 3);
-    if (!image) {
-        referee_lack_memory(referee);
-        return NO_MOVE;
-    }
-    State *wanted = state_at(program, image, 1);
-    State *next = state_at(program, image, 2);
-    symmetry_map_state(symmetries, index, state, image);
-    state_copy(program, next, state);
-    referee_apply(referee, next, move);
-    symmetry_map_state(symmetries, index, next, wanted);
-
-    const Move guess = symmetry_guess_move(symmetries, index, move);
-    Move found = NO_MOVE;
-    MoveList list = {0};
-    referee_moves(referee, image, &list);
-    for (size_t i = 0; i < list.count; i++) {
-        if (found != NO_MOVE && list.moves[i] != guess)
-            continue;
-        state_copy(program, next, image);
-        referee_apply(referee, next, list.moves[i]);
-        if (state_equal(program, next, wanted))
-            found = list.moves[i];
-    }
-    move_list_free(&list);
-    free(image);
-    return found;
 }

@@ -29,9 +29,6 @@ const Symmetry *symmetries_at(const Symmetries *symmetries, size_t index);
 /* Returns whether `state` meets the symmetry's conditions. */
 bool symmetry_holds(const Symmetries *symmetries, size_t index, const State *state);
 
-/* Returns the symmetry that undoes this one, and holds wherever it does. */
-size_t symmetry_inverse(const Symmetries *symmetries, size_t index);
-
 /* Overwrites `image`, which is not the original, with the image of a state. */
 void symmetry_map_state(const Symmetries *symmetries, size_t index, const State *state, State *image);
 
@@ -42,10 +39,5 @@ size_t symmetry_canonical(const Symmetries *symmetries, const State *state, Stat
 /* Returns the move with its points and sides mapped. That is nearly always the move's image, but it may
  * be another move or an illegal one (a domino named by its lower end), so it is only a hint. */
 Move symmetry_guess_move(const Symmetries *symmetries, size_t index, Move move);
-
-/* Returns a legal move of the image of `state` that leads to the image of where the legal `move` leads.
- * It is slow, since it lists the moves. Returns NO_MOVE, with a fault in the referee, without memory. */
-Move symmetry_map_move(const Symmetries *symmetries, size_t index, Referee *referee, const State *state,
-                       Move move);
 
 #endif

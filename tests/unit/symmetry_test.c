@@ -78,12 +78,6 @@ static void check_symmetry(Bench *bench, size_t index) {
     cr_assert_eq(hash_successors(bench, states[STATE], index), hash_successors(bench, states[IMAGE], 0),
                  "%s: %s changes the moves", title, symmetry->name);
 
-    const Move move = referee_random_move(bench->referee, states[STATE]);
-    cr_assert(move == NO_MOVE ||
-              symmetry_map_move(bench->symmetries, index, bench->referee, states[STATE], move) != NO_MOVE);
-    symmetry_map_state(bench->symmetries, symmetry_inverse(bench->symmetries, index), states[IMAGE],
-                       states[NEXT]);
-    cr_assert(state_equal(bench->program, states[NEXT], states[STATE]), "%s: no inverse", title);
     symmetry_canonical(bench->symmetries, states[STATE], states[NEXT], states[SCRATCH]);
     symmetry_canonical(bench->symmetries, states[IMAGE], states[OTHER], states[SCRATCH]);
     cr_assert(state_equal(bench->program, states[NEXT], states[OTHER]), "%s: two canonical forms", title);
