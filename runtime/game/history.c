@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "runtime/ir/toll.h"
+
 enum { FIRST_CAPACITY = 8, BUCKETS_PER_RECORD = 8 };
 
 /* A word of the state with bytes that are compared. */
@@ -124,11 +126,15 @@ void history_cut(History *history, size_t length) {
     }
 }
 
-int64_t history_count(History *history, const State *state) {
+/* `payer` may be NULL. No bound on the code's work covers the length of a chain, so each record costs a toll.
+ */
+static int64_t count_same(History *history, const State *state, Machine *payer) {
     const Word *sought = fill_record(history, 0, state);
     const size_t size = history->part_count * sizeof(Word);
     int64_t count = 0;
     for (size_t number = *bucket_of(history, sought); number;) {
+        if (payer && !toll_pay(payer, RECORD_KEY + (uint32_t)history->part_count))
+            break;
         const Word *record = record_of(history, number);
         count += record[RECORD_HASH] == sought[RECORD_HASH] &&
                  memcmp(record + RECORD_KEY, sought + RECORD_KEY, size) == 0;
@@ -137,8 +143,12 @@ int64_t history_count(History *history, const State *state) {
     return count;
 }
 
+int64_t history_count(History *history, const State *state) {
+    return count_same(history, state, NULL);
+}
+
 static int64_t seen(Machine *machine, const State *state) {
-    return history_count(machine->history, state);
+    return count_same(machine->history, state, machine);
 }
 
 static void remember(Machine *machine, const State *state) {

@@ -5,6 +5,7 @@
 #include "runtime/interpreter/decode.h"
 #include "runtime/interpreter/host.h"
 #include "runtime/interpreter/prune.h"
+#include "runtime/ir/toll.h"
 
 /* Where each pool starts among the cells, and how many cells one of its places takes. */
 typedef struct {
@@ -91,6 +92,12 @@ static void pop_frame(Interpreter *interpreter, Routine *routine) {
 
 bool call_prepare(Interpreter *interpreter, Machine *machine, uint32_t function) {
     Routine *routine = &interpreter->routines[function];
+    /* The function's own toll does not cover the room for its trials and for what is written in place. */
+    if (routine->open_count && !toll_pay(machine, routine->cell_count))
+        return false;
+    /* A loop of calls must not decode in vain for each. */
+    if (!routine->steps && machine->fault == FAULT_MEMORY)
+        return false;
     const bool has_memory = routine->open_count ? push_frame(interpreter, routine)
                                                 : routine->steps || decode(interpreter, function);
     if (!has_memory) {

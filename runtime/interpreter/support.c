@@ -7,6 +7,7 @@
 #include "runtime/game/state.h"
 #include "runtime/interpreter/host.h"
 #include "runtime/interpreter/slice.h"
+#include "runtime/ir/toll.h"
 
 enum { MEMORY_LIMIT = 1 << 30, MAX_NESTING = 4096 /* open blocks and calls, which use the C stack */ };
 
@@ -193,6 +194,11 @@ static void give_up(void *context) {
     longjmp(tracer->too_long, 1);
 }
 
+static void pay(Tracer *tracer, uint32_t toll) {
+    if (toll && !toll_pay(tracer->machine, toll))
+        give_up(tracer);
+}
+
 static void enter(Tracer *tracer, Scope *scope) {
     if (++tracer->nesting > MAX_NESTING)
         give_up(tracer);
@@ -234,6 +240,7 @@ static Exit run_if(Tracer *tracer, Call *call, uint32_t at, Value *condition) {
 }
 
 static Exit run_round(Tracer *tracer, Call *call, uint32_t at, int64_t variable) {
+    pay(tracer, toll_of_round(call->function, &call->function->code[at]));
     call->registers[call->function->code[at].result] = trace_integer(&tracer->trace, variable);
     return run_code(tracer, call, at + 1, tracer->scope->outline->end_at);
 }
@@ -308,6 +315,7 @@ static Value *run_function(Tracer *tracer, uint32_t index, Value *a, Value *b) {
     const Function *function = &program->functions[index];
     if (function->is_recursive && !host_open_recursion(tracer->machine))
         return trace_integer(&tracer->trace, 0);
+    pay(tracer, toll_of_call(function));
     Call call = {.index = index, .function = function};
     call.registers = ARENA_ARRAY(&tracer->trace.arena, Value *, outline_field_place(function, 0));
     call.body.loop = &call.body;
@@ -426,13 +434,14 @@ bool support_find(Support *support, SupportSubject subject, const Program *progr
     Tracer tracer = {.trace.program = program, .machine = machine, .start = state, .support = support};
     tracer.trace.arena = (Arena){.limit = MEMORY_LIMIT, .on_failure = give_up, .context = &tracer};
     const int64_t recursion = machine->recursion;
+    machine->laps = 0;
     const bool is_found = trace_and_slice(&tracer, subject, entry, a, b);
     machine->recursion = recursion;
     arena_free(&tracer.trace.arena);
     if (is_found)
         return true;
     support_free(support);
-    return error_set(error, ERROR_BUDGET, "the rules do too much work here for it to be traced in memory");
+    return error_set(error, ERROR_BUDGET, "the rules do too much work here for it to be traced");
 }
 
 void support_add(Support *support, const Support *other, const Program *program) {

@@ -87,11 +87,15 @@ static uint64_t work_of_block(Survey *survey, Function *function, uint32_t *next
     return capped(work);
 }
 
-/* A call within a cycle may have to save the frame. */
+/* Returns the work that a call leaves for its caller to pay. */
 static uint64_t work_of_function(Survey *survey, uint32_t index) {
     Function *function = &survey->program->functions[index];
     if (survey->works[index])
         return survey->works[index];
+    /* Callees come first, so that their blocks do not nest within this function's on the C stack. */
+    for (const Instruction *call = function->code; call < function->code + function->length; call++)
+        if (call->opcode == OP_CALL)
+            work_of_instruction(survey, call);
     uint32_t next = 0;
     const uint64_t work = work_of_block(survey, function, &next) + function->int_registers +
                           (uint64_t)function->set_registers * survey->program->board.words;

@@ -3,6 +3,7 @@
 #include <llvm-c/Target.h>
 
 #include "runtime/ir/machine.h"
+#include "runtime/native/operation.h"
 #include "runtime/native/running_hash.h"
 
 enum { LARGEST_STATE = 4096 };
@@ -100,42 +101,55 @@ static Value word_of(const Emitter *emitter, Value record, uint32_t index) {
     return emit_offset(emitter, record, index * sizeof(Word));
 }
 
-static void count_matches(const Routine *routine, Value ledger, Value count) {
+/* A loop over the records of a hash's bucket, from the newest. */
+typedef struct {
+    Value cursor, record;
+    Label next, exit;
+} ChainLoop;
+
+/* Each record costs a toll, as it does in runtime/game/history.c. */
+static ChainLoop open_chain(Routine *routine, Value ledger, Value hash, uint32_t key_words) {
+    const Emitter *emitter = routine->emitter;
+    ChainLoop loop = {.next = emit_label(emitter)};
+    loop.cursor = emit_variable_with(emitter, newest_in(emitter, bucket_of(emitter, ledger, hash)));
+    emit_jump(emitter, loop.next, loop.next);
+    Value number = emit_load(emitter, emitter->word, loop.cursor);
+    loop.exit = emit_if(emitter, emit_is_set(emitter, number));
+    operation_pay(routine, RECORD_KEY + key_words, loop.exit);
+    loop.record = record_of(emitter, ledger, key_words, number);
+    return loop;
+}
+
+static void close_chain(const Emitter *emitter, const ChainLoop *loop) {
+    Value older = emit_load(emitter, emitter->word, word_of(emitter, loop->record, RECORD_OLDER));
+    emit_store(emitter, loop->cursor, older);
+    emit_jump(emitter, loop->next, loop->exit);
+}
+
+static void count_matches(Routine *routine, Value ledger, Value count) {
     const Emitter *emitter = routine->emitter;
     const Key key = make_key(routine);
-    Value cursor = emit_variable_with(emitter, newest_in(emitter, bucket_of(emitter, ledger, key.hash)));
-    Label next = emit_label(emitter);
-    emit_jump(emitter, next, next);
-    Value number = emit_load(emitter, emitter->word, cursor);
-    Label exit = emit_if(emitter, emit_is_set(emitter, number));
-    Value record = record_of(emitter, ledger, key.count, number);
+    const ChainLoop loop = open_chain(routine, ledger, key.hash, key.count);
     Value difference = emit_number(emitter, 0);
     for (uint32_t index = 0; index < key.count; index++) {
-        Value held = emit_load(emitter, emitter->word, word_of(emitter, record, RECORD_KEY + index));
+        Value held = emit_load(emitter, emitter->word, word_of(emitter, loop.record, RECORD_KEY + index));
         difference =
             emit_binary(emitter, LLVMOr, difference, emit_binary(emitter, LLVMXor, held, key.words[index]));
     }
     Value is_same = emit_widen(emitter, emit_compare_with(emitter, LLVMIntEQ, difference, 0));
     emit_store(emitter, count,
                emit_binary(emitter, LLVMAdd, emit_load(emitter, emitter->word, count), is_same));
-    emit_store(emitter, cursor, emit_load(emitter, emitter->word, word_of(emitter, record, RECORD_OLDER)));
-    emit_jump(emitter, next, exit);
+    close_chain(emitter, &loop);
 }
 
 /* Jumps to `suspect` if a record has the state's hash. */
-static void look_for_hash(const Routine *routine, Value ledger, Label suspect) {
+static void look_for_hash(Routine *routine, Value ledger, Label suspect) {
     const Emitter *emitter = routine->emitter;
     Value hash = complete_hash(routine);
-    Value cursor = emit_variable_with(emitter, newest_in(emitter, bucket_of(emitter, ledger, hash)));
-    Label next = emit_label(emitter);
-    emit_jump(emitter, next, next);
-    Value number = emit_load(emitter, emitter->word, cursor);
-    Label exit = emit_if(emitter, emit_is_set(emitter, number));
-    Value record = record_of(emitter, ledger, routine->unit->key_words, number);
-    Value held = emit_load(emitter, emitter->word, word_of(emitter, record, RECORD_HASH));
+    const ChainLoop loop = open_chain(routine, ledger, hash, routine->unit->key_words);
+    Value held = emit_load(emitter, emitter->word, word_of(emitter, loop.record, RECORD_HASH));
     emit_rarely_jump_if(emitter, emit_compare(emitter, LLVMIntEQ, held, hash), suspect);
-    emit_store(emitter, cursor, emit_load(emitter, emitter->word, word_of(emitter, record, RECORD_OLDER)));
-    emit_jump(emitter, next, exit);
+    close_chain(emitter, &loop);
 }
 
 static void append(const Routine *routine, Value ledger, Value length) {

@@ -1,9 +1,12 @@
 /* Rules that would work for years are stopped, on either engine; and ordinary ones pay next to nothing. */
 #include "runtime/ir/toll.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
+#include "runtime/game/history.h"
 #include "runtime/game/state.h"
+#include "runtime/interpreter/support.h"
 #include "runtime/ir/image.h"
 #include "runtime/ir/verify.h"
 #include "tests/unit/examples.h"
@@ -32,6 +35,8 @@ static void assert_is_stopped(Program *made) {
         Game *game = engine_open(program, ENGINES[i], NULL, &error);
         Referee *referee = referee_new(game, 0);
         State *state = state_new(program, 1);
+        History *history = history_new(program);
+        history_attach(history, &referee->machine);
         make_impatient(referee);
         referee_count_moves(referee, state);
         cr_assert_eq(referee->machine.fault, FAULT_TIME);
@@ -39,6 +44,7 @@ static void assert_is_stopped(Program *made) {
         cr_assert(strstr(error.message, "the rules were stopped"), "%s", error.message);
         referee_apply(referee, state, 0);
         cr_assert(!referee_has_fault(referee));
+        history_free(history);
         free(state);
         referee_free(referee);
         engine_close(game);
@@ -102,6 +108,89 @@ Test(toll, stops_recursion_that_branches_within_its_depth) {
     SAMPLE_ADD(program, OP_END);
     SAMPLE_ADD(program, OP_RETURN, 0, {3});
     assert_is_stopped(program);
+}
+
+/* Each look passes every state that was remembered, so a round costs ever more. */
+Test(toll, stops_looks_at_a_history_of_one_state) {
+    Program *program = sample_program(1);
+    const Operand one = sample_integer(program, 1);
+    sample_function(program);
+    SAMPLE_ADD(program, OP_FOR, 3, {one, sample_integer(program, 200000)});
+    SAMPLE_ADD(program, OP_REMEMBER);
+    SAMPLE_ADD(program, OP_END);
+    SAMPLE_ADD(program, OP_FOR, 3, {one, sample_integer(program, 200000)});
+    SAMPLE_ADD(program, OP_SEEN, 2);
+    SAMPLE_ADD(program, OP_ADD, 0, {0, 2});
+    SAMPLE_ADD(program, OP_END);
+    SAMPLE_ADD(program, OP_RETURN, 0, {0});
+    assert_is_stopped(program);
+}
+
+/* The trial never runs, but it makes the frame large that the interpreter saves for each inner call. */
+Test(toll, stops_recursion_that_only_moves_its_frame) {
+    Program *program = sample_program(1);
+    program->state_size = 1 << 21;
+    const Operand zero = sample_integer(program, 0);
+    const uint32_t function = sample_function(program);
+    program->functions[function].is_recursive = true;
+    SAMPLE_ADD(program, OP_FOR, 3, {sample_integer(program, 1), 1});
+    SAMPLE_ADD(program, OP_TRIAL);
+    SAMPLE_ADD(program, OP_END);
+    SAMPLE_ADD(program, OP_END);
+    SAMPLE_ADD(program, OP_FOR, 3, {0, sample_integer(program, INT32_MAX)});
+    SAMPLE_ADD(program, OP_CALL, 2, {function, sample_integer(program, INT64_MAX), zero});
+    SAMPLE_ADD(program, OP_END);
+    SAMPLE_ADD(program, OP_RETURN, 0, {zero});
+    assert_is_stopped(program);
+}
+
+Test(toll, stops_a_trace) {
+    Program *program = sample_program(1);
+    program->entries[ENTRY_WHY] = sample_function(program);
+    SAMPLE_ADD(program, OP_FOR, 3, {0, sample_integer(program, INT64_MAX)});
+    for (int i = 0; i < 10000; i++)
+        SAMPLE_ADD(program, OP_COPY, 2, {3});
+    SAMPLE_ADD(program, OP_END);
+    SAMPLE_ADD(program, OP_RETURN, 0, {0});
+    cr_assert(program_set_tolls(program));
+    Machine machine = {.renew = toll_renew_credit, .allowance = FREE_WORK / 16, .patience = 0.01};
+    State *state = state_new(program, 1);
+    Support support;
+    Error error = {0};
+    cr_assert_not(
+        support_find(&support, SUPPORT_OF_RESULT, program, ENTRY_WHY, &machine, state, 0, 0, &error));
+    cr_assert_eq(machine.fault, FAULT_TIME);
+    free(state);
+    program_free(program);
+}
+
+static void *set_tolls(void *program) {
+    return program_set_tolls(program) ? program : NULL;
+}
+
+Test(toll, the_deepest_calls_in_the_deepest_blocks_need_little_stack) {
+    Program *program = sample_program(1);
+    for (uint32_t function = 1; function < MAX_CALL_DEPTH; function++) {
+        sample_function(program);
+        for (int i = 0; i < MAX_BLOCK_DEPTH; i++)
+            SAMPLE_ADD(program, OP_IF);
+        SAMPLE_ADD(program, OP_CALL, 2, {(function + 1) % MAX_CALL_DEPTH});
+        for (int i = 0; i < MAX_BLOCK_DEPTH; i++)
+            SAMPLE_ADD(program, OP_END);
+        SAMPLE_ADD(program, OP_RETURN);
+    }
+    Error error = {0};
+    cr_assert(program_verify(program, &error), "%s", error.message);
+    pthread_attr_t attributes;
+    pthread_t thread;
+    void *result = NULL;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 1 << 20);
+    cr_assert_eq(pthread_create(&thread, &attributes, set_tolls, program), 0);
+    pthread_join(thread, &result);
+    pthread_attr_destroy(&attributes);
+    cr_assert_eq(result, program);
+    program_free(program);
 }
 
 static const char VAST[] = "game \"Vast\"\nboard lattice(400, 250)\nsides one, two\n"
