@@ -36,8 +36,8 @@ typedef struct {
 
 /* Applies a game's rules, for one thread. A rule that goes wrong (a value out of range, a side stuck
  * with no target) or a failed allocation leaves a fault in it. Answers are then meaningless but safe,
- * so a search need only test referee_has_fault() once a position. A question tries moves on the state
- * that it is given and then restores it, so two threads may not ask about the same copy. */
+ * so a search need only test referee_has_fault() once a position. Threads may ask about one copy of a
+ * state, except in questions of claims and of models' instances, which try moves on it. */
 typedef struct {
     const Game *game;
     const Program *program;

@@ -52,11 +52,6 @@ void interpreter_free(Interpreter *interpreter) {
     free(interpreter);
 }
 
-static bool is_hot_question(Entry entry) {
-    return entry == ENTRY_MOVES || entry == ENTRY_COUNT || entry == ENTRY_OUTCOME ||
-           entry == ENTRY_RANDOM_MOVE || entry == ENTRY_PERFT || entry == ENTRY_PLAYOUTS;
-}
-
 int64_t interpreter_run(Interpreter *interpreter, Entry entry, Machine *machine, State *state, int64_t a,
                         int64_t b) {
     const Program *program = interpreter->program;
@@ -65,7 +60,7 @@ int64_t interpreter_run(Interpreter *interpreter, Entry entry, Machine *machine,
         return 0;
     memcpy(interpreter->cells.array.words, state, program->state_size);
     const Word result = interpreter->variant->loop(interpreter, machine, first);
-    if (!is_hot_question(entry))
+    if (entry_changes_state(entry))
         memcpy(state, interpreter->cells.array.words, program->state_size);
     return (int64_t)result;
 }

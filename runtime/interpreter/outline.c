@@ -4,13 +4,7 @@
 
 /* Returns the index of the `end` that closes a block. */
 static uint32_t end_of(const Function *function, uint32_t opener) {
-    uint32_t at = opener;
-    for (uint32_t depth = 1; depth;) {
-        const Opcode opcode = function->code[++at].opcode;
-        depth += opcode_info(opcode)->effect == EFFECT_BLOCK;
-        depth -= opcode == OP_END;
-    }
-    return at;
+    return (uint32_t)(instruction_block_end(&function->code[opener]) - function->code);
 }
 
 static bool may_change(const Outlines *outlines, const Instruction *instruction, uint32_t field) {

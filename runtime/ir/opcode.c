@@ -6,3 +6,13 @@ const OpcodeInfo OPCODE_TABLE[OPCODE_COUNT] = {
 #include "runtime/ir/opcodes.def"
 #undef OP
 };
+
+const Instruction *instruction_block_end(const Instruction *opener) {
+    const Instruction *instruction = opener;
+    for (int depth = 1; depth;) {
+        instruction++;
+        depth += opcode_info(instruction->opcode)->effect == EFFECT_BLOCK;
+        depth -= instruction->opcode == OP_END;
+    }
+    return instruction;
+}

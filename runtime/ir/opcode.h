@@ -61,6 +61,9 @@ static inline const OpcodeInfo *opcode_info(Opcode opcode) {
     return &OPCODE_TABLE[opcode];
 }
 
+/* Returns the `end` that closes a block of verified code. */
+const Instruction *instruction_block_end(const Instruction *opener);
+
 /* Tell a constant from a register, and give its index. */
 static inline bool operand_is_constant(Operand operand) {
     return operand & CONSTANT_BIT;

@@ -135,15 +135,13 @@ typedef struct {
 enum {
     QUERY_MATCHES, /* returns 1 */
     QUERY_ASSUME,  /* makes the state the predicted one */
-    QUERY_VALUE,   /* returns `value`; the change in the evaluation, plus LARGEST_CHANGE, times QUERY_TOTAL is
-                    * added
-                    */
-    QUERY_RISK,    /* returns `risk` */
-    QUERY_EFFORT,  /* returns `budget`, or 0 */
-    QUERY_GOAL,    /* returns its goal's instance, or NO_MOVE if an argument is out of range */
-    QUERY_TRIES,   /* emits for each `try` and rule: the rule, its first points, NO_MOVE, its last points,
-                    * NO_MOVE
-                    */
+    /* Returns `value`. The asker adds QUERY_TOTAL * (the change in the evaluation + LARGEST_CHANGE) to it. */
+    QUERY_VALUE,
+    QUERY_RISK,   /* returns `risk` */
+    QUERY_EFFORT, /* returns `budget`, or 0 */
+    QUERY_GOAL,   /* returns its goal's instance, or NO_MOVE if an argument is out of range */
+    /* Emits for each `try` and rule: the rule, its first points, NO_MOVE, its last points, NO_MOVE. */
+    QUERY_TRIES,
     QUERY_FEATURES, /* emits each feature */
     QUERY_TOTAL,
 };
@@ -214,8 +212,7 @@ enum { TALLY_BITS = 8, TALLY_MOVES_SHIFT = TALLY_BITS * (VERDICT_WIN + SIDE_COUN
 enum { REACH_CAPTURING = 1, REACH_REVERSED = 2, REACH_VICTIM = 4 };
 enum { INPUT_POINTS, INPUT_OBSTACLES, INPUT_COUNT };
 
-/* What a game can be asked; `a` and `b` are the arguments, and a `piece` is kind * SIDE_COUNT + side.
- * Only APPLY, PLAY, PLAYOUT, PASS, CLAIM, MODEL_ASK, BLANK, START and SETTLE leave the state changed. */
+/* What a game can be asked; `a` and `b` are the arguments, and a `piece` is kind * SIDE_COUNT + side. */
 typedef enum {
     /* Hot entries, which native code provides. A finished game has no moves, the two draws aside. */
     ENTRY_MOVES,       /* emits each legal move once */
@@ -263,6 +260,13 @@ typedef enum {
     ENTRY_GOAL_BIND, /* answers the BIND question n */
     ENTRY_TOTAL
 } Entry;
+
+/* Returns whether the entry may write to its state. The engines keep any other from doing so. */
+static inline bool entry_changes_state(Entry entry) {
+    return entry == ENTRY_APPLY || entry == ENTRY_PLAY || entry == ENTRY_PLAYOUT || entry == ENTRY_PASS ||
+           entry == ENTRY_CLAIM || entry == ENTRY_MODEL_ASK || entry == ENTRY_BLANK || entry == ENTRY_START ||
+           entry == ENTRY_SETTLE;
+}
 
 typedef enum { TURNS_ALTERNATE, TURNS_ALTERNATE_TOGETHER, TURNS_TOGETHER } TurnOrder;
 

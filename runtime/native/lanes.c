@@ -22,6 +22,7 @@ typedef struct {
     int term_count;
     Bundle bundles[MOST_BUNDLES];
     int bundle_count;
+    int depth; /* bundles that are begun and not finished */
     int scalar_cost, vector_cost;
 } Packing;
 
@@ -115,7 +116,8 @@ static Value pack_anew(Packing *packing, const Value lanes[LANES]) {
         packing->vector_cost += SPREAD_COST;
         return word_spread(packing->emitter, lanes[0], LANES);
     }
-    if (packing->bundle_count == MOST_BUNDLES || (!masked && (!is_alike || !steps->operands[0])))
+    const bool is_full = packing->bundle_count == MOST_BUNDLES || packing->depth > MOST_BUNDLES;
+    if (is_full || (!masked && (!is_alike || !steps->operands[0])))
         return gather(packing, lanes);
     packing->scalar_cost += masked ? masked : distinct;
     packing->vector_cost++;
@@ -129,7 +131,9 @@ static Value pack(Packing *packing, const Value lanes[LANES]) {
     for (int i = 0; i < packing->bundle_count; i++)
         if (memcmp(packing->bundles[i].lanes, lanes, sizeof packing->bundles[i].lanes) == 0)
             return packing->bundles[i].vector;
+    packing->depth++;
     Bundle bundle = {.vector = pack_anew(packing, lanes)};
+    packing->depth--;
     memcpy(bundle.lanes, lanes, sizeof bundle.lanes);
     if (packing->bundle_count < MOST_BUNDLES)
         packing->bundles[packing->bundle_count++] = bundle;

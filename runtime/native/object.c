@@ -138,13 +138,31 @@ static bool translate(const Emitter *emitter, const ObjectRequest *request, LLVM
     return is_filled;
 }
 
+/* Keeps the first warning or error, which LLVM would otherwise print. */
+static void keep_complaint(LLVMDiagnosticInfoRef diagnostic, void *context) {
+    char **complaint = (char **)context;
+    const LLVMDiagnosticSeverity severity = LLVMGetDiagInfoSeverity(diagnostic);
+    if (!*complaint && (severity == LLVMDSError || severity == LLVMDSWarning))
+        *complaint = LLVMGetDiagInfoDescription(diagnostic);
+}
+
 static bool generate(LLVMModuleRef module, LLVMTargetMachineRef machine, Text *object, Error *error) {
     char *message = NULL;
     LLVMMemoryBufferRef buffer = NULL;
-    if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMObjectFile, &message, &buffer))
+    char *complaint = NULL;
+    LLVMContextSetDiagnosticHandler(LLVMGetModuleContext(module), keep_complaint, (void *)&complaint);
+    const bool has_failed =
+        LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMObjectFile, &message, &buffer);
+    LLVMContextSetDiagnosticHandler(LLVMGetModuleContext(module), NULL, NULL);
+    if (has_failed) {
+        LLVMDisposeMessage(complaint);
         return fail(message, error);
-    text_add_bytes(object, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
+    }
+    if (!complaint)
+        text_add_bytes(object, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
     LLVMDisposeMemoryBuffer(buffer);
+    if (complaint)
+        return fail(complaint, error);
     return !object->failed || error_out_of_memory(error);
 }
 

@@ -99,21 +99,10 @@ static Point place_written(const Instruction *instruction) {
     }
 }
 
-/* Returns the `end` of the block. */
-static const Instruction *block_end(const Instruction *opening) {
-    const Instruction *instruction = opening;
-    for (int depth = 1; depth;) {
-        instruction++;
-        depth += opcode_info(instruction->opcode)->effect == EFFECT_BLOCK;
-        depth -= instruction->opcode == OP_END;
-    }
-    return instruction;
-}
-
 static void add_changes(const Plan *plan, const Instruction *first, const Instruction *end, Word *changes) {
     for (const Instruction *instruction = first; instruction < end; instruction++) {
         if (instruction->opcode == OP_TRIAL)
-            instruction = block_end(instruction);
+            instruction = instruction_block_end(instruction);
         else if (instruction->opcode == OP_CALL)
             set_union(changes, changes, plan->summaries[instruction->operands[0]].changes, plan->place_words);
         else if (place_written(instruction) != NOWHERE)
@@ -124,7 +113,7 @@ static void add_changes(const Plan *plan, const Instruction *first, const Instru
 }
 
 void plan_block_changes(const Plan *plan, const Instruction *opening, Word *changes) {
-    add_changes(plan, opening + 1, block_end(opening), changes);
+    add_changes(plan, opening + 1, instruction_block_end(opening), changes);
 }
 
 static void add_effects(const Plan *plan, const Instruction *instruction, Summary *summary) {
@@ -220,6 +209,23 @@ static uint64_t inline_up_to(const Plan *plan, uint64_t limit, Entry entry) {
     return total + (root->is_inlined ? root->cost : 0);
 }
 
+static void measure_chains(Plan *plan) {
+    const Function *functions = plan->program->functions;
+    for (uint32_t index = 0; index < plan->reached_count; index++) {
+        const Function *function = &functions[plan->reached[index]];
+        uint32_t below = 0;
+        for (const Instruction *call = function->code; call < function->code + function->length; call++) {
+            const uint32_t callee = call->operands[0];
+            if (call->opcode == OP_CALL && !functions[callee].is_recursive &&
+                plan->summaries[callee].chain > below)
+                below = plan->summaries[callee].chain;
+        }
+        plan->summaries[plan->reached[index]].chain = below + 1;
+        if (plan->longest_chain <= below)
+            plan->longest_chain = below + 1;
+    }
+}
+
 Plan plan_make(const Program *program, Entry entry, Arena *arena) {
     Plan plan = {.program = program,
                  .place_count = PLACE_FIRST_FIELD + program->field_count,
@@ -228,6 +234,7 @@ Plan plan_make(const Program *program, Entry entry, Arena *arena) {
     plan.place_words = plan.place_count / WORD_BITS + 1;
     plan.summaries[program->entries[entry]].call_sites++;
     list_reached(&plan, arena);
+    measure_chains(&plan);
     decide_on_hash(&plan, entry);
     find_effects(&plan, arena);
     uint64_t limit = COST_BUDGET;

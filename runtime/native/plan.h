@@ -18,6 +18,7 @@ typedef struct {
     uint32_t call_sites;
     uint64_t cost;   /* about how many instructions it has, with those inlined into it */
     uint32_t height; /* how deeply they nest */
+    uint32_t chain;  /* functions in its longest chain of calls, up to the next recursive one */
     bool is_inlined;
     bool reaches_recursion;
 } Summary;
@@ -28,6 +29,7 @@ typedef struct {
     Summary *summaries; /* one a function; zero for those not reached */
     uint32_t *reached;  /* callees before their callers, recursive ones aside */
     uint32_t reached_count;
+    uint32_t longest_chain;
     bool keeps_hash; /* see running_hash.h */
 } Plan;
 

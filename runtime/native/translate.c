@@ -6,8 +6,9 @@
 
 enum { POINTER_PARAMETERS = 3, PARAMETER_COUNT = 5 };
 
-/* Bytes of the stack for recursive calls, whose frames only LLVM knows. A thread has twice as many. */
-enum { RECURSION_STACK = 1 << 22 };
+/* Bytes of the stack for recursive calls, which check it as they run, and for each chain of other calls. One
+ * chain may come before them and one after, so native code takes at most 7 MiB of the usual 8. */
+enum { RECURSION_STACK = 4 << 20, CHAIN_STACK = 3 << 19 };
 
 /* One copy of a function's code within a routine. */
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
 } Frame;
 
 static void translate_block(Frame *frame, Label loop_exit);
+static void translate_instruction(Frame *frame, Label loop_exit);
 
 static Value operand_value(const Frame *frame, OperandType type, Operand operand) {
     const Routine *routine = frame->routine;
@@ -51,8 +53,6 @@ static Value declare(const Emitter *emitter, const char *name) {
     emit_readable(emitter, function, 1, sizeof(Machine));
     return function;
 }
-
-static void translate_instruction(Frame *frame, Label loop_exit);
 
 /* Emits a function's code in place, and returns its result. */
 static Value expand(Routine *routine, const Function *function, Value a, Value b) {
@@ -201,9 +201,9 @@ static Value expand_recursive(Routine *routine, const Function *function, Value 
     Value result = emit_variable_with(emitter, emit_number(emitter, 0));
     Value counter = MACHINE_MEMBER(routine, recursion);
     Value depth = emit_load(emitter, emitter->word, counter);
-    Label is_shallow = emit_if(emitter, is_too_deep(routine, depth));
+    Label checked = emit_if(emitter, is_too_deep(routine, depth));
     operation_fault(routine, FAULT_RECURSION, emit_number(emitter, 0));
-    emit_end_if(emitter, is_shallow);
+    emit_end_if(emitter, checked);
     Label end = emit_if(emitter, LLVMBuildNot(emitter->builder, operation_is_faulted(routine), ""));
     emit_store(emitter, counter, emit_with(emitter, LLVMAdd, depth, 1));
     emit_store(emitter, result, expand(routine, function, a, b));
@@ -212,10 +212,18 @@ static Value expand_recursive(Routine *routine, const Function *function, Value 
     return emit_load(emitter, emitter->word, result);
 }
 
+/* Only LLVM's code generator knows a frame's size. It reports one that is larger than this share, and
+ * object.c then refuses the code. The entry has a frame too. */
+static void limit_frame(const Unit *unit, Value function) {
+    const char *bytes = arena_format(unit->arena, "%u", CHAIN_STACK / (unit->plan.longest_chain + 1));
+    LLVMAddTargetDependentFunctionAttr(function, "warn-stack-size", bytes);
+}
+
 /* Returns the scratch that all of its open calls may need. */
 static uint64_t define_function(Unit *unit, uint32_t index) {
     const Function *function = &unit->program->functions[index];
     const Summary *summary = &unit->plan.summaries[index];
+    limit_frame(unit, unit->functions[index]);
     Routine routine = routine_begin(unit, unit->functions[index], summary, false);
     Value a = LLVMGetParam(unit->functions[index], POINTER_PARAMETERS);
     Value b = LLVMGetNextParam(a);
@@ -226,10 +234,9 @@ static uint64_t define_function(Unit *unit, uint32_t index) {
 /* Returns the scratch that it needs. */
 static uint64_t define_entry(Unit *unit, Entry entry, Value function) {
     const uint32_t callee = unit->program->entries[entry];
-    /* Threads may share the state that they ask about. */
-    const bool keeps_state = entry != ENTRY_APPLY && entry != ENTRY_PLAY && entry != ENTRY_PLAYOUT &&
-                             entry != ENTRY_PASS && entry != ENTRY_CLAIM && entry != ENTRY_MODEL_ASK;
-    Routine routine = routine_begin(unit, function, &unit->plan.summaries[callee], keeps_state);
+    limit_frame(unit, function);
+    Routine routine =
+        routine_begin(unit, function, &unit->plan.summaries[callee], !entry_changes_state(entry));
     if (unit->plan.keeps_hash)
         running_hash_begin(&routine);
     Value a = LLVMGetParam(function, POINTER_PARAMETERS);

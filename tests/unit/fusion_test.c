@@ -99,7 +99,7 @@ static int64_t run_both(Pair *pair, Entry entry, int64_t a, int64_t b) {
 static void compare_random_program(uint32_t words, uint64_t seed) {
     Program *program = sample_random_program(words, seed);
     /* As this entry, a function's changes to the state are kept and so compared. */
-    program->entries[ENTRY_PROBE] = program->entries[seed % HOT_ENTRY_COUNT];
+    program->entries[ENTRY_SETTLE] = program->entries[seed % HOT_ENTRY_COUNT];
     Error error = {0};
     cr_assert(program_verify(program, &error), "%s", error.message);
     char name[32];

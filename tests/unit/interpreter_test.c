@@ -41,11 +41,11 @@ static void close_bench(Bench *bench) {
 static int64_t run_with(Bench *bench, Operand result, int64_t a, int64_t b) {
     Program *program = bench->program;
     SAMPLE_ADD(program, OP_RETURN, 0, {result});
-    program->entries[ENTRY_PROBE] = program->function_count - 1;
+    program->entries[ENTRY_SETTLE] = program->function_count - 1;
     Error error = {0};
     cr_assert(program_verify(program, &error), "%s", error.message);
     Interpreter *interpreter = interpreter_new(program);
-    const int64_t value = interpreter_run(interpreter, ENTRY_PROBE, &bench->machine, bench->state, a, b);
+    const int64_t value = interpreter_run(interpreter, ENTRY_SETTLE, &bench->machine, bench->state, a, b);
     interpreter_free(interpreter);
     sample_function(program);
     return value;

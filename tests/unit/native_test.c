@@ -430,3 +430,28 @@ Test(native, code_shares_a_history_with_the_runtime) {
     check_history(3);
     check_history(20);
 }
+
+/* Each loop keeps its set on the stack. The longer the chain of calls, the less each frame may take. */
+Test(native, code_that_might_overrun_the_stack_is_refused) {
+    const NativePlugin *plugin = plugin_or_skip();
+    Program *program = sample_program(16);
+    sample_function(program);
+    ADD(OP_SET_LOAD, 0, {SAMPLE_WHITE, INT(0)});
+    for (int i = 0; i < 64; i++)
+        ADD(OP_EMIT_GROUP, 0, {0, 0, 1});
+    ADD(OP_RETURN);
+    while (program->function_count < MAX_CALL_DEPTH) {
+        const uint32_t function = sample_function(program);
+        ADD(OP_CALL, 2, {function - 1, 0, 1});
+        ADD(OP_RETURN, 0, {2});
+    }
+    program->entries[ENTRY_MOVES] = program->function_count - 1;
+    Error error = {0};
+    cr_assert(program_verify(program, &error), "%s", error.message);
+    const ObjectRequest request = {program, processor_of_host(), 1 << ENTRY_MOVES, false, NULL};
+    Text object = {0};
+    cr_expect_not(plugin->write_object(&request, &object, &error));
+    cr_expect(strstr(error.message, "stack"), "%s", error.message);
+    text_free(&object);
+    program_free(program);
+}
