@@ -77,7 +77,7 @@ static int64_t run_and_ask(Referee *referee, Entry entry, State *state, int64_t 
     return result;
 }
 
-/* An entry that only asks may still try moves on the state, but it puts everything back. */
+/* The state is written to only if entry_changes_state(). */
 static inline int64_t run(Referee *referee, Entry entry, const State *state, int64_t a, int64_t b) {
     referee->machine.laps = 0;
     if (entry < HOT_ENTRY_COUNT && referee->entries[entry])
@@ -321,10 +321,13 @@ Batch referee_playouts(Referee *referee, const State *state, uint32_t games, uin
 
 static int64_t run_for_set(Referee *referee, Entry entry, const State *state, int piece, int mode,
                            Word *result) {
-    set_clear(result, referee->program->board.words);
+    const Board *board = &referee->program->board;
+    set_clear(result, board->words);
     referee->machine.output = result;
     const int64_t answer = run(referee, entry, state, piece, mode);
     referee->machine.output = NULL;
+    /* Callers index by the members, and code from a file may give any. */
+    set_intersect(result, result, board->points, board->words);
     return answer;
 }
 

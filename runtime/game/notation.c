@@ -8,7 +8,7 @@
 #include "runtime/game/state.h"
 #include "runtime/game/value.h"
 
-enum { MOST_MOVES_LISTED = 12, LONGEST_MOVE = 1024 };
+enum { MOST_MOVES_LISTED = 12, LONGEST_MOVE = 1024, MOST_GUESSES = 4096 };
 
 /* A move is written in the first form that no other legal move shares, and read in any. */
 typedef enum {
@@ -203,8 +203,9 @@ static bool is_dash(char character) {
 }
 
 /* Compares what is left of a form and of a text. Outside parentheses, where `-` is no minus sign, the
- * text may leave out `-` and `=`. */
-static bool matches_loosely(const char *form, const char *text, Match match, bool are_signs_optional) {
+ * text may leave out `-` and `=`. An `x` may be a sign or a letter, so the guesses at signs are limited. */
+static bool matches_loosely(const char *form, const char *text, Match match, bool are_signs_optional,
+                            int *guesses) {
     for (;; form++, text++) {
         form = skip_spaces(form);
         text = skip_spaces(text);
@@ -212,7 +213,8 @@ static bool matches_loosely(const char *form, const char *text, Match match, boo
         while (are_signs_optional && (*form == '-' || *form == '=')) {
             const bool has_sign = *form == '-' ? is_dash(*text) : *text == '=';
             form++;
-            if (has_sign && matches_loosely(form, text + 1, match, true))
+            if (has_sign && ++*guesses <= MOST_GUESSES &&
+                matches_loosely(form, text + 1, match, true, guesses))
                 return true;
         }
         const bool is_alike =
@@ -225,7 +227,9 @@ static bool matches_loosely(const char *form, const char *text, Match match, boo
 }
 
 static bool matches(const char *form, const char *text, Match match) {
-    return match == MATCH_EXACT ? strcmp(form, text) == 0 : matches_loosely(form, text, match, *form != '-');
+    int guesses = 0;
+    return match == MATCH_EXACT ? strcmp(form, text) == 0
+                                : matches_loosely(form, text, match, *form != '-', &guesses);
 }
 
 bool notation_names(Referee *referee, const State *state, Move move, const char *text) {

@@ -1,11 +1,13 @@
 /* Code from a file need not keep the rules of the language, and the C around it must cope. */
 #include "runtime/engine/engine.h"
+#include "runtime/game/notation.h"
 #include "runtime/game/state.h"
 #include "runtime/ir/image.h"
 #include "runtime/search/concurrent/duel.h"
 #include "runtime/search/solve.h"
 #include "runtime/search/tables/census.h"
 #include "tests/unit/examples.h"
+#include "tests/unit/sample_program.h"
 #include "tests/unit/sitting.h"
 
 TestSuite(forged, .timeout = 60);
@@ -80,5 +82,46 @@ Test(forged, a_game_that_goes_on_without_a_move_stops_each_search) {
     line_free(line);
     referee_free(referee);
     engine_close(game);
+    program_free(program);
+}
+
+Test(forged, a_question_changes_no_state_and_reaches_only_points) {
+    static const Word points[] = {0xff};
+    Program *program = sample_program(1);
+    program->board.points = points;
+    program->entries[ENTRY_REACH] = sample_function(program);
+    SAMPLE_ADD(program, OP_STORE, 0, {SAMPLE_MOVER, sample_integer(program, 0), sample_integer(program, 1)});
+    SAMPLE_ADD(program, OP_OUTPUT, 0, {SAMPLE_SET(program, 2, 63)});
+    SAMPLE_ADD(program, OP_RETURN);
+    Error error = {0};
+    Game *game = engine_open(program, ENGINE_INTERPRETER, NULL, &error);
+    Referee *referee = referee_new(game, 0);
+    State *state = state_new(program, 1);
+    Word reached = 0;
+    referee_reach(referee, state, 0, 0, 0, points, NULL, &reached);
+    cr_expect_eq(reached, 1 << 2);
+    cr_expect_eq(state_mover(program, state), 0);
+    free(state);
+    referee_free(referee);
+    engine_close(game);
+    program_free(program);
+}
+
+/* Each `x` may be a sign or a letter. */
+Test(forged, a_move_text_of_many_signs_is_soon_compared) {
+    Program *program = sample_program(1);
+    Text name = {0};
+    Text typed = {0};
+    for (int i = 0; i < 60; i++) {
+        text_add(&name, "x-");
+        text_add(&typed, i % 2 ? "x" : "xx");
+    }
+    text_add(&name, "y");
+    program->rules[0] = (Rule){.name = name.bytes, .kind = NO_INDEX};
+    Referee referee = {.program = program};
+    cr_expect_not(notation_names(&referee, NULL, 0, typed.bytes));
+    cr_expect(notation_names(&referee, NULL, 0, name.bytes));
+    text_free(&name);
+    text_free(&typed);
     program_free(program);
 }
