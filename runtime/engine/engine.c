@@ -34,9 +34,9 @@ static const NativeCode *find_compiled(void *source, Entry entry, double seconds
 }
 
 static const NativeCode *find_built(void *source, Entry entry, double seconds) {
-    (void)entry;
     (void)seconds;
-    return source;
+    const NativeCode *built = source;
+    return built->entries[entry] ? built : NULL;
 }
 
 static bool use_jit(Engine *engine, Error *error) {

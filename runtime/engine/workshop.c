@@ -16,7 +16,9 @@ ObjectRequest workshop_request(const Program *program, Processor processor) {
 bool workshop_open(Workshop *workshop, const Program *program, Error *error) {
     if (!loader_identify_plugin(&workshop->key, error))
         return false;
-    const ObjectRequest request = workshop->request = workshop_request(NULL, processor_of_host());
+    /* The request gets its copy of the program only when something has to be compiled. */
+    const ObjectRequest request = workshop_request(NULL, processor_of_host());
+    workshop->request = request;
     const uint64_t settings[] = {NATIVE_PLUGIN_VERSION, request.processor.level,
                                  request.processor.has_fast_deposit, request.packs_lanes};
     cache_key_add(&workshop->key, settings, sizeof settings);
