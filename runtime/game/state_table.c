@@ -49,11 +49,14 @@ static bool grow(StateTable *table) {
         budget_release(table->budget, more);
         return budget_halt(table->budget, STOP_MEMORY);
     }
+    const size_t mask = 2 * capacity - 1;
     for (size_t old = 0; old < 2 * (size_t)table->capacity; old++) {
-        size_t place = table->slots[old] >> HASH_SHIFT;
-        while (table->slots[old] && slots[place & (2 * capacity - 1)])
-            place++;
-        slots[place & (2 * capacity - 1)] |= table->slots[old];
+        if (!table->slots[old])
+            continue;
+        size_t place = table->slots[old] >> HASH_SHIFT & mask;
+        while (slots[place])
+            place = (place + 1) & mask;
+        slots[place] = table->slots[old];
     }
     free(table->slots);
     table->slots = slots;
