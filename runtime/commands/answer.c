@@ -43,7 +43,7 @@ json_t *json_of_text(const Text *text) {
     return text->failed ? NULL : json_of_string(text_string(text));
 }
 
-static json_t *take_text(Text *text) {
+json_t *json_take_text(Text *text) {
     json_t *json = json_of_text(text);
     text_free(text);
     return json;
@@ -52,7 +52,7 @@ static json_t *take_text(Text *text) {
 json_t *json_of_point(const Board *board, Point point) {
     Text text = {0};
     board_write_point(board, point, &text);
-    return take_text(&text);
+    return json_take_text(&text);
 }
 
 json_t *json_of_points(const Board *board, const Word *set) {
@@ -69,13 +69,13 @@ json_t *json_of_points(const Board *board, const Word *set) {
 json_t *json_of_move(Referee *referee, const State *state, Move move) {
     Text text = {0};
     notation_write(referee, state, move, &text);
-    return take_text(&text);
+    return json_take_text(&text);
 }
 
 json_t *json_of_position(Referee *referee, const State *state) {
     Text text = {0};
     position_write(referee, state, &text);
-    return take_text(&text);
+    return json_take_text(&text);
 }
 
 json_t *json_of_sides(const Program *program, const uint64_t counts[SIDE_COUNT]) {

@@ -83,7 +83,6 @@ int command_main(const Host *host, int count, char **arguments) {
     Command command = {
         .host = host,
         .json = json_object(),
-        .has_colour = screen_of(stdout).has_colour,
         .has_coloured_remarks = screen_of(stderr).has_colour,
     };
     Launch launch = {0};

@@ -93,14 +93,13 @@ struct Command {
      * draws no progress of its own. It takes the object over. */
     void (*preview)(Command *command, json_t *partial);
 
-    Text text;       /* the answer for a person: whole lines */
-    json_t *json;    /* the answer for a script: an object */
-    Text remarks;    /* whole lines for standard error, such as diagnostics; printed in either case */
-    Status status;   /* a verb that returns true sets STATUS_FAULT here if its check failed */
-    bool has_colour; /* `text` is going to a terminal that takes colour */
-    bool has_coloured_remarks;
-    bool has_left_thread; /* one is still compiling; see engine_close() */
-    bool has_lost_memory; /* a part of `json` could not be made */
+    Text text;     /* the answer for a person: whole lines */
+    json_t *json;  /* the answer for a script: an object */
+    Text remarks;  /* whole lines for standard error, such as diagnostics; printed in either case */
+    Status status; /* a verb that returns true sets STATUS_FAULT here if its check failed */
+    bool has_coloured_remarks; /* standard error is a terminal that takes colour */
+    bool has_left_thread;      /* one is still compiling; see engine_close() */
+    bool has_lost_memory;      /* a part of `json` could not be made */
 };
 
 /* Runs the call in `arguments`, as main() receives them, and returns the exit status. */
@@ -129,6 +128,7 @@ void command_append(Command *command, json_t *array, json_t *value);
 /* Each returns a new JSON value, or NULL without memory. Bytes that are not UTF-8 become U+FFFD. */
 json_t *json_of_string(const char *string);
 json_t *json_of_text(const Text *text);
+json_t *json_take_text(Text *text); /* and releases the text */
 json_t *json_of_point(const Board *board, Point point);
 json_t *json_of_points(const Board *board, const Word *set);
 json_t *json_of_move(Referee *referee, const State *state, Move move);

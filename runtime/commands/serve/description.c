@@ -29,12 +29,6 @@ void json_push(json_t **array, json_t *element) {
     *array = NULL;
 }
 
-static json_t *take_text(Text *text) {
-    json_t *json = json_of_text(text);
-    text_free(text);
-    return json;
-}
-
 json_t *json_of_value(const Program *program, const Domain *domain, int64_t value) {
     if (domain->type == DOMAIN_INT)
         return json_integer(value);
@@ -42,7 +36,7 @@ json_t *json_of_value(const Program *program, const Domain *domain, int64_t valu
         return json_boolean(value);
     Text text = {0};
     value_write(program, domain, value, &text);
-    return take_text(&text);
+    return json_take_text(&text);
 }
 
 static json_t *json_of_strings(const char *const *strings, size_t first, size_t end) {
@@ -64,7 +58,7 @@ static json_t *cells_of(const Board *board) {
                                   : set_has(board->points, slot, board->words)  ? '.'
                                                                                 : ' ');
     }
-    return take_text(&cells);
+    return json_take_text(&cells);
 }
 
 static json_t *columns_of(const Board *board) {
@@ -74,7 +68,7 @@ static json_t *columns_of(const Board *board) {
     for (uint32_t x = 1; x <= board->extent[0]; x++) {
         Text name = {0};
         board_write_column(board, (int32_t)x, &name);
-        json_push(&columns, take_text(&name));
+        json_push(&columns, json_take_text(&name));
     }
     return columns;
 }
@@ -150,7 +144,7 @@ static json_t *index_of(const Program *program, const Domain *index, bool is_lis
         if (!index_has(&program->board, index, value))
             continue;
         value_write(program, index, value, &label);
-        json_push(&labels, take_text(&label));
+        json_push(&labels, json_take_text(&label));
     }
     return json_pack("{s:s, s:o}", "type", DOMAIN_WORDS[index->type], "labels", labels);
 }
@@ -283,7 +277,7 @@ json_t *description_of_play(const Command *command, const Program *program) {
         Text name = {0};
         text_format(&name, "via:%s", program->claims->mappings[i].name);
         is_named_listed |= named && strcmp(named, text_string(&name)) == 0;
-        json_push(&agents, take_text(&name));
+        json_push(&agents, json_take_text(&name));
     }
     if (!is_named_listed)
         json_push(&agents, json_of_string(named));
