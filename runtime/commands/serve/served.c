@@ -106,9 +106,12 @@ static bool open_again(Served *served, Error *error) {
 
 /* An edit may take a param away, or narrow it. Returns whether the error names one, which is forgotten. */
 static bool drop_refused_param(Served *served, const Error *error) {
-    const char *name = strchr(error->message, '`');
-    return error->kind == ERROR_USAGE && name &&
-           json_object_deln(served->params, name + 1, strcspn(name + 1, "`")) == 0;
+    const char *quote = strchr(error->message, '`');
+    if (error->kind != ERROR_USAGE || !quote)
+        return false;
+    char name[ERROR_MESSAGE_SIZE] = {0};
+    memcpy(name, quote + 1, strcspn(quote + 1, "`"));
+    return json_object_del(served->params, name) == 0;
 }
 
 uint64_t served_refresh(Served *served) {
