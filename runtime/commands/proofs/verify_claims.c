@@ -209,7 +209,7 @@ bool verify_claims(Command *command, bool *holds, Error *error) {
             "%s makes no claims and has no mappings; to check a certificate, give --certificate FILE",
             command->program->title);
     Review review = {.command = command, .claims = json_array(), .holds = true, .is_proved = true};
-    command_put(command, "pairs", json_null());
+
     const bool is_done = check_game(&review, command->referee, line_state(command->line), error);
     command_put(command, "claims", review.claims);
     command_put(command, "proved", json_boolean(is_done && review.is_proved));

@@ -2,6 +2,7 @@
 
 static bool run(Command *command, Error *error) {
     bool holds = true;
+    command_put(command, "pairs", json_null());
     command_put(command, "counterexample", json_null());
     const char *path = option_text(&command->options, OPTION_CERTIFICATE);
     const bool is_checked =
