@@ -1,9 +1,10 @@
 """The help's examples, the manual page and completion in bash. `make package-test` runs the examples."""
 
+import re
 import shlex
 import subprocess
 
-from harness import CommandTest
+from harness import ROOT, CommandTest
 from usage import examples_of, options_of, verbs
 
 COMPLETE = """
@@ -33,6 +34,12 @@ class HelpTest(CommandTest):
                 self.assertRegex(options, f"\n.B {option}\\s")
             for example in examples_of(verb):
                 self.assertIn(example, section)
+
+    def test_the_page_on_commands_has_every_verb_and_option(self):
+        page = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+        for word in {*verbs(), *(option for verb in verbs() for option in options_of(verb))}:
+            start = "[` []" if word.startswith("-") else "`"
+            self.assertTrue(re.search(f"{start}{word}[` ]", page), f"docs/commands.md lacks {word}")
 
     def test_bash_completes(self):
         script = self.write("abg.bash", self.output("completion", "bash"))
