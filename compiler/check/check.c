@@ -3,6 +3,7 @@
 #include "compiler/check/declaration.h"
 #include "compiler/check/definition.h"
 #include "compiler/check/expression.h"
+#include "compiler/check/goal.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/statement.h"
 

@@ -149,6 +149,9 @@ void checker_offer_fix(Diagnostic *diagnostic, Span span, const char *text);
 /* Asks "did you mean" and offers that fix, unless `meant` is NULL. Returns whether it did. */
 bool checker_suggest(Checker *checker, Diagnostic *diagnostic, Span span, const char *meant);
 
+/* Returns the source of the span. */
+const char *checker_source(Checker *checker, Span span);
+
 /* Returns the source of the span in backquotes, or "this" if it is long. */
 const char *checker_quote(Checker *checker, Span span);
 

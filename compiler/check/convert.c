@@ -8,8 +8,7 @@ Diagnostic *report_mismatch(Checker *checker, const Term *term, const char *want
 }
 
 static const char *surround(Checker *checker, const char *before, Span span, const char *after) {
-    return arena_format(checker->arena, "%s%.*s%s", before, (int)(span.end - span.start),
-                        span.source->text + span.start, after);
+    return arena_format(checker->arena, "%s%s%s", before, checker_source(checker, span), after);
 }
 
 static void help_with_kind(Checker *checker, Diagnostic *diagnostic, const Term *term) {

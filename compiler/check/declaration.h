@@ -38,9 +38,6 @@ void check_test(Checker *checker, const Node *node);
 /* Checks a NODE_DISPLAY, after the variables. */
 void check_display(Checker *checker, const Node *node);
 
-/* Checks the game's goals, and those of its libraries that it does not replace. */
-void check_goals(Checker *checker);
-
 /* Checks the models and plans of the game and its libraries, and derives the goal tree. It does nothing if
  * all of them are bundled and the request has no use for them. */
 void check_strategy(Checker *checker);

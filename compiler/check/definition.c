@@ -159,8 +159,7 @@ static const char *usage_of(Checker *checker, const Node *function) {
     const Span all = names.count ? (Span){function->span.source, names.items[0]->span.start,
                                           names.items[names.count - 1]->span.end}
                                  : (Span){function->span.source, 0, 0};
-    return arena_format(checker->arena, "write `%s(%.*s)`", function->name->text, (int)(all.end - all.start),
-                        all.source->text + all.start);
+    return arena_format(checker->arena, "write `%s(%s)`", function->name->text, checker_source(checker, all));
 }
 
 Term *check_definition_use(Checker *checker, Symbol *symbol, Span span) {

@@ -1,4 +1,5 @@
-/* Goals: their parameters, their clauses, and the goals that combine others. */
+#include "compiler/check/goal.h"
+
 #include "compiler/check/declaration.h"
 #include "compiler/check/expression.h"
 #include "compiler/check/scope.h"
@@ -57,6 +58,18 @@ static void enter(Checker *checker, const Origin *origin) {
     checker->frame->bindings = origin->parameters;
 }
 
+Parameter check_goal_parameter(Checker *checker, const Node *node, const char *owner) {
+    const Type *type = NULL;
+    Term *domain = convert_to_domain(checker, check_expression(checker, node->domain), &type);
+    if (node->kind == NODE_GIVEN || !(type_is_scalar(type) || type->tag == TYPE_ERROR))
+        checker_report(checker, CODE_WRONG_TYPE, node->span,
+                       "%s's parameter is `NAME in DOMAIN`, for something that can be written in a call",
+                       owner)
+            ->help = "that is a point, a unit, a number, a kind, a side or a member of an enum";
+    return (Parameter){.local = bind_local(checker, node->name->text, node->name->span, type)->local,
+                       .domain = domain};
+}
+
 static void check_signature(Checker *checker, Origin *origin, GeneralRule *signature) {
     const Node *node = origin->node;
     *signature = (GeneralRule){.name = node->name->text,
@@ -68,18 +81,8 @@ static void check_signature(Checker *checker, Origin *origin, GeneralRule *signa
                        MAX_GOAL_PARAMETERS);
     check_distinct(checker, node->items);
     enter(checker, origin);
-    for (uint32_t i = 0; i < node->items.count; i++) {
-        const Node *item = node->items.items[i];
-        const Type *type = NULL;
-        Parameter *parameter = &signature->parameters[i];
-        parameter->domain = convert_to_domain(checker, check_expression(checker, item->domain), &type);
-        parameter->local = bind_local(checker, item->name->text, item->name->span, type)->local;
-        if (item->kind == NODE_GIVEN || type->tag > TYPE_UNIT)
-            checker_report(
-                checker, CODE_WRONG_TYPE, item->span,
-                "a goal's parameter is `NAME in DOMAIN`, for something that can be written in a call")
-                ->help = "that is a point, a unit, a number, a kind, a side or a member of an enum";
-    }
+    for (uint32_t i = 0; i < node->items.count; i++)
+        signature->parameters[i] = check_goal_parameter(checker, node->items.items[i], "a goal");
     origin->parameters = checker->frame->bindings;
 }
 
@@ -132,52 +135,57 @@ static void check_win(Checker *checker, const Node *node, const DeclaredGoal *go
             ->help = "give it no parameters, and only the hints `needs`, `tries` and `matters`";
 }
 
-static void report_no_goal(const Goals *goals, const Node *name) {
+int32_t check_goal_name(Checker *checker, const Node *name) {
     Spelling spelling = {.written = name->kind == NODE_NAME ? name->text : ""};
-    for (uint32_t i = 0; i < goals->count; i++)
-        spelling_offer(&spelling, goals->origins[i].node->name->text);
-    Diagnostic *diagnostic = checker_report(goals->checker, CODE_UNKNOWN_NAME, name->span, "%s is not a goal",
-                                            checker_quote(goals->checker, name->span));
-    if (name->kind != NODE_NAME || !checker_suggest(goals->checker, diagnostic, name->span, spelling.best))
-        diagnostic->help =
-            "goals combine with `and`, `or` and `not`; for a condition, write `{ achieved when ... }`";
+    for (uint32_t i = 0; i < checker->game.goal_count; i++) {
+        if (node_is_word(name, checker->game.goals[i].signature.name))
+            return (int32_t)i;
+        spelling_offer(&spelling, checker->game.goals[i].signature.name);
+    }
+    Diagnostic *diagnostic = checker_report(checker, CODE_UNKNOWN_NAME, name->span, "%s is not a goal",
+                                            checker_quote(checker, name->span));
+    if (name->kind != NODE_NAME || !checker_suggest(checker, diagnostic, name->span, spelling.best))
+        diagnostic->help = "declare one with `goal NAME { achieved when CONDITION }`, and name it here";
+    return NO_INDEX;
 }
 
-static GoalPart check_part(const Goals *goals, const Node *node) {
-    Checker *checker = goals->checker;
-    const Node *name = node->kind == NODE_CALL ? node->left : node;
-    const int32_t index = name->kind == NODE_NAME ? find_goal(goals, name->text) : NO_INDEX;
-    if (index == NO_INDEX) {
-        report_no_goal(goals, name);
+int32_t check_goal_use(Checker *checker, const Node *call) {
+    const int32_t index = check_goal_name(checker, call->kind == NODE_CALL ? call->left : call);
+    if (index == NO_INDEX)
+        return NO_INDEX;
+    const GeneralRule *goal = &checker->game.goals[index].signature;
+    if (call->items.count == goal->parameter_count)
+        return index;
+    checker_report(checker, CODE_WRONG_ARGUMENTS, call->span, "the goal `%s` takes %u argument%s", goal->name,
+                   goal->parameter_count, goal->parameter_count == 1 ? "" : "s");
+    return NO_INDEX;
+}
+
+GoalPart check_goal_call(Checker *checker, const Node *call) {
+    const int32_t index = check_goal_use(checker, call);
+    if (index == NO_INDEX)
         return (GoalPart){.step.operation = GOAL_NOT};
-    }
-    const GeneralRule *signature = &checker->game.goals[index].signature;
+    const Parameter *parameters = checker->game.goals[index].signature.parameters;
     GoalPart part = {.step = {GOAL_PART, (uint32_t)index}};
-    if (node->items.count != signature->parameter_count) {
-        checker_report(checker, CODE_WRONG_ARGUMENTS, node->span, "the goal `%s` takes %u argument%s",
-                       signature->name, signature->parameter_count,
-                       signature->parameter_count == 1 ? "" : "s");
-        return part;
-    }
-    for (uint32_t i = 0; i < node->items.count; i++)
-        terms_add(checker, &part.arguments,
-                  convert(checker, check_expression(checker, node->items.items[i]),
-                          signature->parameters[i].local->type));
+    for (uint32_t i = 0; i < call->items.count; i++)
+        terms_add(
+            checker, &part.arguments,
+            convert(checker, check_expression(checker, call->items.items[i]), parameters[i].local->type));
     return part;
 }
 
-static void check_combination(const Goals *goals, const Node *node, DeclaredGoal *goal) {
+static void check_combination(Checker *checker, const Node *node, DeclaredGoal *goal) {
     GoalPart part = {.step.operation = GOAL_NOT};
     if (node->operation == OPERATION_NOT) {
-        check_combination(goals, node->value, goal);
+        check_combination(checker, node->value, goal);
     } else if (node->operation == OPERATION_AND || node->operation == OPERATION_OR) {
-        check_combination(goals, node->left, goal);
-        check_combination(goals, node->right, goal);
+        check_combination(checker, node->left, goal);
+        check_combination(checker, node->right, goal);
         part.step.operation = node->operation == OPERATION_AND ? GOAL_AND : GOAL_OR;
     } else {
-        part = check_part(goals, node);
+        part = check_goal_call(checker, node);
     }
-    ARENA_APPEND(goals->checker->arena, goal->parts, goal->part_count, part);
+    ARENA_APPEND(checker->arena, goal->parts, goal->part_count, part);
 }
 
 static void check_circles(const Goals *goals, uint32_t index) {
@@ -220,7 +228,7 @@ void check_goals(Checker *checker) {
         const Origin *origin = &goals.origins[i];
         enter(checker, origin);
         if (origin->node->value)
-            check_combination(&goals, origin->node->value, &checker->game.goals[i]);
+            check_combination(checker, origin->node->value, &checker->game.goals[i]);
         else
             check_clauses(checker, origin, &checker->game.goals[i]);
         check_win(checker, origin->node, &checker->game.goals[i]);

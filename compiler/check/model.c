@@ -2,6 +2,7 @@
 
 #include "compiler/check/declaration.h"
 #include "compiler/check/expression.h"
+#include "compiler/check/goal.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/statement.h"
 
@@ -21,10 +22,6 @@ static const char *const model_words[] = {"when",   "try",     "budget", "value"
                                           "assume", "inverse", "serves", "features", NULL};
 static const char *const plan_words[] = {"when", "try", "budget", NULL};
 static const char *const zone_words[INPUT_COUNT] = {"protected", "intercepted"};
-
-static const char *source_of(Checker *checker, Span span) {
-    return arena_string(checker->arena, span.source->text + span.start, span.end - span.start);
-}
 
 static void add_to_prelude(Checker *checker, DeclaredModel *model, const Local *local, Term *term) {
     Block *prelude = &model->signature.action.prelude;
@@ -76,58 +73,24 @@ static void check_parameters(Checker *checker, const Node *node, DeclaredModel *
                 checker_report(checker, CODE_WRONG_TYPE, item->span,
                                "only a model's last parameter is a group")
                     ->help = "let this one range over points, and name its group in a `let`";
-            continue;
+        } else {
+            *parameter = check_goal_parameter(checker, item, "a model");
         }
-        const Type *type = NULL;
-        parameter->domain = convert_to_domain(checker, check_expression(checker, item->domain), &type);
-        parameter->local = bind_local(checker, item->name->text, item->name->span, type)->local;
-        if (item->kind == NODE_GIVEN || type->tag > TYPE_UNIT)
-            checker_report(checker, CODE_WRONG_TYPE, item->span, "a model's parameter is `NAME in DOMAIN`")
-                ->help = "it ranges over points, units, numbers, kinds, sides, an enum, or `components(SET, "
-                         "RELATION)`";
     }
-}
-
-int32_t check_goal_name(Checker *checker, const Node *name) {
-    Spelling spelling = {.written = name->kind == NODE_NAME ? name->text : ""};
-    for (uint32_t i = 0; i < checker->game.goal_count; i++) {
-        if (node_is_word(name, checker->game.goals[i].signature.name))
-            return (int32_t)i;
-        spelling_offer(&spelling, checker->game.goals[i].signature.name);
-    }
-    Diagnostic *diagnostic = checker_report(checker, CODE_UNKNOWN_NAME, name->span, "%s is not a goal",
-                                            checker_quote(checker, name->span));
-    if (name->kind != NODE_NAME || !checker_suggest(checker, diagnostic, name->span, spelling.best))
-        diagnostic->help = "declare it with `goal`, and name it here with its arguments";
-    return NO_INDEX;
-}
-
-/* Returns the goal that follows `for`, or NULL after reporting why it will not do. */
-static const GeneralRule *check_purpose(Checker *checker, const Node *call, DeclaredModel *model) {
-    const int32_t index = check_goal_name(checker, call->kind == NODE_CALL ? call->left : call);
-    if (index == NO_INDEX)
-        return NULL;
-    const GeneralRule *goal = &checker->game.goals[index].signature;
-    model->rule.goal = index;
-    model->goal.step = (GoalStep){GOAL_PART, (uint32_t)index};
-    if (call->items.count == goal->parameter_count)
-        return goal;
-    checker_report(checker, CODE_WRONG_ARGUMENTS, call->span, "the goal `%s` takes %u argument%s", goal->name,
-                   goal->parameter_count, goal->parameter_count == 1 ? "" : "s");
-    return NULL;
 }
 
 static void check_goal_arguments(Checker *checker, const Node *call, DeclaredModel *model) {
-    const GeneralRule *goal = check_purpose(checker, call, model);
-    for (uint32_t i = 0; goal && i < goal->parameter_count; i++)
-        terms_add(checker, &model->goal.arguments,
-                  convert(checker, check_expression(checker, call->items.items[i]),
-                          goal->parameters[i].local->type));
+    model->goal = check_goal_call(checker, call);
+    if (model->goal.step.operation == GOAL_PART)
+        model->rule.goal = (int32_t)model->goal.step.goal;
 }
 
 /* A plan has its goal's parameters, under names of its own. */
 static void check_plan_heading(Checker *checker, const Node *call, DeclaredModel *model) {
-    const GeneralRule *goal = check_purpose(checker, call, model);
+    const int32_t index = check_goal_use(checker, call);
+    const GeneralRule *goal = index == NO_INDEX ? NULL : &checker->game.goals[index].signature;
+    model->rule.goal = index;
+    model->goal.step = (GoalStep){GOAL_PART, (uint32_t)index};
     for (uint32_t i = 0; i < call->items.count; i++) {
         const Node *name = call->items.items[i];
         if (name->kind != NODE_NAME) {
@@ -186,7 +149,7 @@ static void check_assumption(Checker *checker, const Node *clause, DeclaredModel
     check_statements(checker, clause->body->items, &model->signature.action.effects);
     checker->frame->allowed = ALLOW_READING;
     checker->frame->bindings = outer;
-    model->rule.effect = arena_format(checker->arena, "    %s\n", source_of(checker, clause->span));
+    model->rule.effect = arena_format(checker->arena, "    %s\n", checker_source(checker, clause->span));
 }
 
 static void check_item(Checker *checker, ClauseWord word, const Node *item, DeclaredModel *model) {
@@ -201,7 +164,7 @@ static void check_item(Checker *checker, ClauseWord word, const Node *item, Decl
     case WORD_FEATURES:
         terms_add(checker, &model->features, check_as(checker, item, TYPE_INT));
         ARENA_APPEND(checker->arena, model->rule.features, model->rule.feature_count,
-                     source_of(checker, item->span));
+                     checker_source(checker, item->span));
         break;
     default: break;
     }
@@ -225,7 +188,7 @@ static void check_clauses(Checker *checker, const Node *node, DeclaredModel *mod
         Node *clause = node->body->items.items[i];
         if (is_inherited(clause))
             model->rule.conditions = arena_format(checker->arena, "%s    %s\n", model->rule.conditions,
-                                                  source_of(checker, clause->span));
+                                                  checker_source(checker, clause->span));
         if (clause->kind == NODE_LET) {
             check_statements(checker, (Nodes){&clause, 1}, &model->signature.action.prelude);
             continue;
@@ -277,7 +240,7 @@ static void note_pattern(Checker *checker, const Node *node, DeclaredModel *mode
             if (text[heading.end - 1] == '#')
                 heading.end += strcspn(text + heading.end, "\n");
     }
-    model->rule.heading = source_of(checker, heading);
+    model->rule.heading = checker_source(checker, heading);
 }
 
 DeclaredModel check_model(Checker *checker, const Node *node) {

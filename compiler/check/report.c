@@ -60,6 +60,10 @@ bool checker_suggest(Checker *checker, Diagnostic *diagnostic, Span span, const 
     return true;
 }
 
+const char *checker_source(Checker *checker, Span span) {
+    return arena_string(checker->arena, span_bytes(span), span_length(span));
+}
+
 const char *checker_quote(Checker *checker, Span span) {
     const char *text = span.source->text + span.start;
     const size_t length = span.end - span.start;

@@ -197,10 +197,9 @@ static void report_late_require(Checker *checker, const Node *node) {
     diagnostic->help = "move it up to test the old position, or write `forbid not (...)` to test it here";
     const Span condition = node->condition->span;
     if (checker->frame->allowed & USES(USE_FORBID))
-        checker_offer_fix(diagnostic, node->span,
-                          arena_format(checker->arena, "forbid not (%.*s)",
-                                       (int)(condition.end - condition.start),
-                                       condition.source->text + condition.start));
+        checker_offer_fix(
+            diagnostic, node->span,
+            arena_format(checker->arena, "forbid not (%s)", checker_source(checker, condition)));
     check_as(checker, node->condition, TYPE_BOOL);
 }
 

@@ -1,6 +1,7 @@
 /* Gathers the models and plans of a game and its libraries, and joins them to each other and to the goals. */
 #include "compiler/check/declaration.h"
 #include "compiler/check/expression.h"
+#include "compiler/check/goal.h"
 #include "compiler/check/goal_tree.h"
 #include "compiler/check/model.h"
 #include "compiler/check/patterns.h"
