@@ -171,9 +171,6 @@ struct Node {
 /* Brackets and blocks nest at most MAX_NESTING deep. With chains of operators, a tree may be higher. */
 enum { MAX_NESTING = 200, MAX_TREE_HEIGHT = 1000 };
 
-/* Returns the operation as it is written, such as "+" or "not in". */
-const char *operation_text(Operation operation);
-
 /* Calls `visit` on each node that stands directly below this one. */
 void node_visit_children(const Node *node, void (*visit)(const Node *child, void *context), void *context);
 

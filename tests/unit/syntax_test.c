@@ -42,6 +42,20 @@ static const char *text_of(const Node *node) {
     return arena_string(&arena, span_bytes(node->span), span_length(node->span));
 }
 
+static const char *operation_text(Operation operation) {
+    static const char *const texts[] = {
+        [OPERATION_NONE] = "=",        [OPERATION_NOT] = "not",       [OPERATION_NEGATE] = "-",
+        [OPERATION_SEQUENCE] = "->",   [OPERATION_MULTIPLY] = "*",    [OPERATION_DIVIDE] = "/",
+        [OPERATION_REMAINDER] = "%",   [OPERATION_ADD] = "+",         [OPERATION_SUBTRACT] = "-",
+        [OPERATION_INTERSECT] = "&",   [OPERATION_UNION] = "|",       [OPERATION_RANGE] = "..",
+        [OPERATION_EQUAL] = "==",      [OPERATION_NOT_EQUAL] = "!=",  [OPERATION_LESS] = "<",
+        [OPERATION_LESS_EQUAL] = "<=", [OPERATION_GREATER] = ">",     [OPERATION_GREATER_EQUAL] = ">=",
+        [OPERATION_IN] = "in",         [OPERATION_NOT_IN] = "not in", [OPERATION_AND] = "and",
+        [OPERATION_OR] = "or",
+    };
+    return texts[operation];
+}
+
 /* Writes a tree with each inner node in parentheses, led by its operator or else by its kind's word. */
 static void write_tree(const Node *node, void *context) {
     static const char *const words[NODE_BINDER + 1] = {
