@@ -94,7 +94,7 @@ static void grammar_error(const Span *place, Parser *parser, const char *message
 %type <Nodes> next_steps goal_clauses
 %type <Node *> definition origin mapping_clause
 %type <Nodes> mapping_clauses
-%type <Node *> purpose model_clause
+%type <Node *> event purpose model_clause
 %type <Nodes> model_clauses
 %type <Form> order hook outcome mode
 %type <Operation> assignment
@@ -142,8 +142,7 @@ declaration:
 | "repetition" "forbidden" compared condition
                                     { $$ = NODE(REPETITION, @$, .form = FORM_FORBIDDEN, .items = $3,
                                                 .condition = $4); }
-| "draw" "after" expr "turns" "without" expr
-                                    { $$ = NODE(DRAW_AFTER, @$, .value = $3, .condition = $6); }
+| "draw" "after" expr "turns" event { $$ = NODE(DRAW_AFTER, @$, .value = $3, .condition = $5); }
 | "evaluate" expr                   { $$ = NODE(EVALUATE, @$, .value = $2); }
 | "goal" name parameters "{" goal_clauses "}"
                                     { $$ = NODE(GOAL, @$, .name = $2, .items = $3,
@@ -197,6 +196,7 @@ initial:   %empty { $$ = NULL; } | "=" expr         { $$ = $2; }
 side:      %empty { $$ = NULL; } | "for" name       { $$ = $2; }
 purpose:   %empty { $$ = NULL; } | "for" expr       { $$ = $2; }
 condition: %empty { $$ = NULL; } | "when" expr      { $$ = $2; }
+event:     %empty { $$ = NULL; } | "without" expr   { $$ = $2; }
 action:    %empty { $$ = NULL; } | "do" block       { $$ = $2; }
 compared:  %empty { $$ = NONE; } | "of" names       { $$ = $2; }
 indexes:   %empty { $$ = NONE; } | indexes OPEN_INDEX expr "]" { $$ = ADD($1, $3); }

@@ -70,5 +70,6 @@ void check_draw_after(Checker *checker, const Node *node) {
     checker_enter(checker, ALLOW_CONSTANT, "the number of turns");
     checker->game.quiet_turns = check_as(checker, node->value, TYPE_INT);
     checker_enter(checker, ALLOW_READING, "`draw after`");
-    checker->game.quiet_unless = check_as(checker, node->condition, TYPE_BOOL);
+    checker->game.quiet_unless = node->condition ? check_as(checker, node->condition, TYPE_BOOL)
+                                                 : term_scalar(checker, node->span, type_plain(TYPE_BOOL), 0);
 }

@@ -35,7 +35,7 @@ typedef enum {
                         side; `condition` */
     NODE_REPETITION, /* `form`: FORBIDDEN, or that of `body`, a NODE_TARGET without a condition;
                         `value`?: the occurrences; `items`: the names after `of`; `condition`? */
-    NODE_DRAW_AFTER, /* `value`: the turns; `condition` */
+    NODE_DRAW_AFTER, /* `value`: the turns; `condition`? */
     NODE_EVALUATE,   /* `value` */
     NODE_GOAL,       /* `name`; `items`: NODE_BINDINGs and NODE_GIVENs; and either `body`, of NODE_CLAUSEs, or
                         `value`, which combines other goals; `avoids G` is read as `= not G` */

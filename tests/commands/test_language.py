@@ -46,6 +46,10 @@ class Constructs(LanguageTest):
                 with self.subTest(name, settings=settings, options=options):
                     self.passes(FOLDER / name, "-D", "live=true", *settings, *options)
 
+    def test_a_draw_after_so_many_turns_needs_no_condition(self):
+        test = 'test "it" { play "wait wait"; outcome none; play "wait"; outcome draw }'
+        self.passes(self.write("game.abg", f"{COUNTERS}draw after 3 turns\n{test}"))
+
     def test_an_expectation_about_a_point_off_the_board_fails(self):
         source = COUNTERS + 'param size = 3\nboard lattice(size, size)\ntest "it" { with size = 2; expect not c3 }'
         self.assertEqual(self.answer("test", self.write("game.abg", source), status=1)["failed"], 1)
