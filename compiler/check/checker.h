@@ -123,6 +123,8 @@ struct Checker {
     Binding **lets; /* the local names to warn of if they stay unused */
     uint32_t library_count, let_count;
 
+    NameTable missing_imports; /* the libraries that have been asked for, each once for a file */
+
     Frame *frame, outermost;
     Depth depth;
     uint32_t definition_count, goal_tree_steps;

@@ -78,21 +78,46 @@ static const char *hint_for(Checker *checker, const Node *name) {
                             "`%s` names a rule: `can(%s)` says whether it has a move, and "
                             "`then %s` goes on with it",
                             name->text, name->text, name->text);
-    const char *synonym = hint_for_synonym(checker, name);
-    if (synonym)
-        return synonym;
-    const char *library = checker->request.find_library(checker->request.context, name->text);
-    if (!library)
-        return NULL;
-    return arena_format(checker->arena, "`%s` is in the library %s: add `import %s`", name->text, library,
-                        library);
+    return hint_for_synonym(checker, name);
+}
+
+/* Offers the import on a line of its own below `game`. */
+static void offer_import(Checker *checker, Diagnostic *diagnostic, const char *library) {
+    const Module *module = checker->request.module;
+    const Span game = module->game->span;
+    if (module->holds_mappings || diagnostic->span.source != game.source)
+        return;
+    const uint32_t end = span_line((Span){game.source, game.end, game.end}).end;
+    const char *line_end = game.source->text[end] == '\r' ? "\r\n" : "\n";
+    checker_offer_fix(diagnostic, (Span){game.source, end, end},
+                      arena_format(checker->arena, "%simport %s", line_end, library));
+}
+
+/* One import mends every name of its library, so only the first of them is reported. */
+static void report_missing_import(Checker *checker, const Node *name, const char *library) {
+    const char *key = arena_format(checker->arena, "%s %s", library, name->span.source->path);
+    if (name_table_store(&checker->missing_imports, checker->arena, key, checker)) {
+        checker->failure_count++;
+        return;
+    }
+    Diagnostic *diagnostic =
+        checker_report(checker, CODE_UNKNOWN_NAME, name->span,
+                       "`%s` is in the library %s, which is not imported", name->text, library);
+    diagnostic->help = arena_format(checker->arena, "add `import %s`", library);
+    offer_import(checker, diagnostic, library);
 }
 
 static void report_unknown(Checker *checker, const Node *name) {
+    const char *hint = hint_for(checker, name);
+    const char *library = hint ? NULL : checker->request.find_library(checker->request.context, name->text);
+    if (library) {
+        report_missing_import(checker, name, library);
+        return;
+    }
     Diagnostic *diagnostic =
         checker_report(checker, CODE_UNKNOWN_NAME, name->span, "nothing is named `%s`", name->text);
-    diagnostic->help = hint_for(checker, name);
-    if (!diagnostic->help)
+    diagnostic->help = hint;
+    if (!hint)
         checker_suggest(checker, diagnostic, name->span, nearest_name(checker, name->text));
 }
 
