@@ -100,6 +100,8 @@ struct Frame {
     Frame *caller;
     const Symbol *symbol;
     Span call;
+    Terms arguments;    /* of a function's call */
+    Local **parameters; /* one for each */
     const Scope *scope;
     Binding *bindings;
     Uses allowed;

@@ -157,6 +157,31 @@ const Type *convert_alike(Checker *checker, Terms terms, const char *what) {
     return type;
 }
 
+/* Returns what was written for a function's parameter, through any calls that only pass it on; or the term.
+ */
+static const Term *argument_behind(const Frame *frame, const Term *term) {
+    for (uint32_t i = 0; term->tag == TERM_LOCAL && i < frame->arguments.count; i++)
+        if (frame->parameters[i] == term->local)
+            return argument_behind(frame->caller, frame->arguments.items[i]);
+    return term;
+}
+
+/* A relation is not taken for a list of one, since a slide along `a | b` would turn corners unasked. */
+static void help_with_relation(Checker *checker, Diagnostic *diagnostic, const Term *term) {
+    const Term *written = argument_behind(checker->frame, term);
+    if (written == term) {
+        diagnostic->help = "`[r]` is a list of one relation, `[a, b]` of two, and `r(SET)` is where r leads";
+        return;
+    }
+    if (written->tag == TERM_UNION) {
+        diagnostic->help = "list the directions with commas, as in `[a, b]`; `a | b` is one relation";
+        return;
+    }
+    const char *list = surround(checker, "[", written->span, "]");
+    diagnostic->help = arena_format(checker->arena, "write `%s`, which is a list of one relation", list);
+    checker_offer_fix(diagnostic, written->span, list);
+}
+
 Term *convert_to_domain(Checker *checker, Term *term, const Type **member) {
     *member = type_plain(TYPE_ERROR);
     switch (term->type->tag) {
@@ -176,6 +201,6 @@ Term *convert_to_domain(Checker *checker, Term *term, const Type **member) {
     if (term->type->tag == TYPE_KIND)
         help_with_kind(checker, diagnostic, term);
     if (term->type->tag == TYPE_RELATION)
-        diagnostic->help = "`[r]` is a list of one relation, `[a, b]` of two, and `r(SET)` is where r leads";
+        help_with_relation(checker, diagnostic, term);
     return term_failure(checker, term->span);
 }

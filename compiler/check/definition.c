@@ -88,6 +88,8 @@ static Instance *instantiate(Checker *checker, Symbol *symbol, Terms arguments) 
 
     const uint32_t failures = checker->failure_count;
     enter_definition(checker, node);
+    checker->frame->arguments = arguments;
+    checker->frame->parameters = definition->parameters;
     for (uint32_t i = 0; i < arguments.count; i++) {
         const Node *name = node->items.items[i];
         Binding *binding = bind_local(checker, name->text, name->span, arguments.items[i]->type);
