@@ -124,7 +124,7 @@ static void check_declaration(Checker *checker, const Node *node) {
     case NODE_REPETITION: check_repetition(checker, node); break;
     case NODE_DRAW_AFTER: check_draw_after(checker, node); break;
     case NODE_EVALUATE:
-        checker_enter(checker, ALLOW_READING, "`evaluate`");
+        checker_enter(checker, ALLOW_BETWEEN_TURNS, "`evaluate`");
         checker->game.evaluation = check_as(checker, node->value, TYPE_INT);
         break;
     case NODE_DISPLAY: check_display(checker, node); break;

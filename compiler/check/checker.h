@@ -15,7 +15,7 @@ typedef enum {
     USE_OLD,
     USE_STATE,
     USE_SIDE,
-    USE_TOUCHED, /* these four are allowed wherever they arise, and make the state larger */
+    USE_TOUCHED, /* these four are the record of the turn, and make the state larger */
     USE_CAPTURED,
     USE_MOVED,
     USE_VICTIM,
@@ -27,7 +27,9 @@ typedef unsigned Uses;
 
 enum {
     ALLOW_CONSTANT = 0,
-    ALLOW_READING = USES(USE_STATE) | USES(USE_SIDE),
+    ALLOW_BETWEEN_TURNS = USES(USE_STATE) | USES(USE_SIDE),
+    ALLOW_READING =
+        ALLOW_BETWEEN_TURNS | USES(USE_TOUCHED) | USES(USE_CAPTURED) | USES(USE_MOVED) | USES(USE_VICTIM),
     ALLOW_EFFECTS = ALLOW_READING | USES(USE_EFFECT),
     ALLOW_RULE = ALLOW_EFFECTS | USES(USE_THEN) | USES(USE_FORBID),
 };

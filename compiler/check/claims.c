@@ -42,7 +42,7 @@ static void check_reducible(Checker *checker, const Node *node, TypedClaims *cla
         const int word = check_clause_name(checker, clause, words, "`reducible`");
         if (word == NO_INDEX)
             continue;
-        checker_enter(checker, ALLOW_READING, "`properties`");
+        checker_enter(checker, ALLOW_BETWEEN_TURNS, "`properties`");
         if (clause->items.count != 1)
             report_clause(checker, clause->span, words[word], usages[word]);
         else if (word == 0)
@@ -122,7 +122,7 @@ void check_claims(Checker *checker) {
                    is_first(checker, node, &sets, "a claim of winning sets")) {
             check_reducible(checker, node, claims);
         } else if (node->kind == NODE_STRATEGY && is_first(checker, node, &strategy, "`strategy`")) {
-            checker_enter(checker, ALLOW_READING, "`strategy`");
+            checker_enter(checker, ALLOW_BETWEEN_TURNS, "`strategy`");
             claims->loses = check_as(checker, node->condition, TYPE_BOOL);
         } else if (node->kind == NODE_MAPPING) {
             check_source_name(checker, node);

@@ -8,7 +8,7 @@ static Target check_ending(Checker *checker, const Node *node) {
                                      [FORM_LOSS] = TARGET_LOSS,
                                      [FORM_DRAW] = TARGET_DRAW,
                                      [FORM_SCORE] = TARGET_SCORE};
-    checker_enter(checker, ALLOW_READING, "a target");
+    checker_enter(checker, ALLOW_BETWEEN_TURNS, "a target");
     const Symbol *side = node->name ? find_constant(checker, node->name, TYPE_SIDE) : NULL;
     Target target = {.tag = tags[node->form], .span = node->span, .side = side ? (int)side->index : NO_INDEX};
     if (node->value)

@@ -53,7 +53,7 @@ static void gather(Goals *goals, const Scope *scope, Nodes declarations) {
 }
 
 static void enter(Checker *checker, const Origin *origin) {
-    checker_enter(checker, ALLOW_READING, "a goal");
+    checker_enter(checker, ALLOW_BETWEEN_TURNS, "a goal");
     checker->frame->scope = origin->scope;
     checker->frame->bindings = origin->parameters;
 }

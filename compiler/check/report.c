@@ -94,6 +94,18 @@ static Diagnostic *report_dependence(Checker *checker, Use use, Span span) {
     return diagnostic;
 }
 
+static Diagnostic *report_forgotten(Checker *checker, Use use, Span span) {
+    static const char *const words[] = {[USE_TOUCHED] = "touched",
+                                        [USE_CAPTURED] = "captured",
+                                        [USE_MOVED] = "moved",
+                                        [USE_VICTIM] = "victim"};
+    Diagnostic *diagnostic = checker_report(checker, CODE_NOT_ALLOWED_HERE, span,
+                                            "%s cannot use `%s`, which is forgotten when the turn ends",
+                                            checker->frame->place, words[use]);
+    diagnostic->help = "keep what matters in a variable, which `after move` sets";
+    return diagnostic;
+}
+
 static Diagnostic *report_use(Checker *checker, Use use, Span span) {
     static const struct {
         const char *what, *help;
@@ -108,6 +120,8 @@ static Diagnostic *report_use(Checker *checker, Use use, Span span) {
     };
     if (use == USE_STATE || use == USE_SIDE)
         return report_dependence(checker, use, span);
+    if (use >= USE_TOUCHED)
+        return report_forgotten(checker, use, span);
     Diagnostic *diagnostic = checker_report(checker, CODE_NOT_ALLOWED_HERE, span, "%s cannot %s",
                                             checker->frame->place, refusals[use].what);
     diagnostic->help = refusals[use].help;
@@ -124,7 +138,7 @@ void checker_use_all(Checker *checker, const Usage *usage, Span span) {
     for (Use use = 0; use < USE_COUNT; use++) {
         if (!(usage->uses & USES(use)))
             continue;
-        if (use >= USE_TOUCHED || frame->allowed & USES(use)) {
+        if (frame->allowed & USES(use)) {
             if (!(frame->usage.uses & USES(use)))
                 frame->usage.origins[use] = usage->origins[use];
             frame->usage.uses |= USES(use);

@@ -59,7 +59,7 @@ static void check_appraisal(Checker *checker, const Node *node) {
     if (!node_is_word(node->right, "models"))
         checker_report(checker, CODE_BAD_CLAUSE, node->right->span, "an evaluation can only be `for models`")
             ->help = "it serves both sides, with `me` the one that it is asked about";
-    checker_enter(checker, ALLOW_READING, "`evaluate`");
+    checker_enter(checker, ALLOW_BETWEEN_TURNS, "`evaluate`");
     checker->game.strategy.evaluation = check_as(checker, node->value, TYPE_INT);
 }
 

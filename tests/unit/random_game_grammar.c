@@ -208,7 +208,7 @@ const Production GAME_GRAMMAR[] = {
     {"history", 0, LOOK_AHEAD,
      OF("<repetition>", "<repetition>", "<repetition>", "repetition forbidden\n",
         "draw after 6 turns without captured\n")},
-    {"target", 0, 0,
+    {"target", 0, RECORD,
      OF("target <ending> when <event>\n", "target <ending> when <event>\n",
         "target <ending> when <event> <joint> <Condition>\n",
         "target <ending> when count(pieces) % 4 == 3 and <Condition>\n")},
