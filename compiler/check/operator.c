@@ -115,29 +115,35 @@ static Term *equal(Operands operands) {
                                              "units and members of an enum");
 }
 
+static bool is_one_set(const Type *type) {
+    return type->tag == TYPE_SET || type->tag == TYPE_PIECE || type == type_neutral_kind();
+}
+
 /* Returns whether `x in list` asks for a member that equals x, as against a place within their union. */
 static bool seeks_member(const Type *sought, const Type *list) {
     if (sought->tag == TYPE_KIND && list->element->tag == TYPE_KIND)
         return true;
     if (!type_is_like_set(sought) || !type_is_like_set(list))
         return true;
-    return sought->tag == list->element->tag && (sought->tag == TYPE_POINT || sought->tag == TYPE_SET);
+    if (sought->tag == TYPE_POINT)
+        return list->element->tag == TYPE_POINT;
+    return is_one_set(sought) && is_one_set(list->element);
 }
 
 static Term *within_list(Operands operands) {
     Checker *checker = operands.checker;
     const bool is_empty = operands.right->type->element == type_empty_list()->element;
     const Type *member = is_empty ? operands.left->type : operands.right->type->element;
-    if (member->tag == TYPE_KIND)
+    if (member->tag == TYPE_KIND && operands.left->type->tag == TYPE_KIND)
         member = type_plain(TYPE_KIND);
+    else if (is_one_set(member))
+        member = type_plain(TYPE_SET);
     if (!type_is_scalar(member) && member->tag != TYPE_SET)
         return refuse(operands,
                       arena_format(checker->arena, "`in` cannot look for %s in a list",
                                    type_describe(checker->arena, member)),
                       NULL);
-    Term *list = operands.right;
-    if (is_empty)
-        list = convert(checker, list, type_of_many(checker->arena, TYPE_LIST, member));
+    Term *list = convert(checker, operands.right, type_of_many(checker->arena, TYPE_LIST, member));
     Term *sought = convert(checker, operands.left, member);
     return term_new(checker, TERM_IN, operands.span, type_plain(TYPE_BOOL), sought, list);
 }

@@ -50,6 +50,12 @@ class Constructs(LanguageTest):
         test = 'test "it" { play "wait wait"; outcome none; play "wait"; outcome draw }'
         self.passes(self.write("game.abg", f"{COUNTERS}draw after 3 turns\n{test}"))
 
+    def test_pieces_are_sought_in_a_list_as_their_set_is(self):
+        game = STONES + "piece man\nneutral piece wall\nstart { put one.man on a1; put two.man on b1; put wall on c1 }"
+        self.holds(game, "one.man not in [{a1, b1}] and one.man in [{b1}, {a1}] and wall not in [points]")
+        self.holds(game, "{a1, b1} not in [one.man, two.man] and {b1} in [one.man, two.man] and {c1} in [wall]")
+        self.holds(game, "a1 in [{a1, b1}] and one.man in [a1, b1] and wall in [wall] and one.man not in []")
+
     def test_an_expectation_about_a_point_off_the_board_fails(self):
         source = COUNTERS + 'param size = 3\nboard lattice(size, size)\ntest "it" { with size = 2; expect not c3 }'
         self.assertEqual(self.answer("test", self.write("game.abg", source), status=1)["failed"], 1)
