@@ -1,4 +1,6 @@
 /* The `board` declaration. */
+#include <ctype.h>
+
 #include "compiler/check/declaration.h"
 #include "compiler/check/expression.h"
 #include "compiler/check/scope.h"
@@ -7,14 +9,23 @@ typedef enum { CLAUSE_HOLES, CLAUSE_OBSTACLES, CLAUSE_WRAP, CLAUSE_SHARED, CLAUS
 
 static const char *const clause_words[] = {"holes", "obstacles", "wrap", "shared", "names", NULL};
 
+/* Spaces and marks divide moves and position text, so a name with one could be written and not read. */
+static bool is_point_name(const char *text) {
+    for (const unsigned char *next = (const unsigned char *)text; *next; next++)
+        if (*next < 0x80 && !isalnum(*next) && *next != '_')
+            return false;
+    return *text;
+}
+
 static Term *check_graph(Checker *checker, const Node *call) {
     Terms names = {0};
     for (uint32_t i = 0; i < call->items.count; i++) {
         const Node *name = call->items.items[i];
-        if ((name->kind != NODE_NAME && name->kind != NODE_STRING) || !*name->text) {
+        if ((name->kind != NODE_NAME && name->kind != NODE_STRING) || !is_point_name(name->text)) {
             checker_report(checker, CODE_WRONG_ARGUMENTS, name->span, "%s is not a name for a point",
                            checker_quote(checker, name->span))
-                ->help = "a graph lists its points by name or in quotes, as in `graph(a1, d1, \"7\")`";
+                ->help = "a point's name has letters, digits and `_`, and is quoted if it begins with a "
+                         "digit: `graph(a1, hub, \"7\")`";
             return term_failure(checker, call->span);
         }
         terms_add(checker, &names, term_string(checker, name->span, name->text));

@@ -149,6 +149,9 @@ Diagnostic *checker_report(Checker *checker, CheckCode code, Span span, const ch
 /* Reports that `what` was already given at `first`. */
 void checker_report_twice(Checker *checker, Span span, Span first, const char *what);
 
+/* Reports that the word already means something where this name would be used. */
+void checker_report_unfit_name(Checker *checker, const Node *name);
+
 /* Offers `text` in place of `span`, unless that is in the standard library. */
 void checker_offer_fix(Diagnostic *diagnostic, Span span, const char *text);
 

@@ -3,9 +3,27 @@
 
 enum { LANGUAGE_VERSION = 1 };
 
+/* These words would keep their own meaning somewhere in source, in tests or in position text. */
+static void check_name_is_free(Checker *checker, const Node *name, const Node *declaration) {
+    static const struct {
+        const char *word;
+        NodeKind kind; /* NODE_ERROR for any */
+    } taken[] = {
+        {"my", NODE_ERROR},      {"their", NODE_ERROR},  {"me", NODE_SIDES},
+        {"they", NODE_SIDES},    {"draw", NODE_SIDES},   {"none", NODE_SIDES},
+        {"neutral", NODE_SIDES}, {"pieces", NODE_PIECE}, {"nothing", NODE_PIECE},
+    };
+    for (size_t i = 0; i < sizeof taken / sizeof *taken; i++)
+        if (node_is_word(name, taken[i].word) &&
+            (taken[i].kind == NODE_ERROR || taken[i].kind == declaration->kind))
+            checker_report_unfit_name(checker, name);
+}
+
 /* A name that is given twice keeps its first meaning. */
 static Symbol *declare(Checker *checker, Scope *scope, SymbolTag tag, const Node *name,
                        const Node *declaration) {
+    if (scope != &checker->rules)
+        check_name_is_free(checker, name, declaration);
     Symbol *symbol = ARENA_NEW(checker->arena, Symbol);
     *symbol = (Symbol){.tag = tag, .name = name, .declaration = declaration, .scope = scope};
     ARENA_APPEND(checker->arena, scope->symbols, scope->symbol_count, symbol);

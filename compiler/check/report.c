@@ -47,6 +47,12 @@ void checker_report_twice(Checker *checker, Span span, Span first, const char *w
     diagnostic_relate(checker->diagnostics, diagnostic, first, "first given here");
 }
 
+void checker_report_unfit_name(Checker *checker, const Node *name) {
+    checker_report(checker, CODE_UNFIT_NAME, name->span,
+                   "`%s` has a meaning of its own, so it cannot name this", name->text)
+        ->help = "choose another name";
+}
+
 void checker_offer_fix(Diagnostic *diagnostic, Span span, const char *text) {
     if (!span.source->is_library)
         diagnostic_fix(diagnostic, span, text);

@@ -185,6 +185,8 @@ static void check_then(Checker *checker, const Node *node, Block *block) {
         statement->operands = check_expressions(checker, step->items);
         if (check_choice(checker, step->name, CHOOSER_THEN, &statement->choice))
             convert_given_arguments(checker, step, statement->choice, statement->operands);
+        if (node_is_word(step->name, "none")) /* as position text says that no step is due */
+            checker_report_unfit_name(checker, step->name);
         names.items[i] = step->name;
     }
     check_distinct(checker, names);
@@ -269,6 +271,10 @@ void check_start(Checker *checker, Nodes nodes, Block *block) {
 
 static Term *convert_to_text(Checker *checker, Term *term) {
     const TypeTag tag = term->type->tag;
+    if (term->tag == TERM_STRING && strpbrk(term->text, " \t"))
+        checker_report(checker, CODE_UNFIT_NAME, term->span,
+                       "a move is written without spaces, since they divide one move from the next")
+            ->help = "put `-` or `_` in its place";
     if (tag == TYPE_ERROR || tag == TYPE_STRING || (type_is_scalar(term->type) && tag != TYPE_UNIT))
         return term;
     if (type_is_like_set(term->type))

@@ -9,7 +9,8 @@ CORRIDOR = """game "Corridor"
 sides runner, watcher
 var place: 0..2
 move wait {}
-move go { require me == runner; written "go on"; place += 1 }
+param text = "go on"
+move go { require me == runner; written text; place += 1 }
 target win for runner when place == 2
 """
 

@@ -170,6 +170,16 @@ class Reports(LanguageTest):
         messages = sorted(each["message"] for each in self.diagnostics(source, status=0))
         self.assertEqual([each for each in messages if "never used" in each], [f"`{x}` is never used" for x in "ade"])
 
+    def test_names_that_could_not_be_read_back_are_refused(self):
+        for source in (STONES + "piece nothing", STONES + "piece pieces", STONES + "var my: [kind] bool",
+                       COUNTERS.replace("two", "draw"), COUNTERS.replace("one", "me"),
+                       COUNTERS + "step none { }\nmove go { then none }", COUNTERS + 'move go { written "go on" }'):
+            with self.subTest(source):
+                self.refused(source, "E0217")
+        self.refused(COUNTERS + 'board graph(a, "b c")', "not a name for a point")
+        self.refused(COUNTERS + "var quiet_turns: 0..9\ndraw after 9 turns", "E0407")
+        self.refused(COUNTERS + "var more_n: 0..9\nstep more(n: 0..9) { }\nmove go { then more(1) }", "E0407")
+
     def test_inherited_names_are_not(self):
         self.write("base.abg", COUNTERS + "const a = 1\n")
         self.assertEqual(self.diagnostics('game "Variant" extends base\n', status=0), [])
