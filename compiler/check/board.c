@@ -20,7 +20,7 @@ static bool is_point_name(const char *text) {
 static Term *check_graph(Checker *checker, const Node *call) {
     Terms names = {0};
     for (uint32_t i = 0; i < call->items.count; i++) {
-        const Node *name = call->items.items[i];
+        Node *name = call->items.items[i];
         if ((name->kind != NODE_NAME && name->kind != NODE_STRING) || !is_point_name(name->text)) {
             checker_report(checker, CODE_WRONG_ARGUMENTS, name->span, "%s is not a name for a point",
                            checker_quote(checker, name->span))
@@ -28,6 +28,7 @@ static Term *check_graph(Checker *checker, const Node *call) {
                          "digit: `graph(a1, hub, \"7\")`";
             return term_failure(checker, call->span);
         }
+        name_table_store(&checker->graph_points, checker->arena, name->text, name);
         terms_add(checker, &names, term_string(checker, name->span, name->text));
     }
     if (!names.count)

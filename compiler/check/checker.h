@@ -135,6 +135,7 @@ struct Checker {
     uint32_t failure_count; /* errors, with those passed over in silence */
 
     const Node *board_declaration; /* or NULL */
+    NameTable graph_points;        /* the names in `board graph(...)` */
     bool is_board_stage;
     bool is_in_test;
     const Board *board; /* NULL in the board's stage, and after it if that failed */

@@ -37,10 +37,18 @@ static Term *check_symbol(Checker *checker, Symbol *symbol, Span span) {
     }
 }
 
+/* A graph's points are the game's own names, so no word that a library or the language gains can hide one. */
+static bool is_graph_point(const Checker *checker, const Node *name) {
+    return checker->frame->scope == checker->scope && name_table_find(&checker->graph_points, name->text) &&
+           !name_table_find(&checker->scope->table, name->text);
+}
+
 static Term *check_name(Checker *checker, const Node *name) {
     const Binding *binding = find_local(checker, name->text);
     if (binding)
         return term_local(checker, name->span, binding->local);
+    if (is_graph_point(checker, name))
+        return find_point(checker, name);
     Symbol *symbol = find_symbol(checker, name);
     if (symbol)
         return check_symbol(checker, symbol, name->span);

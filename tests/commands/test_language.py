@@ -126,6 +126,10 @@ class Files(LanguageTest):
         self.holds(COUNTERS + "import red, blue", "only_red == 3")
         self.refused(COUNTERS + "import red, blue\nforbid same == 1", "E0203", "red.abg", "blue.abg")
 
+    def test_the_points_of_a_graph_hide_imported_and_built_in_names(self):
+        game = COUNTERS + "import grid\nboard graph(north, first, victim)"
+        self.holds(game, "first(points) == north and points - north == {first, victim}")
+
     def test_a_library_reached_by_two_paths_is_one_library(self):
         self.write("red.abg", "enum colour { red, blue }\n")
         self.holds(COUNTERS + 'import red, "./red.abg"', "red != blue")
