@@ -32,6 +32,7 @@ typedef enum {
 
     CODE_UNUSED_NAME = 901,
     CODE_SAME_START = 902,
+    CODE_SAME_LETTER = 903,
 } CheckCode;
 
 #endif

@@ -24,14 +24,30 @@ static const char *first_letter(Checker *checker, const char *name) {
 
 static bool is_showable(const char *letter) {
     for (const char *next = letter; *next; next++)
-        if ((unsigned char)*next <= ' ')
+        if ((unsigned char)*next <= ' ' || (*next == '/' && next > letter && next[1]))
             return false;
     return *letter && strlen(letter) <= MAX_LETTER_BYTES;
 }
 
+/* A letter that was only taken from a name is no error, so that a game need not give any. */
+static void report_same_letter(Checker *checker, const Node *node, const Node *other, const char *shown) {
+    const char *message = arena_format(checker->arena, "`%s` and `%s` are both shown as %s",
+                                       other->name->text, node->name->text, shown);
+    const Node *unlettered = node->left ? other : node;
+    if (unlettered->left) {
+        diagnostic_relate(checker->diagnostics,
+                          checker_report(checker, CODE_BAD_PIECE, node->left->span, "%s", message),
+                          other->name->span, "the other is declared here");
+        return;
+    }
+    diagnose(checker->diagnostics, SEVERITY_WARNING, CODE_SAME_LETTER, unlettered->name->span, "%s", message)
+        ->help = arena_format(checker->arena,
+                              "pictures and FEN need a letter for each: put one in quotes after `piece %s`",
+                              unlettered->name->text);
+}
+
 /* `taken` holds, for each letter that shows an earlier kind, that kind's declaration. */
-static void check_letter(Checker *checker, const Node *node, NameTable *taken) {
-    const char *letter = node->left->text;
+static void check_letter(Checker *checker, Node *node, const char *letter, NameTable *taken) {
     const size_t length = strlen(letter);
     const char *slash = length && !node->is_neutral ? strchr(letter + 1, '/') : NULL;
     const char *shown[SIDE_COUNT] = {letter, letter};
@@ -43,18 +59,17 @@ static void check_letter(Checker *checker, const Node *node, NameTable *taken) {
         shown[1] = in_case(checker, letter, length, tolower);
     }
     for (int side = 0; side < SIDE_COUNT; side++) {
-        if (!is_showable(shown[side])) {
+        if (node->left && !is_showable(shown[side])) {
             checker_report(checker, CODE_BAD_PIECE, node->left->span,
                            "a piece's letter is one or a few characters, without spaces")
                 ->help = "write \"R\", or \"X/O\" to give each side its own";
             return;
         }
-        const Node *other = name_table_store(taken, checker->arena, shown[side], node->name);
-        if (other && other != node->name) {
-            Diagnostic *diagnostic = checker_report(checker, CODE_BAD_PIECE, node->left->span,
-                                                    "`%s` and `%s` are both shown as %s", other->text,
-                                                    node->name->text, shown[side]);
-            diagnostic_relate(checker->diagnostics, diagnostic, other->span, "the other is declared here");
+        const Node *other = name_table_find(taken, shown[side]);
+        if (!other || node->left)
+            name_table_store(taken, checker->arena, shown[side], node);
+        if (other && other != node) {
+            report_same_letter(checker, node, other, shown[side]);
             return;
         }
     }
@@ -179,14 +194,14 @@ void check_pieces(Checker *checker) {
     NameTable letters = {0};
     uint32_t count = 0;
     for (uint32_t i = 0; i < checker->declarations.count; i++) {
-        const Node *node = checker->declarations.items[i];
+        Node *node = checker->declarations.items[i];
         if (node->kind != NODE_PIECE)
             continue;
         if (count == MAX_KINDS)
             checker_report(checker, CODE_BEYOND_LIMIT, node->name->span,
                            "a game has at most %d kinds of piece", MAX_KINDS);
-        if (node->left)
-            check_letter(checker, node, &letters);
-        check_piece(checker, node, &checker->game.kinds[count++]);
+        PieceKind *kind = &checker->game.kinds[count++];
+        check_piece(checker, node, kind);
+        check_letter(checker, node, kind->letter, &letters);
     }
 }

@@ -184,6 +184,13 @@ class Reports(LanguageTest):
         self.refused(COUNTERS + "var quiet_turns: 0..9\ndraw after 9 turns", "E0407")
         self.refused(COUNTERS + "var more_n: 0..9\nstep more(n: 0..9) { }\nmove go { then more(1) }", "E0407")
 
+    def test_letters_that_clash_by_default_are_warned_of(self):
+        for pieces, count in [("piece king\npiece knight", 1), ('piece king\npiece knight "N"', 0),
+                              ('piece king\npiece rook "K"', 1), ('piece rook "O/k"\npiece king', 1)]:
+            with self.subTest(pieces):
+                self.assertEqual([each["code"] for each in self.diagnostics(STONES + pieces, 0)].count("W0903"), count)
+        self.refused(STONES + 'piece king "A/B/C"', "E0214")
+
     def test_inherited_names_are_not(self):
         self.write("base.abg", COUNTERS + "const a = 1\n")
         self.assertEqual(self.diagnostics('game "Variant" extends base\n', status=0), [])
