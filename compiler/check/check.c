@@ -97,10 +97,7 @@ static void check_hook(Checker *checker, const Node *node) {
                        "`resolve` is for concurrent turns, and in this game one piece moves at a time")
             ->help = "write `after move`, or declare `turns together` or `turns alternate together`";
     checker_enter(checker, ALLOW_EFFECTS | hooks[node->form].allowed, hooks[node->form].place);
-    if (node->form == FORM_START)
-        check_start(checker, node->body->items, &game->start);
-    else
-        check_statements(checker, node->body->items, hooks[node->form].block);
+    check_statements(checker, node->body->items, hooks[node->form].block);
 }
 
 static void check_compulsory(Checker *checker, const Node *node) {

@@ -31,8 +31,7 @@ typedef enum {
     CODE_WRONG_RULE = 308,
 
     CODE_UNUSED_NAME = 901,
-    CODE_SAME_START = 902,
-    CODE_SAME_LETTER = 903,
+    CODE_SAME_LETTER = 902,
 } CheckCode;
 
 #endif

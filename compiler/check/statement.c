@@ -240,35 +240,6 @@ void check_statements(Checker *checker, Nodes nodes, Block *block) {
         check_statement(checker, nodes.items[i], block);
 }
 
-static void check_first_put(Checker *checker, const Node *node, Block *block) {
-    Term *piece = check_as(checker, node->left, TYPE_PIECE);
-    Usage *usage = &checker->frame->usage;
-    const Uses earlier = usage->uses;
-    usage->uses = 0;
-    Term *place = check_as(checker, node->right, TYPE_SET);
-    const bool may_differ = usage->uses != 0;
-    usage->uses |= earlier | USES(USE_EFFECT);
-    add(checker, block, STATEMENT_PUT, node->span, piece, place);
-    if (may_differ || term_failed(piece) || term_failed(place))
-        return;
-    diagnose(checker->diagnostics, SEVERITY_WARNING, CODE_SAME_START, place->span,
-             "`start` runs for each side, so the second side's pieces replace the first's here")
-        ->help = "give each side its own points, as with `by_side(A, B)`, or name the side in place of `my`";
-}
-
-void check_start(Checker *checker, Nodes nodes, Block *block) {
-    for (uint32_t i = 0; i < nodes.count; i++) {
-        const Node *node = nodes.items[i];
-        const bool puts_mine =
-            node->kind == NODE_PUT && node->left->kind == NODE_MEMBER && node_is_word(node->left->left, "my");
-        /* A local name may depend on the side without showing it. */
-        if (puts_mine && !checker->frame->bindings && !checker->plan.is_shared)
-            check_first_put(checker, node, block);
-        else
-            check_statement(checker, node, block);
-    }
-}
-
 static Term *convert_to_text(Checker *checker, Term *term) {
     const TypeTag tag = term->type->tag;
     if (term->tag == TERM_STRING && strpbrk(term->text, " \t"))

@@ -7,9 +7,6 @@
 /* Appends the statements to `block`. The local names that they make stay in the frame. */
 void check_statements(Checker *checker, Nodes nodes, Block *block);
 
-/* The same for `start`, with a warning where the second side's pieces would replace the first's. */
-void check_start(Checker *checker, Nodes nodes, Block *block);
-
 /* Checks the body of a rule, or a `do` block, which may not be `written`. */
 Action check_action(Checker *checker, const Node *body, bool may_be_written);
 

@@ -1,5 +1,6 @@
 #include "compiler/lower/dead_rules.h"
 
+#include "compiler/lower/expression.h"
 #include "compiler/lower/piece_lines.h"
 #include "compiler/lower/relation.h"
 #include "compiler/lower/rules.h"
@@ -52,8 +53,45 @@ static void check_rule(Lowering *lowering, const MoveRule *rule) {
                       : "one of its domains is always empty, or a `require` never holds");
 }
 
+/* Returns the points of a `put my.KIND on SET` whose set is constant, and otherwise none. */
+static Set starting_points(Lowering *lowering, const Statement *statement) {
+    Term *const *operands = statement->operands.items;
+    const bool puts_mine = statement->tag == STATEMENT_PUT && operands[0]->tag == TERM_PIECE &&
+                           operands[0]->operands.items[0]->tag == TERM_ME;
+    if (!puts_mine || term_reads_state(operands[1]))
+        return no_points(lowering->code);
+    const Set points = lower_set(lowering, operands[1]);
+    return known_words(lowering->code, points) ? points : no_points(lowering->code);
+}
+
+/* It looks no further than the first local name, which has no value here. */
+static void check_start(Lowering *lowering) {
+    Builder *code = lowering->code;
+    const Block start = lowering->game->start;
+    builder_open(code);
+    begin_if(code, constant(code, 0)); /* so that it calls nothing */
+    Set taken = no_points(code);
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        lowering->view = view_of_side(lowering, side);
+        for (uint32_t i = 0; i < start.count && start.items[i]->tag != STATEMENT_LET; i++) {
+            const Set points = starting_points(lowering, start.items[i]);
+            if (side == 0)
+                taken = unite(code, taken, points);
+            else if (!is_always_empty(code, intersect(code, taken, points)))
+                warn(lowering, CODE_SAME_START, start.items[i]->operands.items[1]->span,
+                     "`start` runs for each side, so the second side's pieces replace some of the first's "
+                     "here",
+                     "give each side its own points, as with `by_side(A, B)`, or name the side in place of "
+                     "`my`");
+        }
+    }
+    builder_close(code);
+}
+
 void warn_of_dead_rules(Lowering *lowering) {
     const TypedGame *game = lowering->game;
+    if (!lowering->program->board.is_shared)
+        check_start(lowering);
     for (uint32_t i = 0; i < lowering->rule_count; i++)
         check_rule(lowering, &lowering->rules[i]);
     for (uint32_t i = 0; i < game->target_count; i++)

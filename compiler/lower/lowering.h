@@ -30,6 +30,7 @@ enum {
     CODE_NEVER_MOVES = 951,
     CODE_NEVER_HOLDS,
     CODE_NEVER_PLACED,
+    CODE_SAME_START,
 };
 
 typedef struct Relation Relation;

@@ -188,7 +188,7 @@ class Reports(LanguageTest):
         for pieces, count in [("piece king\npiece knight", 1), ('piece king\npiece knight "N"', 0),
                               ('piece king\npiece rook "K"', 1), ('piece rook "O/k"\npiece king', 1)]:
             with self.subTest(pieces):
-                self.assertEqual([each["code"] for each in self.diagnostics(STONES + pieces, 0)].count("W0903"), count)
+                self.assertEqual([each["code"] for each in self.diagnostics(STONES + pieces, 0)].count("W0902"), count)
         self.refused(STONES + 'piece king "A/B/C"', "E0214")
 
     def test_inherited_names_are_not(self):

@@ -56,7 +56,9 @@ class Check(CommandTest):
 
     def test_both_sides_starting_on_the_same_points_is_warned_of(self):
         head = 'game "G"\nimport grid\nboard square(3)\nsides a, b\npiece man { moves adjacent }\n'
-        for start, codes in [("put my.man on rank(1)", ["W0902"]), ("put my.man on my_rank(1)", []),
+        for start, codes in [("put my.man on rank(1)", ["W0954"]), ("put my.man on my_rank(1)", []),
+                             ("put my.man on my_ranks(1..2)", ["W0954"]),
+                             ("put my.man on by_side(a1, b1); put my.man on by_side(c1, a1)", ["W0954"]),
                              ("put a.man on a1", []), ("put my.man on first(empty)", []),
                              ("if me == a { put my.man on a1 }", []), ("let s = last_rank; put my.man on s", [])]:
             with self.subTest(start):
