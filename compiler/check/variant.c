@@ -9,14 +9,15 @@ typedef struct {
 } Sort;
 
 static const Sort sorts[] = {
-    {"target", NODE_TARGET, FORM_NONE},     {"forbid", NODE_FORBID, FORM_NONE},
-    {"start", NODE_HOOK, FORM_START},       {"each", NODE_HOOK, FORM_EACH_MOVE},
-    {"after", NODE_HOOK, FORM_AFTER_MOVE},  {"settle", NODE_HOOK, FORM_SETTLE},
-    {"resolve", NODE_HOOK, FORM_RESOLVE},   {"repetition", NODE_REPETITION, FORM_NONE},
-    {"draw", NODE_DRAW_AFTER, FORM_NONE},   {"compulsory", NODE_COMPULSORY, FORM_NONE},
-    {"evaluate", NODE_EVALUATE, FORM_NONE}, {"goal", NODE_GOAL, FORM_NONE},
-    {"model", NODE_MODEL, FORM_NONE},       {"plan", NODE_PLAN, FORM_NONE},
-    {"display", NODE_DISPLAY, FORM_NONE},
+    {"target", NODE_TARGET, FORM_NONE},      {"forbid", NODE_FORBID, FORM_NONE},
+    {"start", NODE_HOOK, FORM_START},        {"each", NODE_HOOK, FORM_EACH_MOVE},
+    {"after", NODE_HOOK, FORM_AFTER_MOVE},   {"settle", NODE_HOOK, FORM_SETTLE},
+    {"resolve", NODE_HOOK, FORM_RESOLVE},    {"repetition", NODE_REPETITION, FORM_NONE},
+    {"draw", NODE_DRAW_AFTER, FORM_NONE},    {"compulsory", NODE_COMPULSORY, FORM_NONE},
+    {"evaluate", NODE_EVALUATE, FORM_NONE},  {"goal", NODE_GOAL, FORM_NONE},
+    {"model", NODE_MODEL, FORM_NONE},        {"plan", NODE_PLAN, FORM_NONE},
+    {"display", NODE_DISPLAY, FORM_NONE},    {"goal", NODE_SERVES, FORM_NONE},
+    {"evaluate", NODE_APPRAISAL, FORM_NONE},
 };
 enum { SORT_COUNT = sizeof sorts / sizeof *sorts };
 
@@ -54,7 +55,7 @@ static bool is_dropped_by(const Node *declaration, const Node *word) {
         if (node_is_word(word, sorts[i].word) && declaration->kind == sorts[i].kind &&
             (sorts[i].form == FORM_NONE || declaration->form == sorts[i].form))
             return true;
-    const Node *name = name_of(declaration);
+    const Node *name = declaration->kind == NODE_SERVES ? declaration->left : name_of(declaration);
     return name && node_is_word(word, name->text);
 }
 

@@ -191,6 +191,15 @@ class Reports(LanguageTest):
                 self.assertEqual([each["code"] for each in self.diagnostics(STONES + pieces, 0)].count("W0902"), count)
         self.refused(STONES + 'piece king "A/B/C"', "E0214")
 
+    def test_a_dropped_goal_leaves_the_goal_tree(self):
+        self.write("base.abg", COUNTERS + "goal rest { achieved when true }\ngoal rest serves win\n")
+        for word in ("goal", "rest"):
+            self.assertEqual(self.diagnostics(f'game "Variant" extends base\nwithout {word}\n', status=0), [])
+
+    def test_a_dropped_evaluation_for_models_is_gone(self):
+        self.write("base.abg", COUNTERS + "const a = 1\nevaluate a for models\n")
+        self.assertEqual(self.diagnostics('game "Variant" extends base\nwithout evaluate, a\n', status=0), [])
+
     def test_inherited_names_are_not(self):
         self.write("base.abg", COUNTERS + "const a = 1\n")
         self.assertEqual(self.diagnostics('game "Variant" extends base\n', status=0), [])
