@@ -110,9 +110,12 @@ static void check_expectation(Checker *checker, const Node *condition, bool may_
 }
 
 void check_test(Checker *checker, const Node *node) {
-    bool may_differ = checker->request.setting_count > 0;
+    Nodes settings = {0};
     for (uint32_t i = 0; i < node->items.count; i++)
-        may_differ |= node->items.items[i]->kind == NODE_WITH;
+        if (node->items.items[i]->kind == NODE_WITH)
+            ARENA_APPEND(checker->arena, settings.items, settings.count, node->items.items[i]);
+    check_distinct(checker, settings);
+    const bool may_differ = checker->request.setting_count || settings.count;
     checker_enter(checker, ALLOW_READING, "a test");
     for (uint32_t i = 0; i < node->items.count; i++) {
         const Node *clause = node->items.items[i];
