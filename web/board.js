@@ -191,6 +191,7 @@ export class Board {
         const size = Math.min(0.5, Math.max(0.17, Math.max(this.box.width, this.box.height) / 52));
         const reach = (lattice.board.skewed ? 0.8 : 0.56) + size;
         const cells = [...lattice.cells()];
+        const letters = this.look.hint("columns") ? null : lattice.board.columns;
         const names = [];
         /**
          * @param {Place} place
@@ -200,7 +201,7 @@ export class Board {
         for (let layer = 0; layer < lattice.layers; layer++) {
             for (let column = 0; column < lattice.columns; column++) {
                 const row = lattice.board.skewed ? cells.find((cell) => cell[0] === column)?.[1] : 0;
-                const text = lattice.board.columns?.[column] ?? String(column + 1);
+                const text = letters?.[column] ?? String(column + 1);
                 if (row !== undefined) names.push(name(lattice.centre(column, row - reach, layer), text));
             }
             for (let row = 0; row < lattice.rows && lattice.board.extent.length > 1; row++) {

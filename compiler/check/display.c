@@ -1,4 +1,4 @@
-/* `display` blocks: how the web page draws the game. */
+/* `display` blocks: how the game is drawn. */
 #include "compiler/check/declaration.h"
 #include "compiler/check/expression.h"
 #include "compiler/check/scope.h"
@@ -8,6 +8,7 @@ enum { MOST_ARGUMENTS = 5 };
 typedef enum {
     TAKES_NOTHING,
     TAKES_STYLE,
+    TAKES_NUMBERED,
     TAKES_COLOUR,
     TAKES_STRING,
     TAKES_KIND,
@@ -30,6 +31,7 @@ typedef struct {
 
 static const HintForm forms[] = {
     {"style", 1, {TAKES_STYLE}, "`style` and then `squares`, `checkered`, `intersections` or `nodes`"},
+    {"columns", 1, {TAKES_NUMBERED}, "`columns numbered`"},
     {"colours", 2, {TAKES_COLOUR, TAKES_COLOUR}, "`colours \"navy\", \"#e0a030\"`, with one for each side"},
     {"symbol",
      2,
@@ -88,6 +90,7 @@ static Term *check_argument(Checker *checker, const Node *node, Takes takes) {
     case TAKES_RELATION: return check_as(checker, node, TYPE_RELATION);
     case TAKES_NOTHING: break;
     case TAKES_STYLE: fits = is_style(node); break;
+    case TAKES_NUMBERED: fits = node_is_word(node, "numbered"); break;
     case TAKES_COLOUR: fits = is_colour(node); break;
     case TAKES_STRING: fits = node->kind == NODE_STRING; break;
     case TAKES_KIND:

@@ -112,9 +112,17 @@ static bool lay_out_graph(const Board *board, Arena *arena, Layout *layout) {
     return true;
 }
 
+static bool letters_columns(const Program *program) {
+    for (uint32_t index = 0; index < program->hint_count; index++)
+        if (strcmp(program->hints[index].word, "columns") == 0)
+            return false;
+    return program->board.naming == NAMING_LETTERS;
+}
+
 bool layout_make(const Diagram *diagram, Arena *arena, Layout *layout) {
     const Board *board = &diagram->program->board;
-    *layout = (Layout){.board = board, .shown = board->points};
+    *layout = (Layout){
+        .board = board, .letters_columns = letters_columns(diagram->program), .shown = board->points};
     if (board->shape == BOARD_LATTICE)
         return lay_out_lattice(diagram, arena, layout);
     return board->slots == 0 || lay_out_graph(board, arena, layout);
@@ -123,7 +131,7 @@ bool layout_make(const Diagram *diagram, Arena *arena, Layout *layout) {
 void layout_write_column(const Layout *layout, uint32_t column, Text *text) {
     if (layout->board->shape == BOARD_GRAPH)
         text_add_char(text, (char)(layout->first_column + (int)column));
-    else if (layout->board->naming == NAMING_LETTERS)
+    else if (layout->letters_columns)
         board_write_column(layout->board, (int32_t)(layout->left + column) + 1, text);
     else
         text_format(text, "%u", layout->left + column + 1);

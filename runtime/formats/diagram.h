@@ -37,11 +37,12 @@ typedef struct {
 typedef struct {
     const Board *board;
     uint32_t columns, rows, layers;
-    uint32_t first_row; /* the number that row 0 bears */
-    char first_column;  /* on a graph, the letter that column 0 bears */
-    uint32_t left;      /* how many columns a close-up leaves out before column 0 */
-    Point *points;      /* one a cell; NOWHERE at a hole */
-    const Word *shown;  /* the points that have a cell, or all if there are no layers */
+    bool letters_columns; /* a lattice's are otherwise numbered */
+    uint32_t first_row;   /* the number that row 0 bears */
+    char first_column;    /* on a graph, the letter that column 0 bears */
+    uint32_t left;        /* how many columns a close-up leaves out before column 0 */
+    Point *points;        /* one a cell; NOWHERE at a hole */
+    const Word *shown;    /* the points that have a cell, or all if there are no layers */
 } Layout;
 
 /* Lays out a lattice, or a graph whose names are all a letter and a number. Any other board gets no

@@ -36,6 +36,9 @@ class Pictures(CommandTest):
         self.assertEqual([line.split() for line in lines if "z=" in line],
                          [["z=1", "z=2", "z=3", "z=4", "z=5"], ["z=6", "z=7", "z=8"]])
 
+    def test_numbered_columns(self):
+        self.assertEqual(self.picture("connect_four")[-1], "  1 2 3 4 5 6 7")
+
     def test_graphs(self):
         self.assertEqual(self.picture(self.game("graph(b2, d2, c3)")), ["3   .", "2 M   .", "  b c d"])
         self.assertEqual(self.picture(self.game("graph(hub, rim_1)")), ["hub    M", "rim_1  ."])

@@ -34,7 +34,7 @@ call s:Opening('abgDeclaration', 'repetition draw evaluate goal model plan displ
 call s:Opening('abgClause', 'moves captures reaches strikes on aims holes obstacles wrap shared names needs tries')
 call s:Opening('abgClause', 'matters try budget risk inverse features properties sets position play legal illegal perft')
 call s:Opening('abgClause', 'outcome expect')
-call s:Opening('abgClause', 'style colours symbol edges place shade border bar pits hide')
+call s:Opening('abgClause', 'style columns colours symbol edges place shade border bar pits hide')
 
 syntax match abgNumber /\<\d\+\>/
 syntax match abgOperator /->\|\.\.\|[-+*\/%&|<>=]=\=\|!=/
