@@ -220,7 +220,8 @@ bool checker_need(Checker *checker, Need need, Span span) {
         quote = checker_quote(checker, span);
         Diagnostic *diagnostic = checker_report(checker, CODE_NEEDS_BOARD, span,
                                                 "%s needs coordinates, and a graph has none", quote);
-        diagnostic->help = "a graph's edges are relations, such as `relation(p in a1: d1)`";
+        diagnostic->help = "a graph's edges are relations, such as `join(a1, d1)` or `path([a1, d1, g1])` "
+                           "after `import graphs`";
     }
     return !quote;
 }
