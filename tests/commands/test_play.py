@@ -5,7 +5,6 @@ import os
 import pty
 import select
 import time
-from pathlib import Path
 
 from harness import ABG, CommandTest, abg
 
