@@ -19,12 +19,6 @@ static bool is_permutation(const Board *board, const Point *images, Word *taken)
     return true;
 }
 
-static bool is_whole_index(const Program *program, const Domain *index) {
-    const int64_t size = index->type == DOMAIN_POINT ? program->board.slots : SIDE_COUNT;
-    return (index->type != DOMAIN_POINT && index->type != DOMAIN_SIDE) ||
-           (index->low == 0 && index->high == size - 1);
-}
-
 static bool has_mappable_state(const Program *program) {
     for (const Kind *kind = program->kinds; kind < program->kinds + program->kind_count; kind++) {
         const Field *first = &program->fields[kind->fields[0]];
@@ -32,10 +26,6 @@ static bool has_mappable_state(const Program *program) {
         if (first->role != second->role || first->length != second->length || first->size != second->size)
             return false;
     }
-    for (const Field *field = program->fields; field < program->fields + program->field_count; field++)
-        for (uint32_t i = 0; i < field->rank; i++)
-            if (!is_whole_index(program, &field->indexes[i]))
-                return false;
     return true;
 }
 

@@ -119,6 +119,13 @@ static uint64_t domain_span(const Domain *domain) {
     return (uint64_t)domain->high - (uint64_t)domain->low;
 }
 
+/* C code indexes such an array by any point, or by either side. */
+static bool is_whole_index(const Program *program, const Domain *index) {
+    const int64_t size = index->type == DOMAIN_POINT ? program->board.slots : SIDE_COUNT;
+    return (index->type != DOMAIN_POINT && index->type != DOMAIN_SIDE) ||
+           (index->low == 0 && index->high == size - 1);
+}
+
 static bool verify_indexes(const Program *program, const Field *field, Error *error) {
     if (field->rank > (field->role == FIELD_VARIABLE ? MAX_ARRAY_RANK : 0))
         return REFUSE(error, "it has too many indexes");
@@ -130,6 +137,8 @@ static bool verify_indexes(const Program *program, const Field *field, Error *er
         if (index->type == DOMAIN_SET || index->high == INT64_MAX || domain_span(index) >= MAX_STATE_SIZE ||
             length > MAX_STATE_SIZE)
             return REFUSE(error, "index %u is a set or too large", i);
+        if (!is_whole_index(program, index))
+            return REFUSE(error, "index %u leaves out a point or a side", i);
         length *= domain_span(index) + 1;
     }
     return field->role != FIELD_VARIABLE || field->length == length ||

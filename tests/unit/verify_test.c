@@ -82,6 +82,8 @@ Test(verify, refuses_a_wrong_state) {
     AFTER(program->fields[SAMPLE_INT8].length = 2, "what its indexes give");
     AFTER(program->fields[SAMPLE_INT8].rank = 4, "too many indexes");
     AFTER(program->fields[SAMPLE_INT8].indexes[0].low = INT64_MIN, "too large");
+    AFTER(program->fields[SAMPLE_INT8].indexes[0].type = DOMAIN_POINT, "leaves out a point");
+    AFTER(program->fields[SAMPLE_INT8].indexes[0] = (Domain){.type = DOMAIN_SIDE}, "or a side");
     AFTER(program->fields[SAMPLE_INT8].role = FIELD_PIECES, "its role");
     AFTER(program->fields[SAMPLE_SETS].role = FIELD_UNITS, "its role");
     AFTER(program->fields[SAMPLE_MOOD].domain.labels = NULL, "its type");
