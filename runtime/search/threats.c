@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "runtime/game/history.h"
 #include "runtime/game/state.h"
 #include "runtime/goals/lambda.h"
 #include "runtime/search/certificate.h"
@@ -179,6 +180,64 @@ static bool is_clear_of_draws(const Line *line, const Obtainment *answer) {
             state_integer(line_state(line), &program->fields[program->quiet_field], 0) <= 1);
 }
 
+/* The rules are asked about the state as it would be if every turn of the proof were quiet. */
+static bool outlasts_quiet_turns(const Line *line, uint32_t turns) {
+    Referee *referee = line_referee(line);
+    const Program *program = referee->program;
+    if (program->quiet_field == NO_INDEX)
+        return true;
+    State *state = state_new(program, 1);
+    if (!state)
+        return false;
+    const Field *quiet = &program->fields[program->quiet_field];
+    const int64_t most = state_integer(line_state(line), quiet, 0) + turns - 1;
+    state_copy(program, state, line_state(line));
+    state_put_integer(state, quiet, 0, most);
+    const bool outlasts = most <= quiet->domain.high && !state_is_mid_turn(program, state) &&
+                          referee_outcome(referee, state, DRAWS_APPLIED).result == RESULT_ONGOING;
+    free(state);
+    return outlasts;
+}
+
+static bool compares_whole_states(const Program *program) {
+    for (const Field *field = program->fields; field < program->fields + program->field_count; field++)
+        if (!field->is_compared && field->role != FIELD_QUIET && field->role != FIELD_TURN)
+            return false;
+    return true;
+}
+
+/* The quickest win comes to no state twice, so it is enough that each earlier one may come once more. */
+static bool outlasts_repetition(const Line *line) {
+    Referee *referee = line_referee(line);
+    if (referee->program->repetition != REPETITION_DRAWS)
+        return true;
+    History *history = referee->machine.history;
+    const size_t length = history_length(history);
+    bool outlasts = compares_whole_states(referee->program);
+    for (size_t i = 0; outlasts && i <= line_length(line); i++) {
+        const State *state = line_state_before(line, i);
+        outlasts = history_push(history, state) &&
+                   referee_outcome(referee, state, DRAWS_APPLIED).result == RESULT_ONGOING;
+        history_cut(history, length);
+    }
+    return outlasts;
+}
+
+static bool adopt_proof(const Line *line, const Obtainment *answer, Choice *choice) {
+    const int mover = state_mover(line_referee(line)->program, line_state(line));
+    choice->is_proved =
+        answer->plies == 1 || (outlasts_quiet_turns(line, answer->plies) && outlasts_repetition(line));
+    choice->length = answer->plies;
+    choice->outcome = (Outcome){.result = RESULT_WIN, .winner = mover};
+    text_format(&choice->reason, "%s: it wins by threats of order %d, in at most %u %s%s",
+                choice->is_proved ? "proved" : "expected", answer->order, answer->plies,
+                answer->plies == 1 ? "ply" : "plies", choice->is_proved ? "" : ", unless a draw comes first");
+    for (size_t i = 0; i < answer->line.count; i++)
+        if (!choice_add(choice, answer->line.moves[i]))
+            return false;
+    return true;
+}
+
 bool threats_choose(Line *line, Budget *budget, Choice *choice, Error *error) {
     const Program *program = line_referee(line)->program;
     if (program->turn_order != TURNS_ALTERNATE)
@@ -199,15 +258,8 @@ bool threats_choose(Line *line, Budget *budget, Choice *choice, Error *error) {
         error->kind = ERROR_NONE;
     if (is_done && answer.result == OBTAIN_OBTAINED && answer.moves.count &&
         is_clear_of_draws(line, &answer) && ends_in_plain_win(line, &answer.line) &&
-        makes_progress(line, answer.moves.moves[0])) {
-        for (size_t i = 0; i < answer.line.count && is_done; i++)
-            is_done = choice_add(choice, answer.line.moves[i]) || error_out_of_memory(error);
-        choice->is_proved = true;
-        choice->length = answer.plies;
-        choice->outcome = (Outcome){.result = RESULT_WIN, .winner = mover};
-        text_format(&choice->reason, "proved: it wins by threats of order %d, in at most %u %s", answer.order,
-                    answer.plies, answer.plies == 1 ? "ply" : "plies");
-    }
+        makes_progress(line, answer.moves.moves[0]))
+        is_done = adopt_proof(line, &answer, choice) || error_out_of_memory(error);
     obtainment_free(&answer);
     lambda_free(lambda);
     budget_spend(budget, part.nodes);

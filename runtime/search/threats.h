@@ -29,7 +29,8 @@ void threats_free(Threats *threats);
 /* Proves wins and losses by threats alone. */
 SolveMethod solve_lambda;
 
-/* Spends a small part of an agent's budget, and fills in the empty choice if it proves a win. */
+/* Spends a small part of an agent's budget, and fills in the empty choice if it finds a forced win. That is
+ * called proved only if no draw by repetition or by quiet turns can come first. */
 bool threats_choose(Line *line, Budget *budget, Choice *choice, Error *error);
 
 /* Returns a search for the side's win, whose proofs hold against every reply; or NULL with an error. */

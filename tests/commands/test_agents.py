@@ -53,6 +53,19 @@ class Best(CommandTest):
             self.assertEqual((nim["move"], nim["value"]), ("take(3,2)", "win"))
             self.assertEqual(self.best(agent, "nim", "--position", "heap = [1, 2, 3]")["value"], "loss")
 
+    def test_a_win_that_a_draw_by_history_may_forestall_is_not_called_proved(self):
+        # x forks, o blocks one row, and x completes the other on the third turn.
+        fork = ["--position", "x: mark a1 b2; o: mark b1 c3; turn x"]
+        for rule, value in {"draw after 2 turns without false": "unknown",
+                            "draw after 3 turns without false": "win",
+                            "draw after 9 turns without false\nrepetition draw at 2 of mover": "unknown",
+                            "draw after 9 turns without false\nrepetition draw at 3": "win"}.items():
+            with self.subTest(rule):
+                game = self.write("hasty.abg", f'game "Hasty" extends tic_tac_toe\n{rule}\n')
+                found = self.best("mcts", game, *fork, nodes=20000)
+                self.assertIn("by threats", found["reason"])
+                self.assertEqual(found["value"], value)
+
     def test_sees_through_a_turn_of_several_steps(self):
         # Only the jump to the left goes on to take the other two men.
         position = "black: man e1; white: man d2, b4, b6, f2; turn black"
