@@ -179,6 +179,12 @@ class Solve(CommandTest):
         answer = self.answer("solve", game, "--position", "place = 1", "--all")
         self.assertEqual((answer["value"], answer["proved"], answer["best"]), ("draw", True, ["wait"]))
 
+    def test_the_line_of_a_draw_does_not_weigh_every_pair_of_moves(self):
+        game = self.write("wide.abg", ENDLESS.replace("0..1) { place = n }", "1..2000) { place = 0 }"))
+        answer = self.answer("solve", game, "--method", "retrograde")
+        self.assertEqual(answer["value"], "draw")
+        self.assertLess(answer["nodes"], 2000 * 2000 / 10)
+
     def test_a_score_counts_by_its_winner(self):
         answer = self.answer("solve", self.write("scored.abg", SCORED), "--all")
         values = {move["move"]: move["value"] for move in answer["moves"]}

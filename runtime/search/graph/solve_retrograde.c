@@ -1,3 +1,4 @@
+/* A solution read off the graph of states, which is made larger until it holds what was asked. */
 #include "runtime/search/solve.h"
 
 #include <stdlib.h>
@@ -9,6 +10,9 @@
 
 /* The nearest states are solved first, then so many times more that little work is done twice. */
 enum { FIRST_HORIZON = 1 << 14, HORIZON_GROWTH = 32 };
+
+/* Choosing among drawing moves looks at the replies to each, but at no more once it has seen so many. */
+enum { MOST_REPLIES_WEIGHED = 1 << 16 };
 
 /* A solution, as it is read off a graph. */
 typedef struct {
@@ -53,14 +57,16 @@ static RatedMove *rate_moves(const Reading *reading, size_t *count) {
     return moves;
 }
 
-/* Returns the share of the replies that keep the draw: 0 if the game is over. */
-static double drawing_share(const Reading *reading) {
+/* Returns the share of the replies that keep the draw, 0 if the game is over, and counts them in `*weighed`.
+ */
+static double drawing_share(const Reading *reading, size_t *weighed) {
     size_t count = 0;
     size_t drawing = 0;
     RatedMove *replies = rate_moves(reading, &count);
     for (size_t i = 0; i < count; i++)
         drawing += replies[i].value == VALUE_DRAW;
     free(replies);
+    *weighed += count;
     return count ? (double)drawing / (double)count : 0;
 }
 
@@ -68,10 +74,11 @@ static double drawing_share(const Reading *reading) {
 static bool choose_drawing_move(const Reading *reading, const RatedMove *moves, size_t count, Move *choice,
                                 Error *error) {
     double least = 2;
-    for (size_t i = 0; i < count && moves[i].value == VALUE_DRAW; i++) {
+    size_t weighed = 0;
+    for (size_t i = 0; i < count && moves[i].value == VALUE_DRAW && weighed < MOST_REPLIES_WEIGHED; i++) {
         if (!line_play(reading->line, moves[i].move, error))
             return false;
-        const double share = drawing_share(reading);
+        const double share = drawing_share(reading, &weighed);
         line_undo(reading->line);
         if (share < least) {
             least = share;
