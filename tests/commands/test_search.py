@@ -33,6 +33,18 @@ move go(n in 0..1) { place = n }
 target loss when stuck
 """
 
+# The second side can win at once, or wander among some 40,000 states.
+DETOUR = """
+game "Detour"
+sides first, second
+var stage: 0..2
+var place: 0..9999
+move begin { require stage == 0; stage = 1 }
+move finish { require stage == 1; stage = 2 }
+move wander(n in 0..19) { require stage == 1; place = (place * 20 + n) % 10000 }
+target loss when stuck
+"""
+
 NO_RETURN = """
 game "No return"
 sides first, second
@@ -199,6 +211,11 @@ class Solve(CommandTest):
         self.assertEqual((answer["value"], answer["proved"], answer["plies"]), ("win", True, 1))
         self.assertEqual(answer["best"], ["d8-h4"])
         self.assertNotIn("in_play", answer)
+
+    def test_each_move_has_its_length_though_only_the_nearest_states_were_solved(self):
+        answer = self.answer("solve", self.write("detour.abg", DETOUR), "--all", "--shortest")
+        self.assertEqual((answer["method"], "in_play" in answer), ("retrograde", False))
+        self.assertEqual(answer["moves"], [{"move": "begin", "value": "loss", "plies": 2}])
 
     def test_retrograde_analysis_proves_nothing_where_repetition_is_forbidden(self):
         game = self.write("no_return.abg", NO_RETURN)

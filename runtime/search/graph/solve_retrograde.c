@@ -22,14 +22,20 @@ typedef struct {
     Solution solution;
 } Reading;
 
+/* Returns whether a win of so many turns from the root is the shortest. A quicker end would lie among the
+ * states that were all expanded, if a turn is one move. */
+static bool is_shortest(const Reading *reading, uint32_t turns) {
+    const bool has_steps = line_referee(reading->line)->program->pending_field != NO_INDEX;
+    return reading->summary.is_complete || (!has_steps && turns <= reading->summary.depth + 1);
+}
+
 static RatedMove rate_vertex(const Reading *reading, Vertex vertex, int side) {
-    const bool is_complete = reading->summary.is_complete;
     if (vertex_is_won(vertex))
         return (RatedMove){.move = NO_MOVE,
                            .value = vertex.verdict == VERDICT_WIN + side ? VALUE_WIN : VALUE_LOSS,
                            .turns = vertex_turns_before(vertex),
-                           .is_shortest = is_complete};
-    const bool is_drawn = vertex.verdict == VERDICT_DRAW || is_complete;
+                           .is_shortest = is_shortest(reading, vertex_turns_before(vertex))};
+    const bool is_drawn = vertex.verdict == VERDICT_DRAW || reading->summary.is_complete;
     return (RatedMove){.move = NO_MOVE, .value = is_drawn ? VALUE_DRAW : VALUE_UNKNOWN};
 }
 
@@ -133,9 +139,7 @@ static bool read_off(Graph *graph, void *context, Error *error) {
     solution->is_complete = summary->is_complete && !summary->merges_units;
     solution->in_play = summary->in_play;
     solution->finished = summary->finished;
-    /* A quicker end would lie among the states that were all expanded, if a turn is one move. */
-    solution->is_shortest =
-        summary->is_complete || (program->pending_field == NO_INDEX && solution->turns <= summary->depth + 1);
+    solution->is_shortest = is_shortest(reading, solution->turns);
     const bool cycles_draw =
         program->repetition == REPETITION_FREE || program->repetition == REPETITION_DRAWS;
     solution->is_proved = cycles_draw || !solution->move_count;
@@ -144,14 +148,18 @@ static bool read_off(Graph *graph, void *context, Error *error) {
 }
 
 static bool is_enough(const Solution *solution, const SolveRequest *request) {
-    for (size_t i = 0; request->needs_every_move && i < solution->move_count; i++)
-        if (solution->moves[i].value == VALUE_UNKNOWN)
+    for (size_t i = 0; request->needs_every_move && i < solution->move_count; i++) {
+        const RatedMove *move = &solution->moves[i];
+        const bool lacks_length = request->needs_shortest && move->value != VALUE_DRAW && !move->is_shortest;
+        if (move->value == VALUE_UNKNOWN || lacks_length)
             return false;
+    }
     return solution->value != VALUE_UNKNOWN && (solution->is_shortest || !request->needs_shortest);
 }
 
 /* Leaves the solution as it was unless it can do better. */
-static bool solve_within(Line *line, GraphRequest request, Budget *budget, Solution *solution, Error *error) {
+static bool solve_within(Line *line, GraphRequest request, Budget *budget, Solution *solution,
+                         bool *is_complete, Error *error) {
     Reading reading = {.line = line, .solution.value = VALUE_UNKNOWN};
     const bool is_done = graph_search(line, request, budget, &reading.summary, read_off, &reading, error);
     if (is_done && reading.solution.value != VALUE_UNKNOWN) {
@@ -162,6 +170,7 @@ static bool solve_within(Line *line, GraphRequest request, Budget *budget, Solut
     }
     if (reading.summary.states > solution->states)
         solution->states = reading.summary.states;
+    *is_complete = reading.summary.is_complete;
     return is_done;
 }
 
@@ -179,8 +188,11 @@ bool solve_retrograde(Line *line, const SolveRequest *request, Budget *budget, S
                             .may_merge_units = !request->needs_every_state,
                             .threads = request->threads ? request->threads : threads_available(),
                             .facilities = request->facilities};
-    for (; solve_within(line, horizon, budget, solution, error); horizon.most_states *= HORIZON_GROWTH)
-        if (is_whole || is_enough(solution, request))
+    bool is_complete = false;
+    while (solve_within(line, horizon, budget, solution, &is_complete, error)) {
+        if (is_whole || is_complete || is_enough(solution, request))
             return true;
+        horizon.most_states *= HORIZON_GROWTH;
+    }
     return false;
 }
