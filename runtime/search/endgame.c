@@ -96,6 +96,7 @@ static bool mend(const Crew *crew, const State *state, Error *error) {
         return error_set(error, ERROR_INPUT,
                          "play leads to %u pieces, whose endgame table would be too large",
                          count_pieces(program, sweeper->culprit));
+    case SNAG_MANY: return plan_refuse_count(error);
     case SNAG_LONG_TURN: return error_set(error, ERROR_INPUT, "a turn is too long for endgame tables");
     }
     library_clear(crew->library, crew->budget);

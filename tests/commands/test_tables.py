@@ -8,6 +8,18 @@ from harness import CommandTest, abg
 ROOK = ["los_alamos", "--position", "white: king a1, rook b2; black: king f6; turn white"]
 PAWN = ["chess", "--position", "8/8/3k4/8/8/2K5/6P1/8 w - - 0 1"]
 
+# Each setting of the dial is a material of its own.
+DIAL = """game "Dial"
+import grid
+board rectangle(4, 1)
+sides one, two
+piece man "M" { moves adjacent }
+var dial: 0..100000
+move set(n in 1..100000) { dial = n }
+start { if me == one { put my.man on a1 } }
+target loss when stuck
+"""
+
 
 class Tables(CommandTest):
     def solve(self, *arguments, status=0):
@@ -63,3 +75,7 @@ class Tables(CommandTest):
                 done = abg("solve", *arguments, "--method", "tables")
                 self.assertNotEqual(done.returncode, 0)
                 self.assertIn(reason, done.stderr)
+
+    def test_too_many_tables_are_refused_at_the_first_state_that_leads_to_them(self):
+        game = self.write("dial.abg", DIAL)
+        self.assertIn("more than 2048", self.refusal("solve", game, "--method", "tables", "--nodes", 200_000))

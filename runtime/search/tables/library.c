@@ -102,16 +102,19 @@ const MaterialView *library_view(Library *library, const Word *material, Budget 
     return view;
 }
 
-bool library_add_need(Library *library, MaterialTable *table, MaterialTable *needed, Budget *budget) {
+size_t library_add_need(Library *library, MaterialTable *table, MaterialTable *needed, Budget *budget) {
     pthread_mutex_lock(&library->lock);
     Need **need = &table->needs;
-    while (*need && (*need)->table != needed)
+    size_t place = 1;
+    for (; *need && (*need)->table != needed; place++)
         need = &(*need)->next;
     if (!*need && (*need = ARENA_NEW(&library->arena, Need)))
         (*need)->table = needed;
     const bool is_noted = *need;
     pthread_mutex_unlock(&library->lock);
-    return is_noted || budget_halt(budget, STOP_MEMORY);
+    if (!is_noted)
+        budget_halt(budget, STOP_MEMORY);
+    return is_noted ? place : 0;
 }
 
 void library_clear(Library *library, Budget *budget) {

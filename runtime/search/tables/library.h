@@ -6,6 +6,8 @@
 #include "runtime/search/tables/index.h"
 #include "runtime/search/tables/ratings.h"
 
+enum { MOST_TABLES = 2048 /* that are planned at once */ };
+
 typedef struct MaterialTable MaterialTable;
 
 /* One of the unsolved tables to which a table's moves lead. */
@@ -61,8 +63,9 @@ bool library_open(Library *library, Referee *referee);
  * in the cache. Threads may call it at once. */
 const MaterialView *library_view(Library *library, const Word *material, Budget *budget);
 
-/* Notes that `table` needs another. Returns false if the memory has run out. Threads may call it at once. */
-bool library_add_need(Library *library, MaterialTable *table, MaterialTable *needed, Budget *budget);
+/* Notes that `table` needs another. Returns that one's place among its needs, from 1, or 0 if the memory has
+ * run out. Threads may call it at once. */
+size_t library_add_need(Library *library, MaterialTable *table, MaterialTable *needed, Budget *budget);
 
 /* Forgets every view and table, as is needed when the census changes. */
 void library_clear(Library *library, Budget *budget);

@@ -57,11 +57,14 @@ static bool afford(Planner *planner, MaterialTable *const *tables, size_t count)
     return true;
 }
 
+bool plan_refuse_count(Error *error) {
+    return error_set(error, ERROR_INPUT, "there would be more than %d endgame tables", MOST_TABLES);
+}
+
 static bool count_cost(Planner *planner, MaterialTable *table) {
     EndgameCost *cost = &planner->plan->cost;
     if (++cost->tables > MOST_TABLES)
-        return error_set(planner->error, ERROR_INPUT, "there would be more than %d endgame tables",
-                         MOST_TABLES);
+        return plan_refuse_count(planner->error);
     cost->entries += table->index.size;
     if (!afford(planner, &table, 1) ||
         (!table->is_sampled && !sample(planner->crew->sweepers, table, planner->crew->budget)))

@@ -6,8 +6,6 @@
 #include "runtime/search/endgame.h"
 #include "runtime/search/tables/build.h"
 
-enum { MOST_TABLES = 2048 };
-
 /* Tables that lead to each other, as when a captured piece can be dropped, are built in one batch. */
 typedef struct {
     MaterialTable *tables[MOST_TABLES];
@@ -19,5 +17,8 @@ typedef struct {
 /* Plans for the needs of `root`. Fails if the first sweeper meets a snag; or else with an error, if the
  * tables are too many or would take more than `most_nodes` or the memory that is left. */
 bool plan_make(Plan *plan, const Crew *crew, const MaterialTable *root, uint64_t most_nodes, Error *error);
+
+/* Sets the error that says that the tables would be too many. Returns false. */
+bool plan_refuse_count(Error *error);
 
 #endif

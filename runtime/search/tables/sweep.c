@@ -138,6 +138,14 @@ static const MaterialView *view_of(Sweeper *sweeper, const State *state) {
     return *recent;
 }
 
+static void note_need(Sweeper *sweeper, MaterialTable *needed) {
+    const size_t place = library_add_need(sweeper->library, sweeper->asker, needed, sweeper->budget);
+    if (!place)
+        hit_snag(sweeper, SNAG_BUDGET, NULL);
+    else if (place > MOST_TABLES)
+        hit_snag(sweeper, SNAG_MANY, NULL);
+}
+
 /* Counts a state that is not passing among the node's successors. */
 static void look_up(Sweeper *sweeper, Node *node, const State *state) {
     const MaterialView *view = view_of(sweeper, state);
@@ -155,9 +163,8 @@ static void look_up(Sweeper *sweeper, Node *node, const State *state) {
         add_exit(node, ratings_at(&table->ratings, entry));
         return;
     }
-    if (!table->first && sweeper->asker &&
-        !library_add_need(sweeper->library, sweeper->asker, table, sweeper->budget))
-        hit_snag(sweeper, SNAG_BUDGET, NULL);
+    if (!table->first && sweeper->asker)
+        note_need(sweeper, table);
     if (!table->first && sweeper->journal)
         hit_snag(sweeper, SNAG_UNSOLVED, NULL);
     sweeper->usual = view;

@@ -18,6 +18,7 @@ typedef enum {
     SNAG_STRAY,     /* a piece is off its haunts */
     SNAG_LINGERING, /* a fleeting variable stays set */
     SNAG_LARGE,     /* a material is too large to index */
+    SNAG_MANY,      /* one table leads to more than can be planned */
     SNAG_LONG_TURN, /* a turn has too many steps, or too many ways to be played */
 } Snag;
 
