@@ -70,6 +70,11 @@ class Certificates(CommandTest):
         for strategy in self.answer("solve", "tic_tac_toe", "--tree", "--limit", 5)["strategies"]:
             self.assertIn(len(strategy["tree"].splitlines()), (6, 7))
 
+    def test_the_tree_of_an_endless_line_is_cut(self):
+        game = self.write("circle.abg", 'game "Circle"\nsides one, two\nmove wait {}\ntarget loss when stuck\n')
+        rows = self.answer("solve", game, "--tree", "--limit", 1_000_000)["strategies"][0]["tree"].splitlines()
+        self.assertEqual((len(rows), rows[-1][-3:]), (201, "..."))
+
     def test_a_margin_is_shown_from_both_sides(self):
         game = self.write("piles.abg", PILES)
         self.certify(game, "--method", "alphabeta")

@@ -51,7 +51,7 @@ static bool put_trees(Command *command, const Certificate *certificate, const Fi
         Text tree = {0};
         text_add_char(&command->text, '\n');
         json_t *entry = strategies_describe(command, strategy->claim, findings[i]);
-        is_written = variations_write(strategy, command->line, rows, &tree, error);
+        is_written = variations_write(strategy, command->line, rows, &command->budget, &tree, error);
         text_format(&command->text, "%s\n%s", tree.length ? ":" : "", text_string(&tree));
         command_set(command, entry, "tree", json_of_text(&tree));
         command_append(command, list, entry);

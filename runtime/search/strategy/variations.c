@@ -7,6 +7,9 @@
 
 enum { LONGEST_ROW = 12, MOST_REPLIES = 1000, MOST_REPLIES_NAMED = 6, INDENT = 2 };
 
+/* A drawn strategy may go on for ever, and each row is reached by playing those above it. */
+enum { DEEPEST_ROW = 200 };
+
 typedef struct Row Row;
 struct Row {
     const Row *parent;
@@ -14,7 +17,7 @@ struct Row {
     const Move *moves; /* from the parent's position */
     size_t move_count;
     const char *replies, *answer; /* replies that have the same last answer share a row */
-    size_t reply_count;
+    size_t reply_count, depth;
     bool is_over, is_cut; /* the game is; some replies to this row are not shown */
 };
 
@@ -24,6 +27,7 @@ typedef struct {
     Line *line;
     size_t root;
     Text words;
+    Budget *budget;
     Error *error;
     Row *parent; /* the row whose replies are being listed, */
     size_t base; /* the line's length there, */
@@ -116,6 +120,7 @@ static Row *make_row(Tree *tree) {
                  .replies = reply,
                  .answer = answer,
                  .reply_count = 1,
+                 .depth = tree->parent ? tree->parent->depth + 1 : 0,
                  .is_over = has_ended,
                  .is_cut = !has_ended};
     go_back(tree, length);
@@ -152,6 +157,8 @@ static bool list_replies(Tree *tree) {
         tree->reply_count++;
         return add_reply(tree);
     }
+    if (!budget_check(tree->budget))
+        return budget_error(tree->budget, tree->error);
     MoveList legal = {0};
     referee_moves(line_referee(line), line_state(line), &legal);
     bool is_listed = true;
@@ -169,7 +176,7 @@ static bool list_replies(Tree *tree) {
 static bool grow(Tree *tree, Row *top) {
     Row *last = top;
     for (Row *row = top; row && tree->room; row = row->queued) {
-        if (row->is_over)
+        if (row->is_over || row->depth == DEEPEST_ROW)
             continue;
         go_back(tree, tree->root);
         if (!go_to(tree, row))
@@ -207,10 +214,12 @@ static void write_row(const Row *row, int indent, Text *text) {
         text_format(text, "%*s...\n", indent + INDENT, "");
 }
 
-bool variations_write(const Strategy *strategy, Line *line, size_t most_rows, Text *text, Error *error) {
+bool variations_write(const Strategy *strategy, Line *line, size_t most_rows, Budget *budget, Text *text,
+                      Error *error) {
     Tree tree = {.strategy = strategy,
                  .line = line,
                  .root = line_length(line),
+                 .budget = budget,
                  .error = error,
                  .base = line_length(line),
                  .room = most_rows};

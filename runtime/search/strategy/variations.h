@@ -5,7 +5,9 @@
 #include "runtime/search/certificate.h"
 
 /* Appends about `most_rows` rows of a checked strategy for the line's position, the nearest first. A row is
- * an opposing move, the answer, and what is then forced; its own replies follow it, indented. */
-bool variations_write(const Strategy *strategy, Line *line, size_t most_rows, Text *text, Error *error);
+ * an opposing move, the answer, and what is then forced; its own replies follow it, indented. It spends no
+ * nodes, but fails if the budget has stopped. */
+bool variations_write(const Strategy *strategy, Line *line, size_t most_rows, Budget *budget, Text *text,
+                      Error *error);
 
 #endif
