@@ -33,3 +33,9 @@ class EndlessSteps(CommandTest):
         game = self.write("lost.abg", STROLL.replace("target win when my.man & d1\n", ""))
         found = self.answer("match", game, "--agents", "alphabeta,alphabeta", "--games", 2, "--nodes", 200)
         self.assertEqual((found["draws"], found["cut"]), (2, 2))
+
+    def test_a_match_is_cut_when_a_turn_of_its_opening_never_ends(self):
+        game = self.write("forever.abg", 'game "Forever"\nsides one, two\nmove begin { then more }\n'
+                                         "step more { then more }\ntarget draw when stuck\n")
+        found = self.answer("match", game, "--agents", "random,random", "--games", 2, "--opening", 1)
+        self.assertEqual((found["draws"], found["cut"]), (2, 2))

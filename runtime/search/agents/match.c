@@ -5,7 +5,7 @@
 #include "runtime/base/threads.h"
 #include "runtime/game/state.h"
 
-enum { OPENING_TRIES = 50 };
+enum { OPENING_TRIES = 50, MOST_STEPS = 1000 /* of a turn */ };
 
 /* The standard errors on each side of the mean that hold 95% of a normal distribution. */
 static const double DEVIATIONS = 1.959964;
@@ -14,8 +14,7 @@ typedef struct {
     const Match *match;
     pthread_mutex_t lock; /* over the rest, and over the calls of `record` */
     uint64_t begun;
-    Text reports; /* on a rank other than 0: each game's Bout, its number of moves, and those after its start
-                   */
+    Text reports; /* on ranks other than 0: each game's Bout, its length, and its moves after the start */
     bool has_failed;
     Error *error;
 } Schedule;
@@ -51,14 +50,28 @@ static uint64_t mix(uint64_t seed, uint64_t number) {
     return random_from_seed(random_from_seed(seed) + number);
 }
 
-static bool play_opening(Line *line, uint64_t turns, Error *error) {
+/* A side whose steps can go round may put off a loss by never ending its turn. A concurrent turn has a step
+ * for each unit, and there are no more units than a state has bytes. */
+static bool is_stalling(const Line *line) {
+    const Program *program = line_referee(line)->program;
+    const size_t most = MOST_STEPS + (program->turn_order == TURNS_TOGETHER ? program->state_size : 0);
+    const size_t length = line_length(line);
+    size_t steps = 0;
+    while (steps < length && state_is_mid_turn(program, line_state_before(line, length - steps)))
+        steps++;
+    return steps >= most;
+}
+
+static bool play_opening(Line *line, uint64_t turns, Budget *budget, Error *error) {
     Referee *referee = line_referee(line);
     const size_t length = line_length(line);
     const uint64_t before = line_turns(line);
-    for (int failures = 0; line_turns(line) < before + turns;) {
+    for (int failures = 0; line_turns(line) < before + turns && !is_stalling(line) && budget_check(budget);) {
         const Move move = referee_random_move(referee, line_state(line));
-        if (move == NO_MOVE)
+        if (move == NO_MOVE) {
+            referee_note_contradiction(referee);
             return line_take_fault(line, error);
+        }
         if (!line_play(line, move, error))
             return false;
         if (outcome_of(line).result == RESULT_ONGOING)
@@ -111,23 +124,12 @@ static bool play_move(Venue *venue, Bout *bout) {
     return line_play(venue->line, venue->choice.line.moves[0], &venue->error);
 }
 
-/* A side whose steps can go round may put off a loss by never ending its turn. */
-static bool is_stalling(const Line *line) {
-    enum { MOST_STEPS = 1000 };
-    const Program *program = line_referee(line)->program;
-    const size_t length = line_length(line);
-    size_t steps = 0;
-    while (steps < length && state_is_mid_turn(program, line_state_before(line, length - steps)))
-        steps++;
-    return program->turn_order == TURNS_ALTERNATE && steps >= MOST_STEPS;
-}
-
 static bool play_game(Venue *venue, Bout *bout) {
     if (!set_up(venue, bout))
         return false;
     Line *line = venue->line;
     const uint64_t before = line_turns(line);
-    if (!play_opening(line, venue->match->opening_turns, &venue->error))
+    if (!play_opening(line, venue->match->opening_turns, venue->worker->budget, &venue->error))
         return false;
     for (;;) {
         bout->outcome = outcome_of(line);
