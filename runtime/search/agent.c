@@ -131,8 +131,10 @@ static bool mask(Agent *agent, const Line *line, Error *error) {
         const bool is_hidden = i >= visible && state_mover(program, line_state_before(line, i)) == 0;
         const Move move =
             is_hidden ? referee_random_move(agent->referee, line_state(agent->masked)) : line_move(line, i);
-        if (move == NO_MOVE)
+        if (move == NO_MOVE) {
+            referee_note_contradiction(agent->referee);
             return line_take_fault(agent->masked, error);
+        }
         if (!line_play(agent->masked, move, error))
             return false;
     }

@@ -177,6 +177,10 @@ static uint64_t count_by_moves(Walk *walk, size_t steps, uint32_t turns) {
     const size_t end = first + referee_moves(walk->referee, state_after(walk, steps), &walk->moves);
     if (!is_sound(walk, steps, end - first))
         return fail_by_fault(walk, steps);
+    if (!steps && end - first != walk->census->first_moves.count) {
+        referee_note_contradiction(walk->referee);
+        return fail_by_fault(walk, steps);
+    }
     uint64_t total = 0;
     const bool is_plain = !walk->has_steps && !walk->history && steps && steps >= walk->split;
     if (turns == 2 && is_plain && count_last_turns(walk, steps, first, &total))

@@ -36,12 +36,12 @@ static bool play_on_line(Line *line, Error *error) {
 }
 
 /* A playout keeps no moves, so the game is played again from the same random numbers, on the line.
- * One that drew from a pool does not come again that way, so other games are tried too. */
-static bool report_fault(Line *line, Random random, Error *error) {
+ * One that drew from a pool does not come again that way, so other games are tried while the budget lasts. */
+static bool report_fault(Line *line, Random random, Budget *budget, Error *error) {
     Referee *referee = line_referee(line);
     referee_take_fault(referee, error); /* stands if the fault does not come again */
     referee->machine.random = random;
-    for (int game = 0; game < MOST_REPLAYS && play_on_line(line, error); game++) {
+    for (int game = 0; game < MOST_REPLAYS && play_on_line(line, error) && budget_check(budget); game++) {
     }
     return false;
 }
@@ -81,9 +81,8 @@ static bool play_batches(Line *line, Budget *budget, PlayoutTally *tally, Error 
     for (uint32_t games = 0; (games = batch_size(referee->program, budget, tally)) > 0;) {
         const Random random = referee->machine.random;
         const Batch batch = referee_playouts(referee, line_state(line), games, LONGEST_PLAYOUT);
-        if (referee_has_fault(referee)) {
-            return report_fault(line, random, error);
-        }
+        if (referee_has_fault(referee))
+            return report_fault(line, random, budget, error);
         tally->playouts += games;
         tally->states += batch.moves;
         for (int side = 0; side < SIDE_COUNT; side++)
@@ -106,7 +105,7 @@ static bool play_games(Line *line, State *state, Budget *budget, PlayoutTally *t
         uint64_t played = 0;
         const Outcome outcome = play_game(referee, state, budget, &played, &unspent);
         if (referee_has_fault(referee))
-            return report_fault(line, random, error);
+            return report_fault(line, random, budget, error);
         if (budget->stop != STOP_NONE && tally->playouts)
             break;
         tally->playouts++;

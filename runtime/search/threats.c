@@ -37,8 +37,12 @@ static bool trace(Lambda *lambda, int winner, const MoveList *known, Line *line,
                   Error *error) {
     Referee *referee = line_referee(line);
     MoveList legal = {0};
+    const uint64_t first_turn = line_turns(line);
     bool is_played = true;
-    for (size_t i = 0; is_played && referee_moves(referee, line_state(line), &legal); i++, legal.count = 0) {
+    for (size_t i = 0; is_played && solution_line_may_grow(solution, line, first_turn); i++) {
+        legal.count = 0;
+        if (!referee_moves(referee, line_state(line), &legal))
+            break;
         Move move = i < known->count ? known->moves[i] : legal.moves[0];
         if (i >= known->count && state_mover(referee->program, line_state(line)) == winner)
             is_played = lambda_follow(lambda, &move, error);
@@ -90,7 +94,7 @@ static bool try_loss(Lambda *lambda, Line *line, uint64_t effort, Solution *solu
     bool is_done = lambda_avoid(lambda, (AvoidRequest){.order = NO_ORDER, .effort = effort}, &answer, error);
     if (is_done && answer.result == AVOID_LOST && answer.count) {
         is_done = begin_solution(solution, line, VALUE_LOSS, VALUE_LOSS, error);
-        for (size_t i = 0; is_done && i < answer.count; i++) {
+        for (size_t i = 0; is_done && i < answer.count && i < solution->move_count; i++) {
             const uint32_t turns = answer.defences[i].plies + 1;
             solution->moves[i] =
                 (RatedMove){.move = answer.defences[i].move, .value = VALUE_LOSS, .turns = turns};

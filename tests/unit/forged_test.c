@@ -3,6 +3,7 @@
 #include "runtime/game/notation.h"
 #include "runtime/game/state.h"
 #include "runtime/ir/image.h"
+#include "runtime/search/agents/walk.h"
 #include "runtime/search/concurrent/duel.h"
 #include "runtime/search/solve.h"
 #include "runtime/search/tables/census.h"
@@ -124,4 +125,36 @@ Test(forged, a_move_text_of_many_signs_is_soon_compared) {
     text_free(&name);
     text_free(&typed);
     program_free(program);
+}
+
+Test(forged, playouts_that_make_no_move_end_within_a_budget_of_nodes) {
+    Program *program = compiled_game(&(CompileRequest){.path = "tic_tac_toe"});
+    program->entries[ENTRY_PLAYOUT] = program->entries[ENTRY_OUTCOME];
+    Error error = {0};
+    Game *game = engine_open(program, ENGINE_INTERPRETER, NULL, &error);
+    Walk walk;
+    Budget budget = {.node_limit = 1};
+    budget_start(&budget);
+    cr_assert(walk_open(&walk, game, 0, &error));
+    walk_return(&walk);
+    cr_assert_eq(walk_play_out(&walk, &budget).result, RESULT_DRAW);
+    cr_assert_eq(walk.played_out, 0);
+    walk_close(&walk);
+    engine_close(game);
+    program_free(program);
+}
+
+Test(forged, a_concurrent_state_whose_parts_change_is_refused) {
+    Sitting sitting = open_sitting((CompileRequest){.path = "air_combat_concurrent"});
+    Budget budget = {0};
+    Error error = {0};
+    Duel duel;
+    budget_start(&budget);
+    cr_assert(duel_open(&duel, sitting.line, &budget, &error) && duel_explore(&duel, 1, &error));
+    cr_assert(duel_list_parts(&duel, line_state(sitting.line), &error));
+    duel_junction(&duel, 0)->counts[1]++;
+    cr_assert_not(duel_list_parts(&duel, line_state(sitting.line), &error));
+    cr_assert(strstr(error.message, "contradict themselves"), "%s", error.message);
+    duel_free(&duel);
+    close_sitting(&sitting);
 }

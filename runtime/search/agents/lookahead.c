@@ -114,7 +114,7 @@ static int64_t estimate(Lookahead *search, const State *state, int mover) {
         const Material material = material_of(search->program, state);
         value = material_lead(&material, search->side);
     }
-    if (llabs(value) > LARGEST_EVALUATION)
+    if (value > LARGEST_EVALUATION || value < -LARGEST_EVALUATION)
         value = value > 0 ? LARGEST_EVALUATION : -LARGEST_EVALUATION;
     search->horizons++;
     return mover == search->side ? value : -value;
@@ -399,7 +399,8 @@ static int64_t weigh_parts(Lookahead *search, const State *state, int depth, int
         state_copy(program, next, state);
         referee_apply(search->referee, next, moves.moves[i]);
         Move later = NO_MOVE;
-        const int64_t value = state_is_mid_turn(program, next)
+        /* No search goes deep enough to play a vow beyond its levels. */
+        const int64_t value = state_is_mid_turn(program, next) && search->vowed.count < search->level_count
                                   ? weigh_parts(search, next, depth, least, &later)
                                   : weigh_for(search, search->side, 0, depth, (Window){least, UNBEATABLE});
         search->vowed.count--;

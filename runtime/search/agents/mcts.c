@@ -159,7 +159,7 @@ static bool decide(const MonteCarlo *agent, const Tree *leader, Choice *choice) 
     memcpy(sums, children, root->child_count * sizeof *sums);
     for (uint32_t i = 0; i < agent->count && root->verdict == VERDICT_ONGOING; i++) {
         const Tree *tree = present_tree(agent, i);
-        if (tree && tree != leader)
+        if (tree && tree != leader && tree->nodes[0].child_count == root->child_count)
             add_children(sums, tree);
     }
     const TreeNode *best = tree_best(sums, root->child_count);

@@ -131,15 +131,15 @@ static void play_slowly(Walk *walk) {
 }
 
 /* A playout keeps no moves, so the one that met a fault is played again from the same random numbers. Where
- * that gives another game, more are tried. */
-static void retrace(Walk *walk, Random random) {
+ * that gives another game, more are tried while the budget lasts. */
+static void retrace(Walk *walk, Random random, Budget *budget) {
     Referee *referee = walk->referee;
     const Machine failed = referee->machine;
     const size_t length = walk->path.count;
     referee->machine.fault = FAULT_NONE;
     referee->machine.recursion = 0;
     referee->machine.random = random;
-    for (int i = 0; i < RETRACINGS && !referee_has_fault(referee); i++) {
+    for (int i = 0; i < RETRACINGS && !referee_has_fault(referee) && (!i || budget_check(budget)); i++) {
         repeat_path(walk, length);
         play_slowly(walk);
     }
@@ -153,13 +153,13 @@ static void retrace(Walk *walk, Random random) {
 Outcome walk_play_out(Walk *walk, Budget *budget) {
     Referee *referee = walk->referee;
     const Random random = referee->machine.random;
-    while (!referee_has_fault(referee)) {
+    for (uint64_t asked = walk->stretch; !referee_has_fault(referee); asked += walk->stretch) {
         const Outcome outcome = referee_play_on(referee, walk->state, walk->stretch, &walk->played_out);
         if (referee_has_fault(referee))
-            retrace(walk, random);
+            retrace(walk, random, budget);
         else if (outcome.result != RESULT_ONGOING)
             return outcome;
-        else if (walk->played_out >= walk_longest_game(walk->program))
+        else if (asked >= walk_longest_game(walk->program))
             return (Outcome){.result = RESULT_DRAW};
         else if (!budget_check(budget))
             break;

@@ -96,6 +96,15 @@ static void play_part(Duel *duel, const State *before, int side, uint32_t part, 
         referee_apply(line_referee(duel->line), after, duel_steps(duel, side, part)[i]);
 }
 
+/* A matrix is read by the numbers of the parts, so they must not change when they are listed again. */
+static bool has_same_parts(const Duel *duel, const State *state) {
+    const uint32_t number = state_table_find(&duel->states, state, 0);
+    if (number >= duel->expanded)
+        return true;
+    const Junction *junction = duel_junction(duel, number);
+    return junction->counts[0] == duel->parts[0].count && junction->counts[1] == duel->parts[1].count;
+}
+
 /* The second side's parts do not depend on the first's, so any one of those will do to list them. */
 bool duel_list_parts(Duel *duel, const State *state, Error *error) {
     duel->parts[0].count = duel->parts[1].count = 0;
@@ -105,6 +114,8 @@ bool duel_list_parts(Duel *duel, const State *state, Error *error) {
         play_part(duel, state, 0, 0, scratch(duel, SCRATCH_STEPS));
         is_listed = list_from(duel, 1, 0, duel->parts[0].length > 0);
     }
+    if (is_listed && !has_same_parts(duel, state))
+        referee_note_contradiction(line_referee(duel->line));
     if (!is_listed || referee_has_fault(line_referee(duel->line)))
         return fail(duel, state, error);
     return duel->parts[1].count ||

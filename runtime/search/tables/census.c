@@ -170,6 +170,7 @@ static void list_haunts(Census *census, Referee *referee, const Holder *holder, 
     } else {
         spread(census, referee, holder);
     }
+    set_intersect(haunts->set, haunts->set, board->points, board->words);
     haunts->count = 0;
     memset(haunts->places, 0xff, (size_t)board->words * WORD_BITS * sizeof *haunts->places);
     SET_FOR_EACH (point, haunts->set, board->words) {
@@ -221,7 +222,9 @@ bool census_is_stray(const Census *census, const State *state) {
     for (const Holder *holder = census->holders; holder < census->holders + census->holder_count; holder++) {
         const Field *field = holder->field;
         if (field->role == FIELD_PIECES) {
-            if (!set_within(state_set(state, field, 0), holder->haunts->set, words))
+            const Word *held = state_set(state, field, 0);
+            if (set_within(held, census->program->board.points, words) &&
+                !set_within(held, holder->haunts->set, words))
                 return true;
             continue;
         }

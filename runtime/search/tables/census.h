@@ -65,7 +65,7 @@ void census_clear_board(const Census *census, const Word *material, State *state
 /* Adds a piece to a holder. */
 void census_put(const Holder *holder, State *state, Point point);
 
-/* Returns whether a piece is off its haunts. */
+/* Returns whether a piece is on the board but off its haunts. */
 bool census_is_stray(const Census *census, const State *state);
 
 /* Widens the haunts to take in the state's pieces. */
