@@ -68,6 +68,16 @@ class Ranks(CommandTest):
         self.assertEqual(pick(answer, RESULT), pick(self.answer(*call), RESULT))
         self.assertIn("needs 3 ranks, not 1", self.refusal(*saving))
 
+    def test_the_files_of_two_jobs_are_not_mixed(self):
+        call = ["solve", *FOUR, "--checkpoint-every", 1000, "--checkpoint"]
+        for name, nodes in ("ours", 1000), ("theirs", 10_000):
+            self.shared(*call, self.folder / name, "--nodes", nodes, status=3)
+        for path in (self.folder / "theirs").glob("retrograde.1.*"):
+            shutil.copy(path, self.folder / "ours")
+        done = on_ranks(3, ABG, *call, self.folder / "ours")
+        self.assertEqual((done.returncode, done.stdout), (1, ""))
+        self.assertIn("mixes the files of different jobs", done.stderr)
+
     def test_rank_0_writes_the_certificate(self):
         self.shared("solve", "tic_tac_toe", "--certificate", self.folder / "draw.txt")
         self.assertTrue(self.answer("verify", "tic_tac_toe", "--certificate", self.folder / "draw.txt")["holds"])

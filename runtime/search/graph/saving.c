@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "runtime/base/hash.h"
 #include "runtime/search/graph/spill.h"
 
 enum { NAME_SIZE = 48, KEPT_GENERATIONS = 2 };
@@ -13,7 +14,7 @@ typedef struct {
     uint64_t generation, log_length;
     uint64_t nodes, depth;
     uint32_t shard_bits, stage, turns;
-    uint32_t reserved;
+    uint32_t stamp; /* shared by the files that the ranks wrote together; 0 for one process */
 } Record;
 
 typedef struct {
@@ -52,7 +53,13 @@ bool saving_is_due(const Graph *graph) {
            cluster_greatest(graph->cluster, checkpoint_is_due(graph->checkpoint) || limit_passed(graph));
 }
 
-static bool write_file(Graph *graph) {
+/* Two jobs count their generations alike, so only this tells their files apart. */
+static uint32_t make_stamp(const Graph *graph) {
+    const double now = clock_read(NULL);
+    return graph->cluster ? (uint32_t)cluster_sum(graph->cluster, (uint32_t)hash_bytes(&now, sizeof now)) : 0;
+}
+
+static bool write_file(Graph *graph, uint32_t stamp) {
     const Record record = {
         .generation = graph->generation + 1,
         .log_length = graph->log.length,
@@ -61,6 +68,7 @@ static bool write_file(Graph *graph) {
         .shard_bits = graph->shard_bits,
         .stage = graph->stage,
         .turns = graph->turns,
+        .stamp = stamp,
     };
     CheckpointFile file;
     checkpoint_create(&file, graph->checkpoint, name_of(graph).text,
@@ -86,9 +94,10 @@ bool saving_save(Graph *graph) {
     if (!graph->checkpoint)
         return true;
     checkpoint_begin_saving(graph->checkpoint);
+    const uint32_t stamp = make_stamp(graph);
     graph_run(graph, graph->request.threads, graph->shard_count, log_shard, graph);
     if (budget->stop == STOP_NONE && spool_flush(&graph->log, budget))
-        write_file(graph);
+        write_file(graph, stamp);
     if (!cluster_goes_on(graph->cluster, budget))
         return false;
     graph->generation++;
@@ -112,8 +121,9 @@ static bool open_file(Graph *graph, size_t turn, CheckpointFile *file, Record *r
                                         record->turns <= GREATEST_VERTEX_NUMBER);
 }
 
-static bool finish_file(Graph *graph, CheckpointFile *file) {
-    return checkpoint_finish(file) || budget_halt(graph->budget, STOP_MEMORY);
+static void finish_file(Graph *graph, CheckpointFile *file) {
+    if (!checkpoint_finish(file))
+        budget_halt(graph->budget, STOP_MEMORY);
 }
 
 /* Finds the last generation that every rank has. One rank can be ahead of another by one at most. */
@@ -181,7 +191,8 @@ static bool read_shard(Graph *graph, Shard *shard, CheckpointFile *file, uint64_
                        block_fit(&shard->vertices, shard->progress.count * sizeof(Vertex), budget));
 }
 
-static bool read_file(Graph *graph, Record *record) {
+/* A failure stops the budget. */
+static void read_file(Graph *graph, Record *record) {
     CheckpointFile file;
     const bool is_open = open_file(graph, graph->generation % KEPT_GENERATIONS, &file, record);
     bool is_read = checkpoint_require(&file, is_open && record->generation == graph->generation) &&
@@ -189,7 +200,7 @@ static bool read_file(Graph *graph, Record *record) {
     graph->stage = is_read ? (Stage)record->stage : STAGE_EXPLORING;
     for (uint32_t index = 0; is_read && index < graph->shard_count; index++)
         is_read = read_shard(graph, &graph->shards[index], &file, record->log_length);
-    return finish_file(graph, &file) && is_read;
+    finish_file(graph, &file);
 }
 
 static bool open_log(Graph *graph, uint64_t length) {
@@ -212,13 +223,27 @@ static void recall_shards(Graph *graph) {
     }
 }
 
+/* Folders on local disks may have come from different jobs, whose states are numbered differently. */
+static bool is_from_one_job(Graph *graph, uint32_t stamp) {
+    if (!cluster_goes_on(graph->cluster, graph->budget))
+        return false;
+    if (cluster_greatest(graph->cluster, stamp) != stamp) {
+        error_set(&graph->failure, ERROR_INPUT, "the checkpoint in %s mixes the files of different jobs",
+                  graph->checkpoint->folder);
+        budget_halt(graph->budget, STOP_MEMORY);
+    }
+    return cluster_goes_on(graph->cluster, graph->budget);
+}
+
 bool saving_resume(Graph *graph) {
     if (!graph->checkpoint)
         return true;
     if (!choose_generation(graph))
         return false;
     Record record = {0};
-    if ((!graph->generation || read_file(graph, &record)) && open_log(graph, record.log_length))
+    if (graph->generation)
+        read_file(graph, &record);
+    if (is_from_one_job(graph, record.stamp) && open_log(graph, record.log_length))
         recall_shards(graph);
     graph->turns = record.turns;
     graph->summary->depth = record.depth;
