@@ -2,10 +2,10 @@
  * sum of y greatest while each row of A y is at most 1; the value is 1 over that sum. */
 #include "runtime/search/concurrent/matrix.h"
 
-#include <stdbool.h>
+#include <math.h>
 #include <string.h>
 
-enum { LIFT = 2, MOST_PIVOTS_A_LINE = 100 };
+enum { LIFT = 2, MOST_PIVOTS_A_LINE = 100, PIVOTS_A_CHECK = 32 };
 static const double ROUNDING = 1e-11;
 
 /* A label is a column's index, or a row's plus the number of columns. */
@@ -120,7 +120,7 @@ static void read_mix(const Tableau *tableau, double value, double *mix) {
                 *cell(tableau, tableau->rows, column) * value;
 }
 
-double matrix_solve(Matrix matrix, double *room, double *mix) {
+double matrix_solve(Matrix matrix, double *room, double *mix, Budget *budget) {
     if (mix)
         memset(mix, 0, (matrix.rows + matrix.columns) * sizeof *mix);
     size_t row = 0;
@@ -131,9 +131,12 @@ double matrix_solve(Matrix matrix, double *room, double *mix) {
         return matrix.entries[row * matrix.columns + column];
     }
     const Tableau tableau = tableau_of(matrix, room);
-    for (size_t left = MOST_PIVOTS_A_LINE * (matrix.rows + matrix.columns);
-         left && choose_pivot(&tableau, &row, &column); left--)
+    const size_t most_pivots = MOST_PIVOTS_A_LINE * (matrix.rows + matrix.columns);
+    for (size_t count = 1; choose_pivot(&tableau, &row, &column); count++) {
+        if (count > most_pivots || (count % PIVOTS_A_CHECK == 0 && !budget_check(budget)))
+            return NAN;
         pivot(&tableau, row, column);
+    }
     const double value = 1 / *cell(&tableau, matrix.rows, matrix.columns);
     if (mix)
         read_mix(&tableau, value, mix);

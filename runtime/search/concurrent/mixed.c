@@ -83,7 +83,7 @@ static double solve_state(const Mixer *mixer, Series series, uint32_t number, do
     for (size_t i = 0; i < entries_in(junction); i++)
         entries[i] = values[successors[i]];
     return matrix_solve((Matrix){entries, junction->counts[0], junction->counts[1]},
-                        entries + entries_in(junction), mix);
+                        entries + entries_in(junction), mix, mixer->duel->budget);
 }
 
 /* Sets `*change` to the most that a value moved. */
@@ -99,11 +99,13 @@ static bool pass(Mixer *mixer, Series series, double *change) {
         if (high - low < STILL)
             continue;
         const double solved = solve_state(mixer, series, number, NULL) * (series == ESTIMATE ? SURVIVAL : 1);
+        if (isnan(solved))
+            continue;
         const double value = fmin(fmax(solved, low), high);
         *change = fmax(*change, fabs(value - values[number]));
         values[number] = value;
     }
-    return true;
+    return mixer->duel->budget->stop == STOP_NONE;
 }
 
 static bool is_settled(const Mixer *mixer) {
@@ -146,7 +148,7 @@ static bool estimate(Mixer *mixer, Mixture *mixture) {
         memcpy(mixture->shares, mixture->shares + count, root->counts[0] * sizeof(double));
     }
     mixture->value = *values_of(mixer, ESTIMATE);
-    return true;
+    return mixer->duel->budget->stop == STOP_NONE;
 }
 
 bool mixed_solve(Duel *duel, Mixture *mixture, Error *error) {
