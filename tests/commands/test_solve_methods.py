@@ -86,6 +86,13 @@ class Choice(CommandTest):
     def test_a_small_game_is_solved_whole(self):
         self.assertEqual(self.answer("solve", "tic_tac_toe")["method"], "retrograde")
 
+    def test_a_line_that_is_shorter_than_the_bound_is_explained(self):
+        call = ["solve", "hex", "-D", "size=4", "-D", "swap=false", "--method", "pns"]
+        text = self.output(*call)
+        self.assertLess(len(self.answer(*call)["line"]), int(text.split("in at most ")[1].split()[0]))
+        self.assertIn("this line is shorter", text)
+        self.assertNotIn("this line is shorter", self.output("solve", "nim", "--shortest"))
+
     def test_a_large_game_is_searched(self):
         # Red makes two in a row with both ends open, and then three.
         answer = self.answer("solve", "connect_four", "--moves", "4 4 3 3", "--shortest")

@@ -130,6 +130,21 @@ static void put_every_move(Command *command, const Solution *solution, Text *tex
     text_free(&name);
 }
 
+/* Returns whether the line ends the game in fewer turns than the length that was given as a bound. */
+static bool line_ends_early(const Command *command, const Solution *solution) {
+    Line *line = command->line;
+    const size_t first = line_length(line);
+    const uint64_t last_turn = line_turns(line) + solution->turns;
+    Error ignored;
+    for (size_t i = 0; i < solution->line.count && line_play(line, solution->line.moves[i], &ignored); i++)
+        continue;
+    const bool is_early = !solution->is_shortest && line_turns(line) < last_turn &&
+                          claim_outcome(line).result != RESULT_ONGOING;
+    while (line_length(line) > first)
+        line_undo(line);
+    return is_early;
+}
+
 static void put_tally(Command *command, const char *key, const char *title, const Tally *tally, Text *text) {
     const char *const *sides = command->program->sides;
     command_put(command, key,
@@ -225,6 +240,9 @@ static bool solve_with(Command *command, const Method *method, Team *team, Error
         put_best(command, &solution, request.needs_every_move ? SIZE_MAX : 1);
         const char *heading = option_is_given(options, OPTION_EACH) ? NULL : "line:  ";
         is_done &= command_put_line(command, &solution.line, heading, " ...", error);
+        if (heading && line_ends_early(command, &solution))
+            text_add(&command->text, "       (this line is shorter: the loser need not play its longest "
+                                     "defence; see --shortest)\n");
         is_done = is_done && strategies_of_solution(command, &request, &solution, error);
         put_details(command, &solution, request.needs_every_move);
         team_put_account(team, command);
