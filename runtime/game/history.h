@@ -6,6 +6,11 @@
 
 typedef struct History History;
 
+/* Returns whether the rules look at the earlier states for more than a draw. */
+static inline bool history_decides(const Program *program) {
+    return program->repetition == REPETITION_DECIDES || program->repetition == REPETITION_FORBIDDEN;
+}
+
 /* Returns an empty history, or NULL without memory. It compares the fields with `is_compared`. */
 History *history_new(const Program *program);
 

@@ -6,6 +6,7 @@
 #ifndef ABG_SEARCH_CERTIFICATE_H
 #define ABG_SEARCH_CERTIFICATE_H
 
+#include "runtime/game/history.h"
 #include "runtime/game/line.h"
 #include "runtime/game/state_table.h"
 #include "runtime/goals/goal.h"
@@ -66,11 +67,6 @@ bool certificate_save(Certificate *certificate, const char *path, Error *error);
 
 /* Releases its memory. */
 void certificate_free(Certificate *certificate);
-
-/* Returns whether the rules look at the earlier states for more than a draw. */
-static inline bool history_decides(const Program *program) {
-    return program->repetition == REPETITION_DECIDES || program->repetition == REPETITION_FORBIDDEN;
-}
 
 /* Returns how the line's game stands for a claim: with the history draws set aside, as `solve` has it. */
 Outcome claim_outcome(const Line *line);

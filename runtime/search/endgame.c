@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "runtime/game/history.h"
 #include "runtime/search/tables/plan.h"
 
 enum { LARGEST_BOARD = 1 << 14, LARGEST_STATE = 1 << 16 };
@@ -45,7 +46,7 @@ static bool check_game(const Program *program, Error *error) {
         reason = "no pieces";
     else if (program->turn_order == TURNS_TOGETHER)
         reason = "`turns together`";
-    else if (program->repetition != REPETITION_FREE && program->repetition != REPETITION_DRAWS)
+    else if (history_decides(program))
         reason = "a rule on repetition that is not a draw";
     else if (program->board.slots > LARGEST_BOARD || program->state_size > LARGEST_STATE)
         reason = "so large a board or state";

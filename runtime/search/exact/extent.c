@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "runtime/game/state.h"
+#include "runtime/search/tables/census.h"
 
 enum {
     MOST_SAMPLES = 512,
@@ -90,20 +91,13 @@ static double combinations(const Sample *sample) {
     return others * fmin(placings, pow(contents, set_count(sample->shared, program->board.words)));
 }
 
-static bool can_change_kind(const Program *program, int kind) {
-    for (const Rule *rule = program->rules; rule < program->rules + program->rule_count; rule++)
-        if (rule->kind == kind && rule->parameters[rule->parameter_count - 1].domain.type == DOMAIN_KIND)
-            return true;
-    return false;
-}
-
 /* Walks seldom see a promotion, after which the piece may go anywhere. */
 static double promotions(const Sample *sample) {
     const Program *program = sample->program;
     const uint32_t words = program->board.words;
     uint32_t count = 0;
     for (int kind = 0; kind < (int)program->kind_count; kind++) {
-        for (int side = 0; side < SIDE_COUNT && can_change_kind(program, kind); side++) {
+        for (int side = 0; side < SIDE_COUNT && kind_can_change(program, kind); side++) {
             state_pieces(program, sample->states, kind, side, sample->ever);
             count += set_count(sample->ever, words);
         }

@@ -1,6 +1,5 @@
 #include "runtime/search/exact/prover.h"
 
-#include "runtime/game/history.h"
 #include "runtime/game/state.h"
 #include "runtime/search/exact/keeper.h"
 
@@ -20,7 +19,7 @@ static bool is_mid_turn(const Prover *prover, const State *state) {
 
 static WideHash trail_of_line(const Prover *prover) {
     WideHash trail = {0};
-    for (size_t i = 0; program_looks_back(prover->program) && i <= line_length(prover->line); i++)
+    for (size_t i = 0; history_decides(prover->program) && i <= line_length(prover->line); i++)
         if (!is_mid_turn(prover, line_state_before(prover->line, i)))
             trail = key_sum(trail, keys_footprint(&prover->keys, line_state_before(prover->line, i)));
     return trail;
@@ -37,7 +36,7 @@ bool prover_open(Prover *prover, Line *line, MoveAdvice advice, Budget *budget) 
     prover->program = prover->referee->program;
     prover->budget = prover->ordering.budget = prover->table.budget = budget;
     prover->advice = advice;
-    keys_open(&prover->keys, prover->program, !program_looks_back(prover->program));
+    keys_open(&prover->keys, prover->program, !history_decides(prover->program));
     return make_room(prover, 1) && block_make(&prover->closed, sizeof(bool), budget) &&
            transpositions_open(&prover->table, budget);
 }
@@ -148,7 +147,7 @@ static bool open_frame(Prover *prover, const Candidate *way, uint32_t turns, siz
     frame->orientation = way->orientation;
     frame->trail = prover->trail;
     frame->history_length =
-        program_looks_back(prover->program) ? history_length(prover->referee->machine.history) : 0;
+        history_decides(prover->program) ? history_length(prover->referee->machine.history) : 0;
     frame->first = frame->next = first;
     frame->turns = turns;
     frame->mover = state_mover(prover->program, state);
@@ -174,7 +173,7 @@ bool prover_begin(Prover *prover, Attempt attempt) {
 }
 
 void prover_end(Prover *prover) {
-    if (program_looks_back(prover->program))
+    if (history_decides(prover->program))
         history_cut(prover->referee->machine.history, ((const Frame *)prover->frames.bytes)->history_length);
     if (!referee_has_fault(prover->referee))
         prover->depth = 0;
@@ -229,7 +228,7 @@ bool prover_make(Prover *prover, Candidate *candidate, Fact *fact) {
     copy_words(state, state_of(prover, prover->depth - 1), prover->program->state_size);
     frame->playing = candidate->move;
     budget_spend(prover->budget, 1);
-    const Outcome outcome = program_looks_back(prover->program)
+    const Outcome outcome = history_decides(prover->program)
                                 ? play_with_history(prover, frame, state, candidate->move)
                                 : referee_play(prover->referee, state, candidate->move);
     candidate->cost = !is_mid_turn(prover, state);
@@ -250,7 +249,7 @@ bool prover_make(Prover *prover, Candidate *candidate, Fact *fact) {
     candidate->has_key = true;
     candidate->orientation = frame->orientation;
     candidate->key = keys_make(&prover->keys, state, prover->goal, &candidate->orientation);
-    if (program_looks_back(prover->program))
+    if (history_decides(prover->program))
         candidate->key = key_sum(candidate->key, prover->trail);
     return false;
 }
@@ -339,7 +338,7 @@ void prover_record(Prover *prover) {
         record->fact.won_in = fact.won_in;
     if (fact.safe_for > record->fact.safe_for)
         record->fact.safe_for = fact.safe_for;
-    if (frame->is_decided && program_looks_back(prover->program))
+    if (frame->is_decided && history_decides(prover->program))
         record = transpositions_claim(&prover->table, hint_key(frame), work);
     if (frame->is_decided)
         record->hint = move_tag(frame->best) ^ frame->orientation;

@@ -6,6 +6,7 @@
 #ifndef ABG_SEARCH_EXACT_PROVER_H
 #define ABG_SEARCH_EXACT_PROVER_H
 
+#include "runtime/game/history.h"
 #include "runtime/search/endgame.h"
 #include "runtime/search/exact/ordering.h"
 #include "runtime/search/solve.h"
@@ -75,11 +76,6 @@ Search search_alphabeta, search_proof_numbers;
 
 /* Clears a record of what held only for the line that proof-number search was on. */
 void proof_numbers_forget_line(Transposition *record);
-
-/* Returns whether a rule on repetition can do more than draw. */
-static inline bool program_looks_back(const Program *program) {
-    return program->repetition == REPETITION_FORBIDDEN || program->repetition == REPETITION_DECIDES;
-}
 
 /* Prepares a zeroed prover. Returns false if the memory runs out; it is to be released either way. */
 bool prover_open(Prover *prover, Line *line, MoveAdvice advice, Budget *budget);

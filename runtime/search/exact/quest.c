@@ -79,7 +79,7 @@ static Quest *shallowest(const Campaign *campaign) {
 }
 
 static bool has_long_lines(const Prover *prover) {
-    return prover->has_cycles || program_looks_back(prover->program);
+    return prover->has_cycles || history_decides(prover->program);
 }
 
 /* Returns what a node of the plan is charged, or 0 if the plan is not to be used. Deepening pays less and

@@ -120,7 +120,7 @@ static Progress search_or_list(const Task *task, Solver *solver, Threats *threat
 static Progress choose(const Task *task, Solver *solver) {
     Referee *referee = line_referee(task->line);
     Prover *prover = &solver->prover;
-    if (program_looks_back(referee->program))
+    if (history_decides(referee->program))
         return try_search(task, solver, UINT64_MAX);
     const Extent extent = extent_estimate(referee, line_state(task->line), task->budget);
     prover->has_margins |= extent.has_margins;

@@ -56,7 +56,7 @@ void solver_free(Solver *solver) {
 
 bool solver_use_tables(Solver *solver, uint64_t most_nodes, Error *error) {
     Prover *prover = &solver->prover;
-    if (program_looks_back(prover->program))
+    if (history_decides(prover->program))
         return error_set(error, ERROR_INPUT, "endgame tables cannot follow this game's rule on repetition");
     const State *state = line_state(prover->line);
     EndgameCost cost;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "runtime/base/threads.h"
+#include "runtime/game/history.h"
 #include "runtime/game/state.h"
 #include "runtime/search/graph/graph.h"
 #include "runtime/search/solution.h"
@@ -140,9 +141,7 @@ static bool read_off(Graph *graph, void *context, Error *error) {
     solution->in_play = summary->in_play;
     solution->finished = summary->finished;
     solution->is_shortest = is_shortest(reading, solution->turns);
-    const bool cycles_draw =
-        program->repetition == REPETITION_FREE || program->repetition == REPETITION_DRAWS;
-    solution->is_proved = cycles_draw || !solution->move_count;
+    solution->is_proved = !history_decides(program) || !solution->move_count;
     return find_best_line(reading, solution, error) &&
            (!referee_has_fault(referee) || line_take_fault(reading->line, error));
 }

@@ -135,7 +135,7 @@ static void observe_games(Census *census, Referee *referee, State *state) {
     move_list_free(&moves);
 }
 
-static bool can_change_kind(const Program *program, int kind) {
+bool kind_can_change(const Program *program, int kind) {
     for (const Rule *rule = program->rules; rule < program->rules + program->rule_count; rule++)
         if (rule->kind == kind && rule->parameter_count > BECOMES_PARAMETER)
             return true;
@@ -149,7 +149,7 @@ static void spread(Census *census, Referee *referee, const Holder *holder) {
     Word *reached = census->points[0];
     Word *shunned = census->points[1];
     set_clear(shunned, words);
-    if (can_change_kind(census->program, holder->kind))
+    if (kind_can_change(census->program, holder->kind))
         referee_aims(referee, census->blank, holder->kind, holder->side, shunned);
     for (uint32_t count = 0; count < set_count(set, words);) {
         count = set_count(set, words);

@@ -46,6 +46,9 @@ typedef struct {
 /* Returns how many pieces are on the board. */
 uint32_t count_pieces(const Program *program, const State *state);
 
+/* Returns whether a piece of this kind has a move by which it becomes another. */
+bool kind_can_change(const Program *program, int kind);
+
 /* Makes the guesses, from the pieces' reach and a few seeded games. Returns false without memory. Either
  * way it is to be released with census_free(). */
 bool census_open(Census *census, Referee *referee);
