@@ -8,7 +8,7 @@
 enum { LARGEST_BOARD = 1 << 14, LARGEST_STATE = 1 << 16 };
 
 struct Endgame {
-    Crew crew;
+    Builders builders;
     Library library;
     bool is_open;
     int64_t most_pieces; /* of any state that has been solved; -1 before the first */
@@ -23,7 +23,7 @@ Endgame *endgame_new(const Game *game, Budget *budget, unsigned threads) {
         free(sweepers);
         return NULL;
     }
-    endgame->crew = (Crew){&endgame->library, game, budget, sweepers, threads + !threads};
+    endgame->builders = (Builders){&endgame->library, game, budget, sweepers, threads + !threads};
     endgame->most_pieces = -1;
     return endgame;
 }
@@ -31,12 +31,12 @@ Endgame *endgame_new(const Game *game, Budget *budget, unsigned threads) {
 void endgame_free(Endgame *endgame) {
     if (!endgame)
         return;
-    const Crew *crew = &endgame->crew;
+    const Builders *builders = &endgame->builders;
     if (endgame->is_open)
-        library_close(&endgame->library, crew->budget);
-    for (unsigned i = 0; i < crew->thread_count; i++)
-        sweeper_close(&crew->sweepers[i]);
-    free(crew->sweepers);
+        library_close(&endgame->library, builders->budget);
+    for (unsigned i = 0; i < builders->thread_count; i++)
+        sweeper_close(&builders->sweepers[i]);
+    free(builders->sweepers);
     free(endgame);
 }
 
@@ -59,36 +59,36 @@ static bool refuse_pieces(const Program *program, const State *state, Error *err
 }
 
 static bool open_for(Endgame *endgame, const State *state, Error *error) {
-    const Crew *crew = &endgame->crew;
-    const Program *program = crew->game->program;
+    const Builders *builders = &endgame->builders;
+    const Program *program = builders->game->program;
     if (!check_game(program, error))
         return false;
     if (count_pieces(program, state) > MOST_PIECES)
         return refuse_pieces(program, state, error);
     if (endgame->is_open)
         return true;
-    if (sweeper_open(crew->sweepers, crew->library, crew->game)) {
-        endgame->is_open = library_open(crew->library, crew->sweepers->referee);
+    if (sweeper_open(builders->sweepers, builders->library, builders->game)) {
+        endgame->is_open = library_open(builders->library, builders->sweepers->referee);
         if (endgame->is_open)
             return true;
-        library_close(crew->library, crew->budget);
+        library_close(builders->library, builders->budget);
     }
-    sweeper_close(crew->sweepers);
-    *crew->sweepers = (Sweeper){0};
+    sweeper_close(builders->sweepers);
+    *builders->sweepers = (Sweeper){0};
     return error_out_of_memory(error);
 }
 
 /* Deals with the first sweeper's snag. Returns whether to try again; if not, there is an error. */
-static bool mend(const Crew *crew, const State *state, Error *error) {
-    const Program *program = crew->game->program;
-    const Sweeper *sweeper = crew->sweepers;
+static bool mend(const Builders *builders, const State *state, Error *error) {
+    const Program *program = builders->game->program;
+    const Sweeper *sweeper = builders->sweepers;
     switch (sweeper->snag) {
     case SNAG_NONE: return false;
-    case SNAG_BUDGET: return budget_error(crew->budget, error);
+    case SNAG_BUDGET: return budget_error(builders->budget, error);
     case SNAG_UNSOLVED: return true;
-    case SNAG_STRAY: census_widen(&crew->library->census, sweeper->referee, sweeper->culprit); break;
+    case SNAG_STRAY: census_widen(&builders->library->census, sweeper->referee, sweeper->culprit); break;
     case SNAG_LINGERING:
-        if (!census_make_lasting(&crew->library->census, sweeper->culprit))
+        if (!census_make_lasting(&builders->library->census, sweeper->culprit))
             return error_set(error, ERROR_INPUT, "a turn leaves traces that endgame tables cannot hold");
         break;
     case SNAG_LARGE:
@@ -100,23 +100,24 @@ static bool mend(const Crew *crew, const State *state, Error *error) {
     case SNAG_MANY: return plan_refuse_count(error);
     case SNAG_LONG_TURN: return error_set(error, ERROR_INPUT, "a turn is too long for endgame tables");
     }
-    library_clear(crew->library, crew->budget);
-    for (unsigned i = 0; i < crew->thread_count; i++)
-        sweeper_forget(&crew->sweepers[i]);
+    library_clear(builders->library, builders->budget);
+    for (unsigned i = 0; i < builders->thread_count; i++)
+        sweeper_forget(&builders->sweepers[i]);
     return true;
 }
 
 /* Plans what the state needs. If that is nothing, the plan is empty and the state is rated. */
 static bool plan_for(Endgame *endgame, const State *state, uint64_t most_nodes, Rating *rating,
                      Error *error) {
-    const Crew *crew = &endgame->crew;
+    const Builders *builders = &endgame->builders;
     do {
         MaterialTable root = {0};
-        sweeper_begin(crew->sweepers, &root, crew->budget);
-        sweep_state(crew->sweepers, state, rating);
-        if (crew->sweepers->snag == SNAG_NONE && plan_make(&endgame->plan, crew, &root, most_nodes, error))
+        sweeper_begin(builders->sweepers, &root, builders->budget);
+        sweep_state(builders->sweepers, state, rating);
+        if (builders->sweepers->snag == SNAG_NONE &&
+            plan_make(&endgame->plan, builders, &root, most_nodes, error))
             return true;
-    } while (mend(crew, state, error));
+    } while (mend(builders, state, error));
     return false;
 }
 
@@ -129,9 +130,9 @@ bool endgame_estimate(Endgame *endgame, const State *state, uint64_t most_nodes,
     return true;
 }
 
-static bool build_plan(const Crew *crew, const Plan *plan) {
+static bool build_plan(const Builders *builders, const Plan *plan) {
     for (uint32_t batch = 0, first = 0; batch < plan->batch_count; first = plan->batch_ends[batch++])
-        if (!build_tables(crew, plan->tables + first, plan->batch_ends[batch] - first))
+        if (!build_tables(builders, plan->tables + first, plan->batch_ends[batch] - first))
             return false;
     return true;
 }
@@ -146,14 +147,14 @@ static bool read_rating(const Program *program, const State *state, Rating ratin
 }
 
 bool endgame_solve(Endgame *endgame, const State *state, EndgameValue *value, Error *error) {
-    const Crew *crew = &endgame->crew;
-    const Program *program = crew->game->program;
+    const Builders *builders = &endgame->builders;
+    const Program *program = builders->game->program;
     Rating rating = RATING_VOID;
     if (!open_for(endgame, state, error))
         return false;
     do {
         if (!plan_for(endgame, state, UINT64_MAX, &rating, error) ||
-            (!build_plan(crew, &endgame->plan) && !mend(crew, state, error)))
+            (!build_plan(builders, &endgame->plan) && !mend(builders, state, error)))
             return false;
     } while (endgame->plan.table_count);
     if (count_pieces(program, state) > endgame->most_pieces)
@@ -166,11 +167,11 @@ bool endgame_solve(Endgame *endgame, const State *state, EndgameValue *value, Er
 }
 
 bool endgame_probe(Endgame *endgame, const State *state, EndgameValue *value) {
-    const Crew *crew = &endgame->crew;
-    const Program *program = crew->game->program;
+    const Builders *builders = &endgame->builders;
+    const Program *program = builders->game->program;
     if (endgame->most_pieces < 0 || count_pieces(program, state) > endgame->most_pieces)
         return false;
     Rating rating = RATING_VOID;
-    sweeper_begin(crew->sweepers, NULL, crew->budget);
-    return sweep_state(crew->sweepers, state, &rating) && read_rating(program, state, rating, value);
+    sweeper_begin(builders->sweepers, NULL, builders->budget);
+    return sweep_state(builders->sweepers, state, &rating) && read_rating(program, state, rating, value);
 }

@@ -1,6 +1,6 @@
 /* Conclusive strategies: those that work even if each part is announced before the other side chooses. */
-#ifndef ABG_CONCURRENT_CONCLUSIVE_H
-#define ABG_CONCURRENT_CONCLUSIVE_H
+#ifndef ABG_SEARCH_CONCURRENT_CONCLUSIVE_H
+#define ABG_SEARCH_CONCURRENT_CONCLUSIVE_H
 
 #include "runtime/search/concurrent/duel.h"
 #include "runtime/search/solve.h"

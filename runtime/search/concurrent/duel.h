@@ -1,7 +1,7 @@
 /* A game with `turns together`, as a graph: each state between turns has a matrix of successors, with a row
  * for each part of the first side and a column for each of the second. A part is a side's steps in a turn. */
-#ifndef ABG_CONCURRENT_DUEL_H
-#define ABG_CONCURRENT_DUEL_H
+#ifndef ABG_SEARCH_CONCURRENT_DUEL_H
+#define ABG_SEARCH_CONCURRENT_DUEL_H
 
 #include "runtime/game/line.h"
 #include "runtime/game/state_table.h"
@@ -57,10 +57,12 @@ bool duel_list_parts(Duel *duel, const State *state, Error *error);
 /* Releases its memory. */
 void duel_free(Duel *duel);
 
+/* Returns whether every reachable state has been expanded. */
 static inline bool duel_is_complete(const Duel *duel) {
     return duel->expanded == duel->states.count;
 }
 
+/* Returns a state's junction, valid until more are explored. */
 static inline Junction *duel_junction(const Duel *duel, uint32_t number) {
     return (Junction *)duel->junctions.bytes + number;
 }

@@ -1,6 +1,6 @@
 /* Matrix games: one side picks a row and the other a column, and the first gets the entry. */
-#ifndef ABG_CONCURRENT_MATRIX_H
-#define ABG_CONCURRENT_MATRIX_H
+#ifndef ABG_SEARCH_CONCURRENT_MATRIX_H
+#define ABG_SEARCH_CONCURRENT_MATRIX_H
 
 #include "runtime/base/budget.h"
 

@@ -1,7 +1,7 @@
 /* The value of a concurrent game when the sides may mix their parts at random. It is the first side's chance
  * to win less its chance to lose. */
-#ifndef ABG_CONCURRENT_MIXED_H
-#define ABG_CONCURRENT_MIXED_H
+#ifndef ABG_SEARCH_CONCURRENT_MIXED_H
+#define ABG_SEARCH_CONCURRENT_MIXED_H
 
 #include "runtime/search/concurrent/duel.h"
 

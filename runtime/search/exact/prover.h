@@ -94,10 +94,12 @@ bool prover_error(Prover *prover, Error *error);
 
 /* The rest is for the searches. Frames and candidates may move when a frame is pushed. */
 
+/* Returns the frame of the position under search. */
 static inline Frame *prover_top(const Prover *prover) {
     return (Frame *)prover->frames.bytes + prover->depth - 1;
 }
 
+/* Returns the candidates of all the frames, each frame's after those of the one below. */
 static inline Candidate *prover_candidates(const Prover *prover) {
     return prover->candidates.bytes;
 }

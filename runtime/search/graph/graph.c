@@ -1,3 +1,4 @@
+/* A graph's life: opening it, its stages in order, its tallies, and why it stopped. */
 #include <stdlib.h>
 
 #include "runtime/game/state.h"

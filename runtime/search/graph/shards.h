@@ -85,10 +85,12 @@ struct Graph {
 
 /* Shards are counted from 0 within a rank by their `index`, and among all ranks by their `address`. */
 
+/* Returns the address of the shard that keeps the keys with this hash. */
 static inline uint32_t graph_address_of_hash(const Graph *graph, uint64_t hash) {
     return (uint32_t)((hash >> 32) * (graph->ranks << graph->shard_bits) >> 32);
 }
 
+/* Returns the number among all ranks' states of a state of one of this rank's shards. */
 static inline GlobalNumber graph_number(const Graph *graph, uint32_t index, StateNumber local) {
     const uint64_t run =
         ((uint64_t)(local >> RUN_BITS) * graph->ranks + graph->rank) << graph->shard_bits | index;
@@ -100,6 +102,7 @@ typedef struct {
     StateNumber local;
 } Whereabouts;
 
+/* Returns the shard that has the state of such a number, and its number there. */
 static inline Whereabouts graph_whereabouts(const Graph *graph, GlobalNumber number) {
     uint64_t lap = number >> RUN_BITS >> graph->shard_bits;
     uint32_t address = (uint32_t)(number >> RUN_BITS) & (graph->shard_count - 1);
@@ -110,6 +113,7 @@ static inline Whereabouts graph_whereabouts(const Graph *graph, GlobalNumber num
     return (Whereabouts){address, (StateNumber)(lap << RUN_BITS | (number & ((1 << RUN_BITS) - 1)))};
 }
 
+/* Returns the shard's vertices, by local number. */
 static inline Vertex *shard_vertices(const Shard *shard) {
     return shard->vertices.bytes;
 }
@@ -131,7 +135,8 @@ size_t graph_round_words(const Graph *graph, uint64_t states);
 GlobalNumber graph_number_of(Graph *graph, const State *state);
 
 /* The stages, which all ranks go through together. Each returns false on every rank, with the budget stopped,
- * if it stops on any. */
+ * if it stops on any. A fault or a failed file stops it as a lack of memory does, and `failure` or a spool
+ * then has the true cause. */
 bool graph_explore(Graph *graph);
 bool graph_work_backwards(Graph *graph);
 

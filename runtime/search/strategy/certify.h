@@ -1,6 +1,6 @@
 /* Makes certificates, by asking a solver for each move that the checker comes to need. */
-#ifndef ABG_STRATEGY_CERTIFY_H
-#define ABG_STRATEGY_CERTIFY_H
+#ifndef ABG_SEARCH_STRATEGY_CERTIFY_H
+#define ABG_SEARCH_STRATEGY_CERTIFY_H
 
 #include "runtime/goals/lambda.h"
 #include "runtime/search/solve.h"

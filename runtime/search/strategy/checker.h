@@ -1,7 +1,7 @@
 /* Checks a claim by playing a strategy against every opposing move. It uses nothing but the rules: no search,
  * no symmetry, and no table but its own list of the whole states that it has been through. */
-#ifndef ABG_STRATEGY_CHECKER_H
-#define ABG_STRATEGY_CHECKER_H
+#ifndef ABG_SEARCH_STRATEGY_CHECKER_H
+#define ABG_SEARCH_STRATEGY_CHECKER_H
 
 #include "runtime/search/certificate.h"
 

@@ -1,6 +1,6 @@
 /* What the writer and the reader of certificates share. */
-#ifndef ABG_STRATEGY_FORMAT_H
-#define ABG_STRATEGY_FORMAT_H
+#ifndef ABG_SEARCH_STRATEGY_FORMAT_H
+#define ABG_SEARCH_STRATEGY_FORMAT_H
 
 #include "runtime/search/certificate.h"
 

@@ -1,3 +1,4 @@
+/* Reads a certificate, by replaying its variations on the rules. */
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* A strategy as a tree of variations, for a person to read. */
-#ifndef ABG_STRATEGY_VARIATIONS_H
-#define ABG_STRATEGY_VARIATIONS_H
+#ifndef ABG_SEARCH_STRATEGY_VARIATIONS_H
+#define ABG_SEARCH_STRATEGY_VARIATIONS_H
 
 #include "runtime/search/certificate.h"
 

@@ -1,3 +1,4 @@
+/* Writes the text of a certificate. */
 #include <inttypes.h>
 
 #include "runtime/base/file.h"

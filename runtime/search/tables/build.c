@@ -10,7 +10,7 @@ enum { RUN_ENTRIES = 1024, CHECK_INTERVAL = 1 << 16 };
 static const double BYTES_AN_ENTRY = 12, BYTES_A_MOVE = 4;
 
 typedef struct {
-    const Crew *crew;
+    const Builders *builders;
     MaterialTable *const *tables;
     size_t table_count;
     uint64_t entries_end; /* the vertices are the ratings, the entries, and then the extras */
@@ -48,9 +48,9 @@ static void sweep_runs(Build *build, Sweeper *sweeper) {
 
 static void sweep_share(void *context, const Worker *worker) {
     Build *build = context;
-    const Crew *crew = build->crew;
-    Sweeper *sweeper = &crew->sweepers[worker->index];
-    if (!sweeper->library && !sweeper_open(sweeper, crew->library, crew->game)) {
+    const Builders *builders = build->builders;
+    Sweeper *sweeper = &builders->sweepers[worker->index];
+    if (!sweeper->library && !sweeper_open(sweeper, builders->library, builders->game)) {
         sweeper_close(sweeper);
         *sweeper = (Sweeper){0};
         return; /* the others do its part */
@@ -68,32 +68,33 @@ static void sweep_share(void *context, const Worker *worker) {
 
 /* Gives the first sweeper the snag that stopped the others. Returns whether there was none. */
 static bool gather_snags(const Build *build) {
-    Sweeper *first = build->crew->sweepers;
+    Sweeper *first = build->builders->sweepers;
     for (const Sweeper *other = first + 1; other < first + build->threads; other++) {
         if (other->snag > first->snag) {
             first->snag = other->snag;
-            state_copy(build->crew->game->program, first->culprit, other->culprit);
+            state_copy(build->builders->game->program, first->culprit, other->culprit);
         }
     }
-    return first->snag == SNAG_NONE && build->crew->budget->stop == STOP_NONE;
+    return first->snag == SNAG_NONE && build->builders->budget->stop == STOP_NONE;
 }
 
 static bool find_moves(Build *build) {
-    const Crew *crew = build->crew;
+    const Builders *builders = build->builders;
     if (build->entries_end >= NO_STATE || !build->journals)
-        return budget_halt(crew->budget, STOP_MEMORY);
-    if (!block_make(&build->vertices, build->entries_end * sizeof(Vertex), crew->budget))
+        return budget_halt(builders->budget, STOP_MEMORY);
+    if (!block_make(&build->vertices, build->entries_end * sizeof(Vertex), builders->budget))
         return false;
     for (Rating rating = 0; rating < RATING_LIMIT; rating++)
         *vertex_at(build, rating) = vertex_of_rating(rating);
     build->next_run = RATING_LIMIT;
     build->next_extra = build->entries_end;
-    crew->budget->activity = "building endgame tables";
-    threads_run(build->threads, crew->budget, sweep_share, build);
+    builders->budget->activity = "building endgame tables";
+    threads_run(build->threads, builders->budget, sweep_share, build);
     if (!gather_snags(build) ||
-        !block_fit(&build->vertices, build->next_extra * sizeof(Vertex), crew->budget))
+        !block_fit(&build->vertices, build->next_extra * sizeof(Vertex), builders->budget))
         return false;
-    for (const Sweeper *sweeper = crew->sweepers; sweeper < crew->sweepers + build->threads; sweeper++) {
+    for (const Sweeper *sweeper = builders->sweepers; sweeper < builders->sweepers + build->threads;
+         sweeper++) {
         const ExtraVertex *extras = sweeper->extras.bytes;
         for (size_t i = 0; i < sweeper->extra_count; i++)
             *vertex_at(build, extras[i].number) = extras[i].vertex;
@@ -107,7 +108,7 @@ static bool is_void(Vertex vertex) {
 
 /* Makes void every state from which a void one can be reached. */
 static bool spread_void(const Build *build) {
-    Budget *budget = build->crew->budget;
+    Budget *budget = build->builders->budget;
     Block stack = {0};
     bool is_going = block_make(&stack, build->next_extra * sizeof(StateNumber), budget);
     StateNumber *numbers = stack.bytes;
@@ -130,7 +131,7 @@ static bool spread_void(const Build *build) {
 }
 
 static bool work_backwards(Build *build) {
-    Budget *budget = build->crew->budget;
+    Budget *budget = build->builders->budget;
     const Retrograde problem = {
         .vertices = build->vertices.bytes,
         .count = build->next_extra,
@@ -159,45 +160,45 @@ static bool keep_ratings(const Build *build, MaterialTable *table) {
     Rating all = 0;
     for (size_t entry = 0; entry < count; entry++)
         all |= rating_of_vertex(vertices[entry]);
-    if (!ratings_make(&ratings, count, all, build->crew->budget))
+    if (!ratings_make(&ratings, count, all, build->builders->budget))
         return false;
     for (size_t entry = 0; entry < count; entry++)
         ratings_set(&ratings, entry, rating_of_vertex(vertices[entry]));
     ratings_save(&ratings, table->key);
     table->ratings = ratings;
-    return budget_check(build->crew->budget);
+    return budget_check(build->builders->budget);
 }
 
 static void clear_up(Build *build) {
-    const Crew *crew = build->crew;
+    const Builders *builders = build->builders;
     for (unsigned i = 0; i < build->threads; i++) {
         if (build->journals)
-            journal_free(&build->journals[i], crew->budget);
-        block_free(&crew->sweepers[i].extras, crew->budget);
-        crew->sweepers[i].extra_count = 0;
+            journal_free(&build->journals[i], builders->budget);
+        block_free(&builders->sweepers[i].extras, builders->budget);
+        builders->sweepers[i].extra_count = 0;
         if (i)
-            crew->sweepers[i].snag = SNAG_NONE;
+            builders->sweepers[i].snag = SNAG_NONE;
     }
     for (size_t i = 0; i < build->table_count; i++)
         build->tables[i]->first = 0;
-    block_free(&build->vertices, crew->budget);
+    block_free(&build->vertices, builders->budget);
     free(build->journals);
 }
 
-bool build_tables(const Crew *crew, MaterialTable *const *tables, size_t count) {
-    Build build = {.crew = crew, .tables = tables, .table_count = count, .entries_end = RATING_LIMIT};
+bool build_tables(const Builders *builders, MaterialTable *const *tables, size_t count) {
+    Build build = {.builders = builders, .tables = tables, .table_count = count, .entries_end = RATING_LIMIT};
     for (size_t i = 0; i < count; i++) {
         tables[i]->first = (StateNumber)build.entries_end;
         build.entries_end += tables[i]->index.size;
     }
     const uint64_t runs = (build.entries_end - RATING_LIMIT) / RUN_ENTRIES + 1;
-    build.threads = runs < crew->thread_count ? (unsigned)runs : crew->thread_count;
+    build.threads = runs < builders->thread_count ? (unsigned)runs : builders->thread_count;
     build.journals = calloc(build.threads, sizeof(Journal));
     bool is_done = find_moves(&build) && work_backwards(&build);
     for (size_t i = 0; is_done && i < count; i++)
         is_done = keep_ratings(&build, tables[i]);
-    if (crew->budget->stop != STOP_NONE)
-        crew->sweepers->snag = SNAG_BUDGET;
+    if (builders->budget->stop != STOP_NONE)
+        builders->sweepers->snag = SNAG_BUDGET;
     clear_up(&build);
     return is_done;
 }

@@ -11,13 +11,13 @@ typedef struct {
     Budget *budget;
     Sweeper *sweepers;
     unsigned thread_count;
-} Crew;
+} Builders;
 
 /* Returns about how many bytes it takes to build tables with so many entries and open moves. */
 double build_memory(double entries, double open_moves);
 
 /* Solves the tables and stores them in the cache. If it fails, they are left unsolved, and the first
  * sweeper has the snag. */
-bool build_tables(const Crew *crew, MaterialTable *const *tables, size_t count);
+bool build_tables(const Builders *builders, MaterialTable *const *tables, size_t count);
 
 #endif

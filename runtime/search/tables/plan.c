@@ -13,7 +13,7 @@ enum {
 /* Tarjan's search for strongly connected components, which gives them in the order wanted. */
 typedef struct {
     Plan *plan;
-    const Crew *crew;
+    const Builders *builders;
     uint64_t most_nodes;
     Error *error;
     MaterialTable *open[MOST_TABLES];
@@ -36,7 +36,7 @@ static bool sample(Sweeper *sweeper, MaterialTable *table, Budget *budget) {
 
 /* Counts the memory of building these tables while all that have been met are held. */
 static bool afford(Planner *planner, MaterialTable *const *tables, size_t count) {
-    const Budget *budget = planner->crew->budget;
+    const Budget *budget = planner->builders->budget;
     EndgameCost *cost = &planner->plan->cost;
     double entries = 0;
     double open_moves = 0;
@@ -67,7 +67,7 @@ static bool count_cost(Planner *planner, MaterialTable *table) {
         return plan_refuse_count(planner->error);
     cost->entries += table->index.size;
     if (!afford(planner, &table, 1) ||
-        (!table->is_sampled && !sample(planner->crew->sweepers, table, planner->crew->budget)))
+        (!table->is_sampled && !sample(planner->builders->sweepers, table, planner->builders->budget)))
         return false;
     cost->nodes += (uint64_t)(table->index.size * table->moves) + TABLE_OVERHEAD;
     if (cost->nodes > planner->most_nodes)
@@ -89,7 +89,7 @@ static bool close_batch(Planner *planner, const MaterialTable *last) {
 }
 
 static bool visit(Planner *planner, MaterialTable *table) {
-    const uint32_t this_plan = planner->crew->library->plan_count;
+    const uint32_t this_plan = planner->builders->library->plan_count;
     if (table_is_solved(table) || table->plan == this_plan)
         return true;
     if (!count_cost(planner, table))
@@ -106,11 +106,12 @@ static bool visit(Planner *planner, MaterialTable *table) {
     return table->least_order < table->order || close_batch(planner, table);
 }
 
-bool plan_make(Plan *plan, const Crew *crew, const MaterialTable *root, uint64_t most_nodes, Error *error) {
-    Planner planner = {.plan = plan, .crew = crew, .most_nodes = most_nodes, .error = error};
+bool plan_make(Plan *plan, const Builders *builders, const MaterialTable *root, uint64_t most_nodes,
+               Error *error) {
+    Planner planner = {.plan = plan, .builders = builders, .most_nodes = most_nodes, .error = error};
     plan->table_count = plan->batch_count = 0;
     plan->cost = (EndgameCost){0};
-    crew->library->plan_count++;
+    builders->library->plan_count++;
     for (const Need *need = root->needs; need; need = need->next)
         if (!visit(&planner, need->table))
             return false;
