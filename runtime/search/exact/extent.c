@@ -22,9 +22,11 @@ typedef struct {
     bool has_margins;
 } Sample;
 
-static void walk(Referee *referee, const State *start, Random *random, Sample *sample, MoveList *legal) {
+static void walk(Referee *referee, const State *start, Random *random, Sample *sample, MoveList *legal,
+                 Budget *budget) {
     const State *state = start;
-    for (int length = 0; length < LONGEST_WALK && sample->count < MOST_SAMPLES; length++) {
+    for (int length = 0; length < LONGEST_WALK && sample->count < MOST_SAMPLES && budget_check(budget);
+         length++) {
         legal->count = 0;
         if (!referee_moves(referee, state, legal) || referee_has_fault(referee))
             break;
@@ -120,7 +122,7 @@ Extent extent_estimate(Referee *referee, const State *state, Budget *budget) {
         MoveList legal = {0};
         for (int walks = 0; walks < MOST_WALKS && budget_check(budget); walks++) {
             const size_t before = sample.count;
-            walk(referee, states, &random, &sample, &legal);
+            walk(referee, states, &random, &sample, &legal, budget);
             budget_spend(budget, sample.count - before);
         }
         move_list_free(&legal);

@@ -6,6 +6,9 @@
 
 enum { OBSERVED_MOVES = 3000, LONGEST_OBSERVED_GAME = 300, BECOMES_PARAMETER = 2 };
 
+/* The guesses name the stored tables, so no budget may cut them short; this bounds them in a wide game. */
+enum { MOST_MOVES_LISTED = 1 << 22 };
+
 uint32_t count_pieces(const Program *program, const State *state) {
     uint32_t count = 0;
     for (const Field *field = program->fields; field < program->fields + program->field_count; field++) {
@@ -120,12 +123,15 @@ static void add_held(const Census *census, const Holder *holder, const State *st
 static void observe_games(Census *census, Referee *referee, State *state) {
     Random random = random_from_seed(0);
     MoveList moves = {0};
-    for (uint32_t played = 0, length = 0; played < OBSERVED_MOVES && !referee_has_fault(referee); played++) {
+    size_t listed = 0;
+    for (uint32_t played = 0, length = 0;
+         played < OBSERVED_MOVES && listed < MOST_MOVES_LISTED && !referee_has_fault(referee); played++) {
         for (const Holder *holder = census->holders; holder < census->holders + census->holder_count;
              holder++)
             add_held(census, holder, state, holder->haunts->set);
         moves.count = 0;
-        if (referee_moves(referee, state, &moves) && ++length < LONGEST_OBSERVED_GAME) {
+        listed += referee_moves(referee, state, &moves);
+        if (moves.count && ++length < LONGEST_OBSERVED_GAME) {
             referee_apply(referee, state, moves.moves[random_below(&random, (uint32_t)moves.count)]);
         } else {
             referee_start(referee, state);
