@@ -4,6 +4,33 @@ from harness import CommandTest
 
 REVERSAL = "white: knight d4, pawn e2; black: pawn d3, rook g7, pawn g4; turn white"
 
+# Each of the eight lines to d4 is filled by one side's sliders, which can capture there in 10^11 orders.
+BATTERIES = """game "Batteries"
+import grid
+board square(7)
+sides white, black
+piece heavy "H" value 9 { reaches slide(adjacent) }
+piece middle "M" value 5 { reaches slide(adjacent) }
+piece light "L" value 2 { reaches slide(adjacent) }
+start {
+    put my.heavy on by_side({c3, d3, e3, c4}, {e5, d5, c5, e4})
+    put my.middle on by_side({b2, d2, f2, b4}, {f6, d6, b6, f4})
+    put my.light on by_side({a1, d1, g1, a4}, {g7, d7, a7, g4})
+}
+target loss when stuck
+"""
+
+# Every stone attacks every point.
+CROWD = """game "Crowd"
+import grid
+import graphs
+board square(7)
+sides white, black
+piece stone { reaches arc(points, points) }
+start { put my.stone on my_rank(1) | my_rank(2) | my_rank(3) }
+target loss when stuck
+"""
+
 
 class Quality(CommandTest):
     def zones(self, position, *options, horizon=2):
@@ -65,3 +92,12 @@ class Quality(CommandTest):
         self.zones("white: pawn b6; black: knight e5; turn white", "--quality", "search")
         self.assertEqual({piece["point"]: piece["situational_value"] for piece in self.whole["pieces"]},
                          {"b6": 1, "e5": 4})
+
+    def test_an_exchange_with_too_many_orders_ends(self):
+        game = self.write("batteries.abg", BATTERIES)
+        answer = self.answer("best", game, "--agent", "lg", "--nodes", 1)
+        self.assertEqual(self.answer("perft", game, "--depth", 0, "--moves", answer["move"])["command"], "perft")
+
+    def test_a_search_with_too_many_orders_ends(self):
+        self.assertIn("nodes ran out", self.refusal("zones", self.write("crowd.abg", CROWD), "--horizon", 1, "--main",
+                                                    "a1", "--quality", "search", "--nodes", 20000, status=3))

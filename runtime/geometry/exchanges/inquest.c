@@ -4,7 +4,12 @@
 
 #include "runtime/geometry/exchanges/quality.h"
 
-enum { MOST_POSITIONS = 2000, MOST_BUNDLES = 200, MOST_CAST = 64 };
+enum {
+    MOST_POSITIONS = 2000,          /* beyond these the opposing side only captures or waits, */
+    MOST_CAPTURE_POSITIONS = 20000, /* and beyond these a side captures only with its cheapest piece */
+    MOST_BUNDLES = 200,
+    MOST_CAST = 64,
+};
 
 #define BOUNDLESS (INT64_C(1) << 60)
 
@@ -115,17 +120,33 @@ static void hinder(Inquest *inquest, Turn *turn) {
     }
 }
 
+/* Takes the piece that has just moved, with any of the side's but `busy`. */
+static void capture(Inquest *inquest, Turn *turn, const Piece *busy) {
+    const Scene *scene = inquest->scene;
+    const bool is_hurried = inquest->positions >= MOST_CAPTURE_POSITIONS;
+    const Piece *cheapest = NULL;
+    for (size_t index = 0; index < inquest->cast_count; index++) {
+        const Piece *piece = inquest->cast[index];
+        if (piece->side != turn->side || piece->point == NOWHERE || piece == busy)
+            continue;
+        if (!is_hurried)
+            try_move(inquest, turn, piece, turn->last, 0);
+        else if (scene_can_step(scene, piece, piece->point, turn->last) &&
+                 (!cheapest || scene_worth(scene, piece) < scene_worth(scene, cheapest)))
+            cheapest = piece;
+    }
+    if (cheapest)
+        try_move(inquest, turn, cheapest, turn->last, 0);
+}
+
 static int64_t play(Inquest *inquest, Turn turn) {
     const bool is_main = turn.side == inquest->main->side;
     const bool is_on = is_alive(inquest);
     /* Whoever stops ends the search, but the opposing side cannot end the attack so: it can only wait. */
     if (is_main || !is_on)
         turn.best = turn.best > 0 ? turn.best : 0;
-    for (size_t index = 0; index < inquest->cast_count && turn.last != NOWHERE; index++) {
-        const Piece *piece = inquest->cast[index];
-        if (piece->side == turn.side && piece->point != NOWHERE && !(is_on && piece == inquest->main))
-            try_move(inquest, &turn, piece, turn.last, 0);
-    }
+    if (turn.last != NOWHERE)
+        capture(inquest, &turn, is_on ? inquest->main : NULL);
     if (!is_on || turn.best >= turn.enough)
         return turn.best;
     if (is_main) {
@@ -158,7 +179,8 @@ int64_t inquest_result(Scene *scene, const Zone *zone) {
 static void add_spots(Scene *scene, const Zone *zone, int64_t *spots) {
     Inquest inquest = open_inquest(scene, zone);
     const int64_t result = inquest.main ? search(&inquest) : 0;
-    for (size_t index = 0; inquest.main && index < inquest.cast_count; index++) {
+    for (size_t index = 0; inquest.main && index < inquest.cast_count && atlas_spend(scene->chart->atlas, 0);
+         index++) {
         const Piece *piece = inquest.cast[index];
         const Point point = piece->point;
         if (piece == inquest.target)

@@ -2,7 +2,7 @@
 
 #include "runtime/game/state.h"
 
-enum { MOST_CAPTORS = 24, WINNING_FACTOR = 8, PRICELESS_FACTOR = 3 };
+enum { MOST_CAPTORS = 24, MOST_CAPTURES = 2000, WINNING_FACTOR = 8, PRICELESS_FACTOR = 3 };
 
 static void *allocate(const Scene *scene, size_t count, size_t size) {
     return atlas_allocate(scene->chart->atlas, &scene->chart->atlas->arena, count, size);
@@ -140,6 +140,7 @@ typedef struct {
     Point point;
     Captor captors[MOST_CAPTORS];
     size_t count;
+    size_t captures; /* tried so far */
 } Exchange;
 
 static void add_captor(Exchange *exchange, Captor captor) {
@@ -159,7 +160,8 @@ static void mark_screens(Exchange *exchange) {
                 captor->screens |= captor->piece->point == behind->step->passed.points[index];
 }
 
-/* Of the captors that open no line, only the cheapest need be tried. */
+/* Of the captors that open no line, only the cheapest need be tried. The others have too many orders where
+ * many sliders stand in rows, so in the end only the cheapest of all is. */
 static int64_t gain(Exchange *exchange, const Piece *victim) {
     Scene *scene = exchange->scene;
     const int64_t prize = scene_worth(scene, victim);
@@ -178,6 +180,8 @@ static int64_t gain(Exchange *exchange, const Piece *victim) {
         const int64_t result = prize - gain(exchange, captor->piece);
         scene_place(scene, captor->piece, point);
         best = result > best ? result : best;
+        if (++exchange->captures >= MOST_CAPTURES)
+            break;
     }
     return best;
 }
@@ -186,7 +190,7 @@ int64_t exchange_threat(Scene *scene, const Piece *piece) {
     Exchange exchange;
     exchange.scene = scene;
     exchange.point = piece->point;
-    exchange.count = 0;
+    exchange.count = exchange.captures = 0;
     for (const Piece *other = scene->pieces;
          other < scene->pieces + scene->count && exchange.count < MOST_CAPTORS; other++) {
         if (other == piece || other->point == NOWHERE)
