@@ -101,3 +101,16 @@ class Quality(CommandTest):
     def test_a_search_with_too_many_orders_ends(self):
         self.assertIn("nodes ran out", self.refusal("zones", self.write("crowd.abg", CROWD), "--horizon", 1, "--main",
                                                     "a1", "--quality", "search", "--nodes", 20000, status=3))
+
+    def test_a_lame_leaper_on_a_large_board(self):
+        game = self.write("lame.abg", """game "Lame"
+import grid
+import fairy
+board square(200)
+sides white, black
+piece horse { reaches horse_move }
+start { put my.horse on by_side({point(5, 5), point(5, 6)}, {point(6, 7), point(7, 6)}) }
+target loss when stuck
+""")
+        zones = self.answer("zones", game, "--horizon", 1, "--main", "5,5", "--kind", "attack")["zones"]
+        self.assertEqual({zone["focus"]: zone["stops"][0]["open"] for zone in zones}, {"6,7": False, "7,6": True})

@@ -86,11 +86,11 @@ static void try_blocker(const Fan *fan, Point blocker) {
     }
 }
 
-/* A slider is stopped only on its own ends. Returns whether other points matter, as to a lame leaper. */
-static bool is_stopped_elsewhere(const Fan *fan) {
+/* Returns whether the chart's `blockers`, less the fan's own points, stop one of its steps. */
+static bool is_stopped_by_blockers(const Fan *fan) {
     Chart *chart = fan->chart;
     const Board *board = chart->atlas->board;
-    set_copy(chart->blockers, board->points, board->words);
+    set_intersect(chart->blockers, chart->blockers, board->points, board->words);
     set_remove(chart->blockers, fan->from);
     for (uint32_t index = 0; index < fan->count; index++)
         set_remove(chart->blockers, fan->steps[index].end);
@@ -99,6 +99,38 @@ static bool is_stopped_elsewhere(const Fan *fan) {
         if (!set_has(chart->reached, fan->steps[index].end, board->words))
             return true;
     return false;
+}
+
+/* Returns whether a piece on one of the slots from `low` up to `high` might stop a step. */
+static bool may_be_stopped(const Fan *fan, Point low, Point high) {
+    Chart *chart = fan->chart;
+    const Board *board = chart->atlas->board;
+    for (uint32_t index = 0; fan->count > 1 && index < fan->count; index++)
+        if (fan->steps[index].end >= low && fan->steps[index].end < high)
+            return true;
+    set_clear(chart->blockers, board->words);
+    for (Point point = low; point < high; point++)
+        set_add(chart->blockers, point);
+    return is_stopped_by_blockers(fan);
+}
+
+/* Halves the slots for as long as they matter, so a large board costs few questions. */
+static void try_blockers(const Fan *fan, Point low, Point high) {
+    const Board *board = fan->chart->atlas->board;
+    if (high - low == 1) {
+        if (low != fan->from && set_has(board->points, low, board->words))
+            try_blocker(fan, low);
+    } else if (may_be_stopped(fan, low, high)) {
+        try_blockers(fan, low, low + (high - low) / 2);
+        try_blockers(fan, low + (high - low) / 2, high);
+    }
+}
+
+/* A slider is stopped only on its own ends. Returns whether other points matter, as to a lame leaper. */
+static bool is_stopped_elsewhere(const Fan *fan) {
+    const Board *board = fan->chart->atlas->board;
+    set_copy(fan->chart->blockers, board->points, board->words);
+    return is_stopped_by_blockers(fan);
 }
 
 static Steps find_steps(Chart *chart, const Piece *piece, int mode, Point from) {
@@ -115,9 +147,7 @@ static Steps find_steps(Chart *chart, const Piece *piece, int mode, Point from) 
             places[ends.points[index]] = (uint8_t)(index + 1);
     }
     if (is_stopped_elsewhere(&fan)) {
-        SET_FOR_EACH (point, board->points, board->words)
-            if (point != from)
-                try_blocker(&fan, point);
+        try_blockers(&fan, 0, (Point)board->slots);
     } else {
         for (uint32_t index = 0; ends.count > 1 && index < ends.count; index++)
             try_blocker(&fan, ends.points[index]);
