@@ -22,21 +22,21 @@ static void note_reads(Archive *archive, const Program *program, uint32_t index,
     }
 }
 
-void archive_open(Atlas *atlas) {
+bool archive_open(Atlas *atlas) {
     const Program *program = atlas->referee->program;
     const size_t sorts = (size_t)program->kind_count * SIDE_COUNT;
     Archive *archive = atlas->archive = calloc(1, sizeof *archive);
     atlas->owns_archive = true;
-    if (!archive) {
-        budget_halt(atlas->budget, STOP_MEMORY);
-        return;
-    }
+    if (!archive)
+        return budget_halt(atlas->budget, STOP_MEMORY);
     archive->is_read = archive_allocate(atlas, program->field_count, sizeof(bool));
     archive->takes = archive_allocate(atlas, sorts * program->kind_count, sizeof(bool));
     archive->grasps = archive_allocate(atlas, sorts, sizeof(Grasp *));
     bool *is_seen = archive_allocate(atlas, program->function_count, sizeof(bool));
-    if (archive->is_read && is_seen)
-        note_reads(archive, program, program->entries[ENTRY_REACH], is_seen);
+    if (!archive->is_read || !archive->takes || !archive->grasps || !is_seen)
+        return false;
+    note_reads(archive, program, program->entries[ENTRY_REACH], is_seen);
+    return true;
 }
 
 void archive_free(Archive *archive) {

@@ -38,8 +38,8 @@ struct Archive {
     Verdicts *verdicts;
 };
 
-/* Gives the atlas a new archive, which it owns, or stops the work. */
-void archive_open(Atlas *atlas);
+/* Gives the atlas a new archive, which it owns, or stops the work and returns false. */
+bool archive_open(Atlas *atlas);
 
 /* Releases an archive. NULL is allowed. */
 void archive_free(Archive *archive);

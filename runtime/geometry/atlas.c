@@ -71,9 +71,8 @@ bool atlas_open(Atlas *atlas, Referee *referee, const State *state, const Word *
     atlas->obstacles = atlas_new_set(atlas);
     atlas->origin = atlas_new_set(atlas);
     atlas->reached = atlas_new_set(atlas);
-    archive_open(atlas);
-    if (!atlas_check(atlas, error))
-        return false;
+    if (!archive_open(atlas) || !atlas->obstacles || !atlas->origin || !atlas->reached)
+        return atlas_check(atlas, error);
     set_union(atlas->obstacles, board->obstacles, obstacles ? obstacles : board->obstacles, board->words);
     atlas_move_to(atlas, state);
     return atlas_check(atlas, error);

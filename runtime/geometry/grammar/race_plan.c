@@ -13,6 +13,8 @@ enum {
     PRIORITY_IDLE = -1000000,
 };
 
+enum { LARGEST_GAIN = 32 /* the most steps by which one move counts as nearing a stop */ };
+
 static const Run *run_of(const Race *race, const Piece *runner) {
     for (const Run *run = race->runs; run < race->runs + race->count; run++)
         if (run->runner == runner)
@@ -82,10 +84,12 @@ static void plan_guard(const Race *race, const Piece *guard, Point to, Branch *b
         int32_t ways = 0;
         bool serves = false;
         for (int32_t index = 0; index <= run->length; index++) {
-            const int32_t before = to_stop(race, guard, guard->point, run->path[index]);
             const int32_t after = to_stop(race, guard, to, run->path[index]);
             if (after == FAR)
                 continue;
+            /* A guard that cannot capture is FAR from a stop until it stands there. */
+            const int32_t before =
+                least_of(to_stop(race, guard, guard->point, run->path[index]), after + LARGEST_GAIN);
             serves |= after < before || after == 1;
             gain += before - after + (after == 1);
             progress += before - after;

@@ -101,7 +101,7 @@ static bool open_geometry(Tree *tree, Line *line, Budget *budget, Error *error) 
     tree_close(tree);
     *tree = (Tree){0};
     if (!atlas_open(&tree->atlas, line_referee(line), line_state(line), NULL, budget, error) &&
-        (error->kind != ERROR_BUDGET || budget->stop == STOP_MEMORY))
+        (error->kind != ERROR_BUDGET || budget->stop == STOP_MEMORY || !tree->atlas.sheet))
         return false;
     return (chart_open(&tree->chart, &tree->atlas) && scene_open(&tree->scene, &tree->chart) &&
             race_open(&tree->race, &tree->scene)) ||
