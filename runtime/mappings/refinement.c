@@ -95,7 +95,7 @@ static void count_classes(const Graph *graph, Refinement *result) {
     }
 }
 
-static bool refine(Graph *graph, Tour *tours, Budget *budget, Refinement *result, Error *error) {
+static bool refine(Graph *graph, Tour *tours, Allowance allowance, Refinement *result, Error *error) {
     graph->second = tours[0].table.count;
     graph->count = graph->second + tours[1].table.count;
     graph->vertices = ARENA_ARRAY(&graph->arena, Vertex, graph->count);
@@ -104,11 +104,16 @@ static bool refine(Graph *graph, Tour *tours, Budget *budget, Refinement *result
         !add_game(graph, &tours[1], graph->second))
         return error_out_of_memory(error);
     *result = (Refinement){.states = {tours[0].table.count, tours[1].table.count}};
+    /* There is a round for each ply of the longest game, so this is a stage with a time of its own. */
+    Budget budget = {.time_limit = allowance.seconds,
+                     .interrupted = allowance.whole->interrupted,
+                     .clock = allowance.whole->clock};
+    budget_start(&budget);
     for (uint32_t before = UINT32_MAX, after = 0; after != before;) {
         result->are_alike = graph->vertices[0].class == graph->vertices[graph->second].class;
         result->plies += result->are_alike;
-        if (budget->interrupted && *budget->interrupted)
-            return budget_halt(budget, STOP_INTERRUPT) || budget_error(budget, error);
+        if (!budget_check(&budget))
+            return budget_halt(allowance.whole, budget.stop) || budget_error(&budget, error);
         before = after;
         after = split(graph);
     }
@@ -127,7 +132,7 @@ bool refinement_compare(Referee *const referees[COMPARED_GAMES], Allowance allow
             (Tour){.referee = referees[game], .allowance = allowance, .inspection = &listings[game]};
         is_done = is_done && tour_states(&tours[game], error);
     }
-    is_done = is_done && refine(&graph, tours, allowance.whole, result, error);
+    is_done = is_done && refine(&graph, tours, allowance, result, error);
     for (int game = 0; game < COMPARED_GAMES; game++) {
         tour_close(&tours[game]);
         inspection_free(&listings[game]);
