@@ -232,6 +232,12 @@ target draw when stuck"""
         self.assertEqual((answer["equivalent"], answer["image"]), (False, None))
         self.assertEqual(answer["sets"], {"black": 11, "white": 10})
 
+    def test_the_general_test_keeps_to_the_time(self):
+        game = self.write("long.abg", 'game "Long"\nsides a, b\nvar n: 0..30000 = 30000\n'
+                                      "move take { n -= 1 }\ntarget loss when n == 0")
+        self.assertIn("the general test was not made",
+                      self.refusal("discover", game, "--against", game, "--time", 0.1, status=3))
+
 
 class Positional(CommandTest):
     def test_a_lost_game_teaches_its_templates(self):

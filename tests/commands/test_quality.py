@@ -94,9 +94,8 @@ class Quality(CommandTest):
                          {"b6": 1, "e5": 4})
 
     def test_an_exchange_with_too_many_orders_ends(self):
-        game = self.write("batteries.abg", BATTERIES)
-        answer = self.answer("best", game, "--agent", "lg", "--nodes", 1)
-        self.assertEqual(self.answer("perft", game, "--depth", 0, "--moves", answer["move"])["command"], "perft")
+        answer = self.answer("best", self.write("batteries.abg", BATTERIES), "--agent", "lg", "--nodes", 1)
+        self.assertIn("takes the heavy", answer["reason"])
 
     def test_a_search_with_too_many_orders_ends(self):
         self.assertIn("nodes ran out", self.refusal("zones", self.write("crowd.abg", CROWD), "--horizon", 1, "--main",
@@ -109,8 +108,8 @@ import fairy
 board square(200)
 sides white, black
 piece horse { reaches horse_move }
-start { put my.horse on by_side({point(5, 5), point(5, 6)}, {point(6, 7), point(7, 6)}) }
+start { put my.horse on by_side({e5, e6}, {f7, g6}) }
 target loss when stuck
 """)
-        zones = self.answer("zones", game, "--horizon", 1, "--main", "5,5", "--kind", "attack")["zones"]
-        self.assertEqual({zone["focus"]: zone["stops"][0]["open"] for zone in zones}, {"6,7": False, "7,6": True})
+        zones = self.answer("zones", game, "--horizon", 1, "--main", "e5", "--kind", "attack")["zones"]
+        self.assertEqual({zone["focus"]: zone["stops"][0]["open"] for zone in zones}, {"f7": False, "g6": True})
