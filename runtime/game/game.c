@@ -142,6 +142,15 @@ bool referee_take_fault(Referee *referee, Error *error) {
     return false;
 }
 
+bool referee_forgive(Referee *referee) {
+    Machine *machine = &referee->machine;
+    if (machine->fault == FAULT_NONE)
+        return false;
+    if (!machine_has_run_out(machine))
+        machine->fault = machine->recursion = 0;
+    return true;
+}
+
 void referee_start(Referee *referee, State *state) {
     memset(state, 0, referee->program->state_size);
     run(referee, ENTRY_START, state, 0, 0);

@@ -82,6 +82,10 @@ void referee_lack_memory(Referee *referee);
 /* The same for answers that cannot all be true, which only code that was not made from source gives. */
 void referee_note_contradiction(Referee *referee);
 
+/* Clears a fault of the rules, which need not cope with a state that play never reaches; a lack of memory or
+ * time stays. Returns whether there was a fault of either sort. */
+bool referee_forgive(Referee *referee);
+
 /* Turns the fault into an error that names the rule and its line, and clears it. Returns false. */
 bool referee_take_fault(Referee *referee, Error *error);
 

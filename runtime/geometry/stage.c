@@ -82,14 +82,9 @@ static void set_up(const Duel *duel, int mover) {
     state_put_integer(duel->state, &duel->program->fields[duel->program->mover_field], 0, mover);
 }
 
-void stage_forgive(Referee *referee) {
-    if (!machine_has_run_out(&referee->machine))
-        referee->machine.fault = FAULT_NONE;
-}
-
 static bool is_victim_gone(const Duel *duel) {
     Atlas *atlas = duel->atlas;
-    stage_forgive(atlas->referee);
+    referee_forgive(atlas->referee);
     state_pieces(duel->program, duel->state, duel->victim.kind, duel->victim.side, atlas->reached);
     return !set_any(atlas->reached, atlas->board->words);
 }
@@ -233,7 +228,7 @@ static Point try_capture(Atlas *atlas, const Piece *piece, Point from, Point vic
         if (!program->kinds[kind].is_neutral)
             landing = find_landing(&duel, &moves);
     }
-    stage_forgive(atlas->referee);
+    referee_forgive(atlas->referee);
     move_list_free(&moves);
     free(duel.blank);
     return landing == NOWHERE ? victim : landing;

@@ -35,9 +35,6 @@ void stage_remove(const Program *program, State *state, const Piece *piece);
 /* Returns whether the state has a piece like this on its point; with the kind NO_INDEX, any of its side. */
 bool stage_holds(const Program *program, const State *state, Piece piece);
 
-/* Forgets a fault of the rules, which need not expect a position that play cannot reach. */
-void stage_forgive(Referee *referee);
-
 /* Returns the point at `sign` times the offset from `point`, or NOWHERE. */
 Point offset_point(const Board *board, Point point, const Offset *offset, int sign);
 

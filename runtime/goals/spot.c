@@ -58,13 +58,12 @@ bool spot_leave_root(Lambda *lambda, Error *error) {
 
 /* The rules need not cope with a state that play never reaches. Returns whether they went wrong in one. */
 static bool forgive(Lambda *lambda, Spot spot) {
-    Machine *machine = &lambda->referee->machine;
-    if (machine->fault == FAULT_NONE) {
+    if (!referee_has_fault(lambda->referee)) {
         lambda->fault_depth = spot.depth;
         return false;
     }
-    if (spot.is_imagined && !machine_has_run_out(machine) && lambda->fault_depth + 1 >= spot.depth)
-        machine->fault = machine->recursion = 0;
+    if (spot.is_imagined && lambda->fault_depth + 1 >= spot.depth)
+        referee_forgive(lambda->referee);
     return true;
 }
 

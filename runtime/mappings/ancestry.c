@@ -25,8 +25,7 @@ static uint32_t distance_of(Replay *replay) {
     state_copy(program, replay->end, replay->start);
     for (size_t i = 0; i < replay->moves->count; i++)
         referee_apply(replay->referee, replay->end, replay->moves->moves[i]);
-    uint32_t bits = referee_has_fault(replay->referee);
-    replay->referee->machine.fault = FAULT_NONE;
+    uint32_t bits = referee_forgive(replay->referee);
     const Word *left = (const Word *)replay->end;
     const Word *right = (const Word *)replay->wanted;
     for (size_t i = 0; i < program->identity_size / sizeof(Word); i++)

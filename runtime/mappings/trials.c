@@ -30,9 +30,7 @@ static void claim(Trials *trials, State *state, Point cell) {
 static bool has_won(Trials *trials, const State *state) {
     Referee *referee = trials->referee;
     const Outcome outcome = referee_outcome(referee, state, DRAWS_SET_ASIDE);
-    const bool is_sound = !referee_has_fault(referee);
-    referee->machine.fault = FAULT_NONE;
-    return is_sound && outcome.result == RESULT_WIN && outcome.winner == trials->side;
+    return !referee_forgive(referee) && outcome.result == RESULT_WIN && outcome.winner == trials->side;
 }
 
 /* Takes a cell, and returns whether that wins. */
@@ -112,6 +110,8 @@ static bool try_side(Trials *trials, Error *error) {
         const uint32_t count = try_once(trials);
         if (trials->budget->stop)
             return budget_error(trials->budget, error);
+        if (referee_has_fault(trials->referee))
+            return referee_take_fault(trials->referee, error);
         if (!count)
             continue;
         if (family->counts[trials->side] == MOST_WINNING_SETS)

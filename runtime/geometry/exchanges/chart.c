@@ -235,13 +235,6 @@ static void count_trial(Chart *chart) {
     budget_spend(chart->atlas->budget, 1);
 }
 
-/* The rules need not make sense of a position that play never reaches, so its faults are dropped. */
-static bool drop_fault(Chart *chart) {
-    const bool has_fault = referee_has_fault(chart->atlas->referee);
-    stage_forgive(chart->atlas->referee);
-    return has_fault;
-}
-
 /* Sets up the pieces alone, with the first one's side to move. Returns its legal move to `to` that leaves
  * the most valuable kind, or NO_MOVE. */
 static Move try_step(Chart *chart, const Piece *pieces, size_t count, Point to) {
@@ -256,7 +249,7 @@ static Move try_step(Chart *chart, const Piece *pieces, size_t count, Point to) 
     referee_give_turn(referee, chart->trial, pieces->side);
     chart->moves.count = 0;
     referee_moves(referee, chart->trial, &chart->moves);
-    if (drop_fault(chart))
+    if (referee_forgive(referee))
         return NO_MOVE;
     Move best = NO_MOVE;
     int64_t best_value = INT64_MIN;
@@ -293,7 +286,7 @@ static void find_reward(Chart *chart, const Piece *piece, Move move, Goal *goal)
         if (is_won_by(referee_outcome(referee, chart->trial, DRAWS_SET_ASIDE), piece->side))
             goal->reward = GOAL_WINS_IF_SAFE;
     }
-    if (drop_fault(chart))
+    if (referee_forgive(referee))
         goal->reward = GOAL_OTHER;
 }
 

@@ -50,7 +50,7 @@ static void keep_game_going(Atlas *atlas, State *stage, int side) {
     state_put_integer(stage, &program->fields[program->mover_field], 0, side);
     while (atlas_spend(atlas, 0)) {
         const Outcome outcome = referee_outcome(atlas->referee, stage, DRAWS_SET_ASIDE);
-        stage_forgive(atlas->referee);
+        referee_forgive(atlas->referee);
         const Piece *piece = outcome.result == RESULT_ONGOING ? NULL : dearest_absentee(atlas, stage);
         if (!piece || !state_put_piece(program, stage, piece->kind, piece->side, piece->point))
             return;

@@ -34,7 +34,7 @@ static bool may_stand_on(Prospector *self, Point point) {
         referee_give_turn(referee, self->trial, piece->side);
         self->moves.count = 0;
         referee_moves(referee, self->trial, &self->moves);
-        stage_forgive(referee);
+        referee_forgive(referee);
         for (size_t index = 0; index < self->moves.count; index++) {
             const PieceStep step = piece_step(self->program, self->moves.moves[index]);
             if (step.from == origins.points[each] && step.to == point)

@@ -230,7 +230,7 @@ static void rate_moves(const Fight *fight, Stand stand, Try *tries, State *next)
 }
 
 static bool count_node(Fight *fight) {
-    stage_forgive(fight->referee);
+    referee_forgive(fight->referee);
     fight->is_cut_short |= ++fight->verdicts->nodes > fight->last_node || !atlas_spend(fight->atlas, 1);
     return !fight->is_cut_short;
 }
@@ -356,7 +356,7 @@ ZoneStatus skirmish_fight(Atlas *atlas, const Zone *zone, const State *stage, Sk
         succeeds = gets_through(
             &fight,
             (Stand){.state = start, .spare = INT32_MAX, .passes = terms.is_race ? terms.most_passes : -1});
-        stage_forgive(atlas->referee);
+        referee_forgive(atlas->referee);
     }
     move_list_free(&fight.moves);
     free(start);
