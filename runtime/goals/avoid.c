@@ -88,15 +88,7 @@ static const Word *points_of_interest(Siege *siege) {
         return NULL;
     if (siege->idle.is_obtained)
         return siege->idle.proof ? zone_of_replies(lambda, lambda->root, siege->idle.proof) : NULL;
-    MoveList *hinted = &lambda->hinted;
-    hinted->count = 0;
-    goal_tries(&lambda->goal, lambda->referee, spot_state(lambda, lambda->root), lambda->root.latches,
-               siege->answer->present_order, hinted);
-    set_clear(lambda->points, lambda->words);
-    for (size_t i = 0; i < hinted->count; i++)
-        if ((uint64_t)hinted->moves[i] / MAX_TIERS < lambda->program->board.slots)
-            set_add(lambda->points, (Point)(hinted->moves[i] / MAX_TIERS));
-    return lambda->points;
+    return expand_hinted_points(lambda, lambda->root, siege->answer->present_order);
 }
 
 static void study_null_move(Siege *siege) {
@@ -349,8 +341,7 @@ bool lambda_avoid(Lambda *lambda, AvoidRequest request, Avoidance *answer, Error
     Siege siege = {.lambda = lambda,
                    .request = request,
                    .answer = answer,
-                   .limit = request.order == NO_ORDER || request.order > HIGHEST_ORDER ? HIGHEST_ORDER
-                                                                                       : request.order,
+                   .limit = order_limit(request.order),
                    .start = lambda->budget->nodes,
                    .spell = FIRST_SPELL};
     bool is_done = lambda->root.tested < 0;

@@ -68,12 +68,10 @@ static bool add_attack(Lambda *lambda, NodeId id, Spot spot, Move move, uint32_t
     return false;
 }
 
-static const Word *hinted_points(Lambda *lambda, Spot spot, Aim aim) {
-    if (aim.mode & MODE_ALL_ATTACKS || is_mid_turn(lambda, spot))
-        return NULL;
+const Word *expand_hinted_points(Lambda *lambda, Spot spot, int order) {
     MoveList *hinted = &lambda->hinted;
     hinted->count = 0;
-    goal_tries(&lambda->goal, lambda->referee, spot_state(lambda, spot), spot.latches, aim.order, hinted);
+    goal_tries(&lambda->goal, lambda->referee, spot_state(lambda, spot), spot.latches, order, hinted);
     set_clear(lambda->points, lambda->words);
     for (size_t i = 0; i < hinted->count; i++) {
         const uint64_t point = (uint64_t)hinted->moves[i] / MAX_TIERS;
@@ -98,7 +96,8 @@ void expand_attacks(Lambda *lambda, NodeId id, Spot spot) {
     const Node *node = &lambda->nodes[id];
     const uint32_t listed = node->edge_count;
     const Move guided = listed ? lambda->edges[node->first_edge + listed - 1].move : NO_MOVE;
-    const Word *hinted = hinted_points(lambda, spot, node->aim);
+    const bool tries_all = node->aim.mode & MODE_ALL_ATTACKS || is_mid_turn(lambda, spot);
+    const Word *hinted = tries_all ? NULL : expand_hinted_points(lambda, spot, node->aim.order);
     lambda->has_met_ko = lambda->has_met_ko || spot_has_ban(lambda, spot, hinted);
     const size_t first = lambda->moves.count;
     const size_t end = first + spot_moves(lambda, spot, hinted);

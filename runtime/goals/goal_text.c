@@ -267,14 +267,18 @@ static bool read_chain(Reader *reader, GoalOperator operation, Stance stance) {
 
 /* Returns whether it holds while no part has been achieved. */
 static bool holds_untouched(const Goal *goal) {
-    uint32_t stack = 0;
+    bool stack[MAX_ATOMS] = {false};
+    uint32_t depth = 0;
     for (const GoalStep *step = goal->steps; step < goal->steps + goal->step_count; step++) {
-        if (step->operation == GOAL_PART)
-            stack = stack << 1 | goal->atoms[step->goal].is_negated;
-        else
-            stack = step->operation == GOAL_AND ? stack >> 1 & (stack | ~1U) : stack >> 1 | (stack & 1);
+        if (step->operation == GOAL_PART) {
+            stack[depth++] = goal->atoms[step->goal].is_negated;
+            continue;
+        }
+        const bool right = stack[--depth];
+        bool *left = &stack[depth - 1];
+        *left = step->operation == GOAL_AND ? *left && right : *left || right;
     }
-    return stack & 1;
+    return stack[0];
 }
 
 static void reverse(Goal *goal) {

@@ -30,8 +30,8 @@ enum { EDGE_LOWER = -2, EDGE_NULL = -3, EDGE_MORE = -4 };
 typedef struct {
     Move move;
     NodeId node;
-    uint16_t proof,
-        disproof; /* estimates until it has a node; a proof of 0 means that it achieves the goal */
+    /* Estimates, until it has a node. A proof of 0 means that it achieves the goal. */
+    uint16_t proof, disproof;
 } Edge;
 
 /* Where the defender moves, the only edge is at first the null move, and then the replies take its place. */
@@ -184,6 +184,9 @@ void expand_node(Lambda *lambda, NodeId id, Spot spot, NodeId guide);
 /* Add the attacks that EDGE_MORE stood for; and the replies, once the threat is proved. */
 void expand_attacks(Lambda *lambda, NodeId id, Spot spot);
 void expand_replies(Lambda *lambda, NodeId id, Spot spot);
+
+/* Returns the points at which the hints begin an attack of this order, valid until the walk goes on. */
+const Word *expand_hinted_points(Lambda *lambda, Spot spot, int order);
 
 /* Notes that a move of the attacker's, or of the defender's, has settled a node. */
 void expand_note_merit(Lambda *lambda, bool is_attack, Move move);

@@ -22,6 +22,11 @@ typedef struct {
     bool is_out_of_reach;
 } Inquiry;
 
+/* Returns the highest order to try, for a request's order or NO_ORDER. */
+static inline int order_limit(int order) {
+    return order == NO_ORDER || order > HIGHEST_ORDER ? HIGHEST_ORDER : order;
+}
+
 /* Starts an inquiry, which may be settled at once. */
 Inquiry inquiry_begin(Lambda *lambda, Move move, uint8_t mode);
 

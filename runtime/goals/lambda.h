@@ -32,8 +32,7 @@ typedef struct {
     int order;             /* the highest to try; NO_ORDER for any, and a search of every move in the end */
     uint64_t effort;       /* nodes after which to give up, with no error; 0 for no limit */
     bool needs_every_move; /* that works at the order found */
-    bool
-        is_hasty; /* the first proof will do: no look for a lower order, a shorter line or a way round a ko */
+    bool is_hasty;         /* the first proof will do, whatever its order, length or ko */
 } ObtainRequest;
 
 typedef enum { OBTAIN_UNKNOWN, OBTAIN_OBTAINED, OBTAIN_FAILED } ObtainResult;
@@ -41,8 +40,7 @@ typedef enum { OBTAIN_UNKNOWN, OBTAIN_OBTAINED, OBTAIN_FAILED } ObtainResult;
 typedef struct {
     ObtainResult result;
     bool is_proved; /* obtained against every reply; or out of reach at any order and without threats too */
-    int order; /* of the proof, or NO_ORDER if it has none; otherwise the highest known to fail, or NO_ORDER
-                */
+    int order;      /* of the proof; without one, the highest known to fail; or NO_ORDER */
     bool is_exact;  /* the orders below the proof's, or up to this one, fail with every attack tried */
     uint32_t plies; /* enough for the proof */
     MoveList moves; /* that work; none if the goal holds already */

@@ -11,6 +11,8 @@ enum {
     HOPELESS_BULK = 5 * REPLAY_EFFORT, /* the guess counts a node once for each way to it */
 };
 
+static const uint64_t BOUNDLESS_EFFORT = UINT64_MAX / 128; /* small enough to add to */
+
 typedef struct {
     Lambda *lambda;
     ObtainRequest request;
@@ -56,14 +58,12 @@ static bool rise(Quest *quest) {
     const bool has_limit = quest->request.order != NO_ORDER;
     inquiry_advance(lambda, root, quest->limit, capped(quest, spell));
     const bool is_through = root->floor > quest->limit;
+    const uint64_t last_effort = has_limit ? SMALL_EFFORT : spell;
     if (!root->is_obtained && lambda->zones != ZONES_TRUSTED)
         inquiry_widen(lambda, root, quest->limit,
                       is_through ? audit_effort(quest) : capped(quest, spell / WIDE_SHARE));
     if (is_through || !has_limit)
-        inquiry_exhaust(lambda, root,
-                        capped(quest, !is_through ? spell / FULL_SHARE
-                                      : has_limit ? SMALL_EFFORT
-                                                  : spell));
+        inquiry_exhaust(lambda, root, capped(quest, is_through ? last_effort : spell / FULL_SHARE));
     if (!has_limit && !root->is_obtained && root->full_width == ANSWER_YES &&
         (is_through || spell > AUDIT_EFFORT))
         inquiry_adopt_full_width(lambda, root);
@@ -173,11 +173,11 @@ static void find_every_move(Quest *quest) {
         const Move move = lambda->moves.moves[i];
         if (move == answer->moves.moves[0])
             continue;
-        Inquiry inquiry = try_move(quest, move, order, NO_NODE, UINT64_MAX / 128);
+        Inquiry inquiry = try_move(quest, move, order, NO_NODE, BOUNDLESS_EFFORT);
         const uint64_t start = lambda->budget->nodes;
         inquiry_replay(lambda, &inquiry, audit);
         if (!inquiry.is_obtained && inquiry.floor <= order)
-            inquiry_advance(lambda, &inquiry, order, capped(quest, UINT64_MAX / 128));
+            inquiry_advance(lambda, &inquiry, order, capped(quest, BOUNDLESS_EFFORT));
         if (!inquiry.is_obtained)
             inquiry_widen(lambda, &inquiry, order, effort_left(lambda, start, audit));
         inquiry_replay(lambda, &inquiry, effort_left(lambda, start, audit));
@@ -221,8 +221,7 @@ bool lambda_obtain(Lambda *lambda, ObtainRequest request, Obtainment *answer, Er
     spot_take_root(lambda);
     Quest quest = {.lambda = lambda,
                    .request = request,
-                   .limit = request.order == NO_ORDER || request.order > HIGHEST_ORDER ? HIGHEST_ORDER
-                                                                                       : request.order,
+                   .limit = order_limit(request.order),
                    .start = lambda->budget->nodes,
                    .root = inquiry_begin(lambda, NO_MOVE, 0),
                    .answer = answer};

@@ -8,7 +8,8 @@ bool declared_exists(const Program *program) {
 
 int declared_winner(Referee *referee, const State *state) {
     const bool loses = referee_read(referee, (State *)state, ASK_LOSES, &(MoveList){0}) != 0;
-    return state_mover(referee->program, state) != loses;
+    const int mover = state_mover(referee->program, state);
+    return loses ? !mover : mover;
 }
 
 Move declared_move(Referee *referee, const State *state, MoveList *moves, State *next, Budget *budget) {

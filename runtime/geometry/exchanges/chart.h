@@ -19,8 +19,7 @@ typedef struct {
 typedef struct {
     const Step *steps;
     uint32_t count;
-    const uint8_t
-        *places; /* by slot: 1 + the index of the step that ends there, or 0; NULL on a large board */
+    const uint8_t *places; /* by slot: 1 + the index of the step to it, or 0; NULL on a large board */
 } Steps;
 
 /* What comes of reaching a point that a piece heads for. */

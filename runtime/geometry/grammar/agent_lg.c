@@ -1,3 +1,4 @@
+/* The agent `lg`: the grammar of translations, or a squad where no tree would do. */
 #include "runtime/geometry/grammar/grammar.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* The defences that a refutation brings into a fight. */
 #include "runtime/geometry/grammar/fight.h"
 
 enum { REFUTATION_LENGTH = 3, COST_OPEN_DEFENCE = 3, COST_CLOSED_DEFENCE = 6 };

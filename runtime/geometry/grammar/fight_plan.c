@@ -1,3 +1,4 @@
+/* The zones, the order and the cost of the moves in a fight. */
 #include "runtime/geometry/grammar/fight.h"
 
 enum { MOST_SCREENS = 32, FEW_REPLIES = 3 };

@@ -1,3 +1,4 @@
+/* The score of a fight as it stands: material, runners, and the hunt for a last piece. */
 #include "runtime/geometry/grammar/fight.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* The search of a fight: alpha-beta with a window of no width, in which a side that has enough may stop. */
 #include "runtime/geometry/grammar/fight.h"
 
 #include "runtime/game/state.h"

@@ -88,10 +88,9 @@ static void deepen(Tree *tree, Estimate *estimate, int32_t depth) {
 /* A lead of two of the cheapest pieces is taken to win. */
 static Value fight_value(const Tree *tree, int64_t score) {
     const int64_t lead = 2 * tree->scene.least_worth;
-    return score == 0       ? VALUE_UNKNOWN
-           : score >= lead  ? VALUE_WIN
-           : score <= -lead ? VALUE_LOSS
-                            : VALUE_UNKNOWN;
+    if (score == 0 || llabs(score) < lead)
+        return VALUE_UNKNOWN;
+    return score > 0 ? VALUE_WIN : VALUE_LOSS;
 }
 
 static void estimate_fight(Tree *tree, Estimate *estimate) {

@@ -1,3 +1,4 @@
+/* The order of the moves in a race, and the zones that each serves. */
 #include "runtime/geometry/grammar/race_search.h"
 
 #include "runtime/geometry/grammar/run_status.h"

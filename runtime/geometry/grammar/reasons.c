@@ -74,8 +74,8 @@ void reasons_write_statuses(Tree *tree, const Node *node, Text *text) {
 
 /* Returns whether the statuses, or the game's end, say anything of the value. */
 static bool write_bounds(const Program *program, const Node *node, Text *text) {
-    const int winner = node->must_win[1];
-    const int loser = node->may_win[0];
+    const int winner = node->must_win[1] ? 1 : 0;
+    const int loser = node->may_win[0] ? 1 : 0;
     if (node->must_win[winner])
         text_format(text, "%s wins", program->sides[winner]);
     else if (!node->may_win[0] && !node->may_win[1])

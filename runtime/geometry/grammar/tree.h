@@ -112,9 +112,8 @@ struct Tree {
     double deadline; /* or, unless this is 0, once it has run for so many seconds */
     uint32_t visit;  /* counts the passes over a race */
     uint32_t fight_depth;
-    bool
-        is_racing; /* a fight only judges the end of a race, and does not search the races that it leads to */
-    bool is_wide;  /* a fight also tries moves that lie on no trajectory */
+    bool is_racing;   /* a fight only judges the end of a race, and searches no later race */
+    bool is_wide;     /* a fight also tries moves that lie on no trajectory */
     uint64_t entries; /* the times that a branch was gone down */
 };
 

@@ -158,6 +158,11 @@ static int32_t *new_field(Atlas *atlas) {
     return field;
 }
 
+static void enqueue(const Orders *orders, size_t place, Point point, int32_t steps) {
+    orders->queue[place] = point;
+    orders->steps[point] = steps;
+}
+
 /* Takes the enemies that can take the piece a kind at a time, and spreads out from all of them at once. */
 static void find_threats(const Orders *orders, const Piece *piece, int32_t *threats) {
     Atlas *atlas = orders->atlas;
@@ -166,7 +171,7 @@ static void find_threats(const Orders *orders, const Piece *piece, int32_t *thre
         size_t count = 0;
         for (const Piece *enemy = atlas->pieces; enemy < atlas->pieces + atlas->piece_count; enemy++)
             if (enemy->kind == kind && enemy->side == like.side && atlas_can_take(atlas, enemy, piece))
-                orders->steps[orders->queue[count++] = enemy->point] = 1;
+                enqueue(orders, count++, enemy->point, 1);
         for (size_t index = 0; index < count; index++) {
             const Point from = orders->queue[index];
             const int32_t length = orders->steps[from];
@@ -177,7 +182,7 @@ static void find_threats(const Orders *orders, const Piece *piece, int32_t *thre
             const PointList next = atlas_neighbours(atlas, &like, 0, from);
             for (uint32_t each = 0; each < next.count && length < HORIZON; each++)
                 if (!orders->steps[next.points[each]])
-                    orders->steps[orders->queue[count++] = next.points[each]] = length + 1;
+                    enqueue(orders, count++, next.points[each], length + 1);
         }
         while (count > 0)
             orders->steps[orders->queue[--count]] = 0;
@@ -203,7 +208,7 @@ static void spread_costs(const Orders *orders, const Piece *piece, const Fields 
                 continue;
             fields->costs[from] = cost;
             if (!orders->steps[from])
-                orders->steps[orders->queue[(first + count++) % slots] = from] = 1;
+                enqueue(orders, (first + count++) % slots, from, 1);
         }
         orders->steps[to] = 0;
     }
@@ -221,7 +226,7 @@ static void find_costs(const Orders *orders, const Piece *piece, const Fields *f
     size_t count = 0;
     SET_FOR_EACH (end, ends, atlas->board->words) {
         fields->costs[end] = 0;
-        orders->steps[orders->queue[count++] = end] = 1;
+        enqueue(orders, count++, end, 1);
     }
     spread_costs(orders, piece, fields, count);
 }
@@ -245,7 +250,7 @@ static int32_t protected_length(const Orders *orders, const Piece *piece, const 
     size_t count = 0;
     int32_t found = UNREACHABLE;
     if (fields->threats[point] > 1)
-        orders->steps[orders->queue[count++] = point] = 1;
+        enqueue(orders, count++, point, 1);
     for (size_t index = 0; index < count && found == UNREACHABLE; index++) {
         const Point from = orders->queue[index];
         const int32_t length = orders->steps[from];
@@ -254,7 +259,7 @@ static int32_t protected_length(const Orders *orders, const Piece *piece, const 
         const PointList next = atlas_neighbours(orders->atlas, piece, 0, from);
         for (uint32_t each = 0; each < next.count && length < HORIZON; each++)
             if (!orders->steps[next.points[each]] && fields->threats[next.points[each]] > length + 1)
-                orders->steps[orders->queue[count++] = next.points[each]] = length + 1;
+                enqueue(orders, count++, next.points[each], length + 1);
     }
     while (count > 0)
         orders->steps[orders->queue[--count]] = 0;

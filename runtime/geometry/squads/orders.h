@@ -16,8 +16,7 @@ typedef struct {
 typedef struct {
     Word *aims;       /* NULL if they head nowhere */
     int32_t *threats; /* by slot: the least steps in which an enemy takes one there */
-    int32_t
-        *costs; /* by slot: the steps to an aim, each dearer as an enemy is nearer; or those to an attack */
+    int32_t *costs;   /* by slot: the steps to an aim, dearer near an enemy; or those to an attack */
 } Fields;
 
 /* All of it lies in the atlas's arena. */

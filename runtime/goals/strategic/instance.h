@@ -47,7 +47,7 @@ Line *matcher_pass(Matcher *matcher, const State *state);
 /* Returns zeroed memory that lasts until then, or NULL. */
 void *matcher_allocate(Matcher *matcher, size_t count, size_t size);
 
-/* Returns the answer to an QUERY; with a list, the number of what it appends. */
+/* Returns the answer to a QUERY; with a list, the number of what it appends. */
 int64_t matcher_ask(const Matcher *matcher, const State *state, Instance instance, int64_t question,
                     MoveList *list);
 

@@ -82,9 +82,10 @@ void learned_write_value(const Program *program, const Valuation *valuation, con
         text_format(text, ") / %lld", divisor);
 }
 
+enum { TURNINGS = 8 };
+
 /* Returns whether the rules hold in all eight ways to turn the board. */
 static bool is_eightfold(const Program *program) {
-    enum { TURNINGS = 8 };
     uint32_t count = 1;
     for (uint32_t i = 0; i < program->symmetry_count; i++)
         count += !program->symmetries[i].swaps_sides && !program->symmetries[i].conditions;
@@ -101,11 +102,12 @@ static double count_of(const LearnedRule *rule, int side, bool is_turned, int dx
     if (!is_turned)
         return rule->first_moves[side][dx + FARTHEST_MOVE][dy + FARTHEST_MOVE];
     double total = 0;
-    for (int way = 0; dx >= dy && dy >= 0 && way < 8 * SIDE_COUNT; way++) {
+    for (int way = 0; dx >= dy && dy >= 0 && way < TURNINGS; way++) {
+        /* Its bits say whether to swap the axes, and whether to reverse each. */
         const int x = (way & 1 ? dx : dy) * (way & 2 ? 1 : -1);
         const int y = (way & 1 ? dy : dx) * (way & 4 ? 1 : -1);
-        const int mover = way / 8;
-        total += rule->first_moves[mover][x + FARTHEST_MOVE][y + FARTHEST_MOVE];
+        for (int mover = 0; mover < SIDE_COUNT; mover++)
+            total += rule->first_moves[mover][x + FARTHEST_MOVE][y + FARTHEST_MOVE];
     }
     return total;
 }

@@ -6,10 +6,9 @@
 
 /* The first four give a move. */
 typedef enum {
-    FINDING_PROVED,   /* the goal is obtained against every reply */
-    FINDING_OBTAINED, /* against the replies that the goal's hints name */
-    FINDING_SURVIVES, /* the other side's goal is not obtained by threats of low order, which proves no safety
-                       */
+    FINDING_PROVED,     /* the goal is obtained against every reply */
+    FINDING_OBTAINED,   /* against the replies that the goal's hints name */
+    FINDING_SURVIVES,   /* the other side's goal fails at low orders, which proves no safety */
     FINDING_UNVERIFIED, /* the model has no goal, so its move is only legal */
     FINDING_NO_MOVE,
     FINDING_REACHED,  /* there is nothing left to do */
