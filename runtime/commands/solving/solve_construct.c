@@ -141,11 +141,15 @@ static Value estimate_value(Job *job, State *state) {
     return can_gain ? VALUE_DRAW : VALUE_WIN;
 }
 
+/* The replay takes a position that comes again for a draw. */
+static bool is_replay_a_proof(const Program *program) {
+    return program->repetition == REPETITION_FREE || program->repetition == REPETITION_DRAWS;
+}
+
 /* Without a proof, the race is no guide to the value unless the other pieces are evenly matched. */
 static void judge(Job *job, State *state) {
     static const char *const NO_PROOF = "the replay was not finished; --nodes or --time lets it go on";
     Solution *solution = job->solution;
-    const Repetition repetition = job->command->program->repetition;
     if (job->replay.verdict == REPLAY_OPEN) {
         solution->value =
             job->chosen->prospect.free_material == 0 ? estimate_value(job, state) : VALUE_UNKNOWN;
@@ -156,7 +160,7 @@ static void judge(Job *job, State *state) {
     static const Value VALUES[] = {
         [REPLAY_DRAWS] = VALUE_DRAW, [REPLAY_WINS] = VALUE_WIN, [REPLAY_LOSES] = VALUE_LOSS};
     solution->value = VALUES[job->replay.verdict];
-    solution->is_proved = repetition == REPETITION_FREE || repetition == REPETITION_DRAWS;
+    solution->is_proved = is_replay_a_proof(job->command->program);
 }
 
 /* Only the move that was replayed has a value, unless all lose. */
@@ -237,6 +241,7 @@ static bool answer(Job *job, Error *error) {
         is_done = (state && rate_moves(job) && follow_approach(job, state)) || error_out_of_memory(error);
     }
     *budget = spent;
+    job->solution->cannot_lose &= is_replay_a_proof(command->program);
     if (job->replay.states)
         put_replay(job);
     if (!option_is_given(&command->options, OPTION_EACH))
