@@ -159,6 +159,26 @@ class Refusals(CommandTest):
         self.assertEqual((answer["value"], answer["proved"], answer["best"]), ("loss", True, []))
 
 
+class Oddities(CommandTest):
+    def test_a_guard_that_cannot_capture_may_step_onto_a_stop(self):
+        game = self.write("ghosts.abg", """game "Ghosts"
+import grid
+board square(5)
+sides white, black
+piece ghost { moves adjacent }
+piece runner { moves forward }
+start {
+    put my.ghost on by_side(b1, e4)
+    put my.runner on by_side(e1, a3)
+}
+target win when my.runner & edge(forward)
+target draw when stuck
+""")
+        # Black's runner is two steps from home, and only a ghost in its way stops it.
+        answer = self.answer("solve", game, "--method", "lg", "--nodes", 2000)
+        self.assertIn(answer["best"][0], ["b1-a1", "b1-a2", "b1-b2"])
+
+
 class Documentation(CommandTest):
     def test_the_output_that_is_quoted_is_the_real_one(self):
         for page, count in {"reti.md": 8, "quality.md": 1}.items():
