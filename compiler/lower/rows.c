@@ -145,6 +145,6 @@ Int likely_point(Lowering *lowering, Int move) {
     for (const MoveRule *rule = lowering->rules; rule < lowering->rules + lowering->rule_count; rule++)
         for (uint32_t i = rule->encoding->parameter_count; rule->is_offered && i-- > 0;)
             if (rule->encoding->parameters[i].domain.type == DOMAIN_POINT)
-                return unpacked_argument(lowering, &rule->encoding->parameters[i], move);
+                return unbounded_argument(lowering, &rule->encoding->parameters[i], move);
     return constant(lowering->code, NOWHERE);
 }

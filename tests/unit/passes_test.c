@@ -170,3 +170,15 @@ Test(passes, a_batch_of_playouts_has_the_known_shares_of_tic_tac_toe) {
     cr_assert_lt(abs(wins[1] - GAMES * 121 / 420), TOLERANCE);
     close_sitting(&sitting);
 }
+
+Test(passes, a_playout_does_not_hold_one_rules_argument_to_anothers_bounds) {
+    static const char source[] = SPECIMEN("Bids", "board square(3)\nvar is_high: bool\n"
+                                                  "move look(p in a1, k in 1..2) { }\n"
+                                                  "move bid(n in 0..15) { is_high = n > 12 }\n"
+                                                  "target win when is_high\n");
+    Sitting sitting = open_sitting((CompileRequest){.path = "bids.abg", .text = source});
+    const Batch batch =
+        referee_playouts(sitting.referee, line_state(sitting.line), LARGEST_BATCH, LONGEST_PLAYOUT);
+    cr_assert_eq(batch.wins[0] + batch.wins[1], LARGEST_BATCH);
+    close_sitting(&sitting);
+}
