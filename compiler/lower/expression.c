@@ -34,7 +34,7 @@ Value bound_value(const Lowering *lowering, const Local *local) {
     return binding->value;
 }
 
-static Value lower_local(Lowering *lowering, const Local *local) {
+Value local_value(Lowering *lowering, const Local *local) {
     const Value value = bound_value(lowering, local);
     return value.tag == VALUE_CELL ? read_cell(lowering, value.cell, type_bounds(lowering, local->type))
                                    : value;
@@ -404,7 +404,7 @@ Value lower_term(Lowering *lowering, const Term *term) {
     case TERM_SCALAR: return lower_literal(lowering, term);
     case TERM_STRING: return (Value){.tag = VALUE_STRING, .text = term->text};
     case TERM_EXPORT: return lower_export(lowering, term);
-    case TERM_LOCAL: return lower_local(lowering, term->local);
+    case TERM_LOCAL: return local_value(lowering, term->local);
     case TERM_VARIABLE: return array_or_element(lowering, term, variable_array(lowering, term->variable));
     case TERM_CALL: return lower_call(lowering, term);
     case TERM_IF: return lower_if(lowering, term);

@@ -15,6 +15,9 @@ const Relation *lower_relation(Lowering *lowering, const Term *term);
 /* Returns what a local is bound to: a cell if it is mutable. */
 Value bound_value(const Lowering *lowering, const Local *local);
 
+/* Returns the value that a local has now. */
+Value local_value(Lowering *lowering, const Local *local);
+
 /* Returns the array of a variable, before any index. A variable without indexes is its element 0. */
 Value variable_array(Lowering *lowering, const Variable *variable);
 

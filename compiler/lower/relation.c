@@ -4,6 +4,7 @@
 #include "compiler/lower/expression.h"
 #include "compiler/lower/lookup.h"
 #include "compiler/lower/relation_form.h"
+#include "compiler/lower/survey.h"
 
 enum {
     MOST_COMPOSED_STRANDS = 1024, /* beyond this, a sequence of constants is left as one */
@@ -142,10 +143,24 @@ static bool find_constant_pairs(Lowering *lowering, const Relation *rule, const 
     return is_constant;
 }
 
+/* A rule is applied later, but a local variable in it keeps the value that it has now. */
+static View view_of_rule(Lowering *lowering, const Term *term) {
+    const View outer = lowering->view;
+    for (const Binding *each = outer.bindings; each; each = each->outer) {
+        const Local *local = each->local;
+        if (local->is_mutable && term_uses_local(term, local))
+            bind_value(lowering, local, local_value(lowering, local));
+    }
+    const View view = lowering->view;
+    lowering->view = outer;
+    return view;
+}
+
 const Relation *relation_of_term(Lowering *lowering, const Term *term, Set origins) {
     const Board *board = &lowering->program->board;
     const Relation *rule = keep(
-        lowering, (Relation){.tag = RELATION_RULE, .set = origins, .term = term, .view = lowering->view});
+        lowering,
+        (Relation){.tag = RELATION_RULE, .set = origins, .term = term, .view = view_of_rule(lowering, term)});
     const Word *members = known_words(lowering->code, origins);
     if (!members || set_count(members, board->words) > LARGEST_TABLED_BOARD)
         return rule;

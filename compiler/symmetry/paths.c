@@ -105,20 +105,26 @@ static Form *ends_of_rule(Reader *reader, const Path *path, Form *from) {
     return ends;
 }
 
-static bool sees_local_variable(const Name *names) {
-    for (; names; names = names->outer)
-        if (names->local->is_mutable)
-            return true;
-    return false;
+/* A rule is followed later, but a local variable in it keeps the value that it has now. */
+static Name *names_of_rule(Reader *reader) {
+    Name *outer = reader->names;
+    for (const Name *name = outer; name; name = name->outer)
+        if (name->local->is_mutable)
+            give_name(reader, name->local, name->meaning);
+    Name *names = reader->names;
+    reader->names = outer;
+    return names;
 }
 
 static const Path *read_rule(Reader *reader, const Term *term) {
     const Board *board = reader->forms->board;
     Form *origins = read_form(reader, term->operands.items[0]);
-    const Path *rule = keep(
-        reader,
-        (Path){.tag = PATH_RULE, .form = origins, .rule = term, .names = reader->names, .me = reader->me});
-    if (origins->op != FORM_SET || board->slots > LARGEST_TABLED_BOARD || sees_local_variable(reader->names))
+    const Path *rule = keep(reader, (Path){.tag = PATH_RULE,
+                                           .form = origins,
+                                           .rule = term,
+                                           .names = names_of_rule(reader),
+                                           .me = reader->me});
+    if (origins->op != FORM_SET || board->slots > LARGEST_TABLED_BOARD)
         return rule;
     Word *rows = form_new_words(reader->forms, FORM_TABLE);
     SET_FOR_EACH (from, origins->words, board->words) {
