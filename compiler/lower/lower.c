@@ -117,13 +117,24 @@ static void describe_params(Lowering *lowering) {
     }
 }
 
+static bool is_false_for_both_sides(Lowering *lowering, const Term *condition) {
+    const View outer = lowering->view;
+    bool is_false = true;
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        lowering->view.me = side;
+        is_false &= is_always(lowering->code, lower_scalar(lowering, condition), 0);
+    }
+    lowering->view = outer;
+    return is_false;
+}
+
 /* The `when` of a forbidden repetition may read the state, which is not laid out yet, so only its
  * constant conditions can switch it off. */
 static bool is_switched_off(Lowering *lowering, const Term *when) {
     if (when->tag == TERM_AND)
         return is_switched_off(lowering, when->operands.items[0]) ||
                is_switched_off(lowering, when->operands.items[1]);
-    return !term_reads_state(when) && is_always(lowering->code, lower_scalar(lowering, when), 0);
+    return !term_reads_state(when) && is_false_for_both_sides(lowering, when);
 }
 
 static void choose_history_rules(Lowering *lowering) {
@@ -137,7 +148,7 @@ static void choose_history_rules(Lowering *lowering) {
                               complain(lowering, CODE_TWO_REPETITIONS, rule->span,
                                        "only one repetition rule can apply at a time"),
                               lowering->repetition->span, "this one applies too");
-        if (rule->when && rule->rule == REPETITION_DRAWS)
+        if (rule->when && rule->rule != REPETITION_FORBIDDEN)
             known_number(lowering, lower_scalar(lowering, rule->when), rule->when->span, "this `when`");
         lowering->repetition = rule;
         lowering->program->repetition = rule->rule;

@@ -255,7 +255,8 @@ class Limits(LanguageTest):
 
     def test_a_repetition_switch_that_is_not_worked_out_before_play(self):
         switch = "fn applies() { var b = true; for i in 1..100 { b = false }; return b }\n"
-        self.refused(f"{COUNTERS}{switch}repetition draw at 2 when applies()", "must be constant")
+        for ending in "draw", "loss":
+            self.refused(f"{COUNTERS}{switch}repetition {ending} at 2 when applies()", "must be constant")
 
     def test_bits_of_a_move(self):
         self.at_most(22, lambda bits: f"{COUNTERS}move m(a in 1..{2**30}, b in 1..{2**bits}) {{ }}", "52")
