@@ -134,12 +134,38 @@ void offer_selected(Lowering *lowering, Sink *sink, Selection selection, Set ori
     }
 }
 
+/* Two labels of `then a(p) or b(p)` may name lines of one rule, which give one move where they overlap.
+ * Returns, by rule, where the pending labels before `last` lead from its piece. */
+static const Set *ends_of_earlier_labels(Lowering *lowering, const Continuation *last) {
+    Builder *code = lowering->code;
+    const Int from = load_int(lowering, last->fields[0]);
+    Set *ends = ARENA_ARRAY(lowering->arena, Set, lowering->rule_count);
+    for (uint32_t rule = 0; rule < lowering->rule_count; rule++) {
+        const Cell found = set_cell(code, no_points(code));
+        for (uint32_t i = 0; &lowering->continuations[i] != last; i++) {
+            const Continuation *earlier = &lowering->continuations[i];
+            if (earlier->choice.tag != CHOICE_LABEL || lowering->rules[rule].line_count < 2)
+                continue;
+            const Int is_same_piece = equals(code, from, load_int(lowering, earlier->fields[0]));
+            begin_if(code, both(code, is_same_piece, is_pending(lowering, i)));
+            const Selection selection = {SELECT_CHOICE, earlier->choice};
+            unite_into_cell(code, found, rule_ends(lowering, &lowering->rules[rule], selection, from));
+            end_block(code);
+        }
+        ends[rule] = read_set(code, found);
+    }
+    return ends;
+}
+
 void offer_continuation(Lowering *lowering, Sink *sink, uint32_t continuation) {
     Builder *code = lowering->code;
     const Continuation *next = &lowering->continuations[continuation];
     const Set origins = next->choice.tag == CHOICE_LABEL ? single(code, load_int(lowering, next->fields[0]))
                                                          : all_points(code);
+    if (next->choice.tag == CHOICE_LABEL && lowering->layout.step_count > 1 && sink->mode != SINK_ANY)
+        sink->offered_ends = ends_of_earlier_labels(lowering, next);
     offer_selected(lowering, sink, (Selection){SELECT_CHOICE, next->choice}, origins);
+    sink->offered_ends = NULL;
 }
 
 /* To a sink of their own the steps come as open groups. */

@@ -268,6 +268,8 @@ void offer_piece_moves(Lowering *lowering, Sink *sink, MoveRule *rule, Selection
     const Ways ways = ways_of(lowering, rule, selection);
     if (!ways.count)
         return;
+    for (Way *way = ways.items; sink->offered_ends && way < ways.items + ways.count; way++)
+        way->destinations = subtract(code, way->destinations, sink->offered_ends[rule_index(lowering, rule)]);
     origins = intersect(code, origins, kind_points(lowering, rule->kind, lowering->view.me));
     rule->has_late_test = block_has(lowering, rule_action(rule)->prelude, STATEMENT_REQUIRE);
     if (!sink->has_doubts || !only_uncovers(lowering, rule)) {

@@ -35,6 +35,8 @@ typedef struct {
     Cell counter;        /* the count so far; or, in picking, how many are still to be passed */
     Offering *offerings; /* by rule */
 
+    const Set *offered_ends; /* or NULL; by rule, where the one piece that steps has been offered moves to */
+
     bool has_doubts; /* `doubtful` is worked out */
     Set doubtful;    /* as doubtful_pieces() gives them */
 
