@@ -9,6 +9,7 @@
 #include "compiler/lower/layout.h"
 #include "compiler/lower/models.h"
 #include "compiler/lower/rules.h"
+#include "compiler/lower/selection.h"
 #include "compiler/lower/survey.h"
 
 /* Returns a lowering with a function open, in which constants can be worked out. */
@@ -174,6 +175,9 @@ static bool plan_game(Lowering *lowering) {
     describe_params(lowering);
     choose_history_rules(lowering);
     gather_rules(lowering);
+    /* A unit that chooses early can take the point to which a later one would have been compelled. */
+    program->orders_units =
+        game->turn_order != TURNS_ALTERNATE && !program->board.is_shared && has_compulsion(lowering);
     if (is_sound(lowering))
         lay_out_state(lowering);
     if (is_sound(lowering))

@@ -310,7 +310,7 @@ typedef struct {
     TurnOrder turn_order;
     Repetition repetition;
     bool has_evaluation; /* the file has an `evaluate` */
-    bool orders_units;   /* a `for` goes through units, so the rules may tell those of one kind apart */
+    bool orders_units;   /* the rules may tell units of one kind apart, as a `for` through them can */
     uint32_t state_size, identity_size;
     int32_t mover_field;
     int32_t pending_field; /* not 0 in the middle of a turn; NO_INDEX if every turn is one move */

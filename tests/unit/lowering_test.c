@@ -115,3 +115,20 @@ Test(lowering, random_moves_are_uniform_under_compulsion) {
     check_uniformity(request, "white: runner b2, walker d2; turn white", 7);
     check_uniformity(request, "white: runner a5, walker b5, walker a1; turn white", 4);
 }
+
+Test(lowering, compelled_units_that_choose_in_turn_are_not_alike) {
+    static const char source[] = "game \"Queue\"\nimport grid\nboard rectangle(5, 1)\nsides one, two\n"
+                                 "turns alternate together\n"
+                                 "piece cart units 2 { compulsory moves sideways }\n"
+                                 "start { put my.cart on by_side(a1 | c1, {}) }\n"
+                                 "target loss when stuck\n";
+    Sitting sitting = open_sitting((CompileRequest){.path = "queue.abg", .text = source});
+    State *state = state_new(sitting.program, 1);
+    Error error = {0};
+    cr_assert(position_read(sitting.referee, "one: cart c1 a1", state, &error), "%s", error.message);
+    cr_assert_eq(referee_count_moves(sitting.referee, line_state(sitting.line)), 1);
+    cr_assert_eq(referee_count_moves(sitting.referee, state), 2);
+    cr_assert(sitting.program->orders_units);
+    free(state);
+    close_sitting(&sitting);
+}
