@@ -109,8 +109,8 @@ static Board *terrain_lattice(Lowering *lowering, const Term *term) {
     int64_t extents[] = {terrain.width, terrain.height};
     for (uint32_t axis = 1; axis < term->operands.count && axis <= 2; axis++) {
         const Term *size = term->operands.items[axis];
-        const int64_t extent =
-            known_number(lowering, lower_scalar(lowering, size), size->span, "a board's size");
+        const int64_t extent = known_number_in(lowering, lower_scalar(lowering, size), (Bounds){0, MAX_SLOTS},
+                                               size->span, "a board's size");
         extents[axis - 1] = extent ? extent : extents[axis - 1];
     }
     const NewBoard made = new_lattice(lowering, extents, 2, term->span);

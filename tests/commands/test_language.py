@@ -239,6 +239,10 @@ class Limits(LanguageTest):
     def test_dimensions(self):
         self.at_most(4, lambda count: f"{COUNTERS}board lattice({', '.join('2' * count)})", "one to four")
 
+    def test_size_of_a_repeated_map(self):
+        for width in -1, 2**32:
+            self.refused(f'{COUNTERS}board terrain(["."], {width}, 1)', "a board's size must be in 0..")
+
     def test_range_of_a_variable(self):
         self.at_most(2**31 - 1, lambda most: f"{COUNTERS}var n: 0..{most}", "range")
 
