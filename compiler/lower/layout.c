@@ -123,14 +123,21 @@ static int32_t add_variable(Lowering *lowering, const Variable *variable) {
     return index;
 }
 
+/* The fields of a turn are named as SPEC.md has it, by reserved words and dots, which no variable can use. */
+static const char *alternative_name(Lowering *lowering, uint32_t alternative) {
+    if (alternative < 2)
+        return alternative ? "or" : "then";
+    return arena_format(lowering->arena, "or.%u", alternative);
+}
+
 static void add_continuation_fields(Lowering *lowering) {
     Program *program = lowering->program;
     const char **names = ARENA_ARRAY(&program->arena, const char *, lowering->continuation_count + 1);
-    names[0] = "none";
+    names[0] = "-";
     for (uint32_t i = 0; i < lowering->continuation_count; i++) {
         Continuation *next = &lowering->continuations[i];
         if (next->choice.tag == CHOICE_LABEL) {
-            const char *name = arena_format(lowering->arena, "%s_from", next->choice.label);
+            const char *name = arena_format(lowering->arena, "%s.from", next->choice.label);
             const int32_t origin =
                 add_field(lowering, name, FIELD_TURN, domain_of_tag(lowering, TYPE_POINT), 1);
             ARENA_APPEND(lowering->arena, next->fields, next->field_count, origin);
@@ -140,7 +147,7 @@ static void add_continuation_fields(Lowering *lowering) {
         const GeneralRule *rule = &lowering->game->rules[next->choice.index];
         for (uint32_t j = 0; j < rule->parameter_count && rule->parameters[j].given.type; j++) {
             const char *name =
-                arena_format(lowering->arena, "%s_%s", rule->name, rule->parameters[j].local->name);
+                arena_format(lowering->arena, "%s.%s", rule->name, rule->parameters[j].local->name);
             const Domain domain = domain_of_extent(lowering, rule->parameters[j].given);
             ARENA_APPEND(lowering->arena, next->fields, next->field_count,
                          add_field(lowering, name, FIELD_TURN, domain, 1));
@@ -151,8 +158,7 @@ static void add_continuation_fields(Lowering *lowering) {
     Layout *layout = &lowering->layout;
     layout->steps = ARENA_ARRAY(lowering->arena, int32_t, layout->step_count);
     for (uint32_t i = 0; i < layout->step_count; i++) {
-        const char *name = i ? arena_format(lowering->arena, "turn_step_%u", i + 1) : "turn_step";
-        layout->steps[i] = add_field(lowering, name, FIELD_TURN, steps, 1);
+        layout->steps[i] = add_field(lowering, alternative_name(lowering, i), FIELD_TURN, steps, 1);
     }
     program->pending_field = layout->steps[0];
 }
@@ -163,9 +169,7 @@ static int32_t add_record_field(Lowering *lowering, bool is_used, const char *na
 
 static int32_t add_copy(Lowering *lowering, uint32_t original, const char *purpose) {
     const Field field = lowering->program->fields[original];
-    char *name = arena_format(lowering->arena, "%s_%s", field.name, purpose);
-    for (char *dot = strchr(name, '.'); dot; dot = strchr(dot, '.'))
-        *dot = '_';
+    const char *name = arena_format(lowering->arena, "%s.%s", field.name, purpose);
     return add_field(lowering, name, FIELD_TURN, field.domain, field.length);
 }
 
@@ -174,11 +178,11 @@ static uint32_t add_concurrent_fields(Lowering *lowering, uint32_t original_coun
     Program *program = lowering->program;
     Layout *layout = &lowering->layout;
     program->pending_field =
-        add_field(lowering, "turn_unit", FIELD_TURN, (Domain){DOMAIN_INT, 0, layout->unit_count, NULL}, 1);
+        add_field(lowering, "turn.unit", FIELD_TURN, (Domain){DOMAIN_INT, 0, layout->unit_count, NULL}, 1);
     for (uint32_t kind = 0; kind < program->kind_count; kind++)
         for (int side = 0; side < SIDE_COUNT && program->kinds[kind].has_reach; side++)
             layout->arrivals[program->kinds[kind].fields[side]] =
-                add_copy(lowering, (uint32_t)program->kinds[kind].fields[side], "choice");
+                add_copy(lowering, (uint32_t)program->kinds[kind].fields[side], "to");
     const uint32_t first_snapshot = program->field_count;
     for (uint32_t field = 0; field < original_count && lowering->game->resolve.count; field++)
         if (program->fields[field].role != FIELD_MOVER)
@@ -221,10 +225,10 @@ static void mark_compared(Lowering *lowering, uint32_t original_count) {
 static void add_turn_record(Lowering *lowering) {
     const TypedGame *game = lowering->game;
     Layout *layout = &lowering->layout;
-    layout->touched = add_record_field(lowering, game->uses_touched, "turn_touched", TYPE_SET);
-    layout->captured = add_record_field(lowering, game->uses_captured, "turn_captured", TYPE_SET);
-    layout->moved = add_record_field(lowering, game->uses_moved, "turn_moved", TYPE_KIND);
-    layout->victim = add_record_field(lowering, game->uses_victim, "turn_victim", TYPE_KIND);
+    layout->touched = add_record_field(lowering, game->uses_touched, "turn.touched", TYPE_SET);
+    layout->captured = add_record_field(lowering, game->uses_captured, "turn.captured", TYPE_SET);
+    layout->moved = add_record_field(lowering, game->uses_moved, "turn.moved", TYPE_KIND);
+    layout->victim = add_record_field(lowering, game->uses_victim, "turn.victim", TYPE_KIND);
 }
 
 /* Adds the fields of a turn under way. Returns how many fields belong to the state's identity. */

@@ -295,13 +295,24 @@ static bool settle(Referee *referee, const Reader *reader) {
                      program->sides[0]);
 }
 
+/* Play never stops in a turn that cannot go on, and the searches rely on that. */
+static bool check_mid_turn(Referee *referee, const Reader *reader) {
+    if (referee_count_moves(referee, reader->state))
+        return true;
+    if (referee_has_fault(referee))
+        referee_take_fault(referee, reader->error);
+    return error_set(reader->error, ERROR_INPUT, "the turn under way has no legal step");
+}
+
 static bool read_position(Referee *referee, const Reader *reader, char *text, State *blank) {
     referee_blank(referee, blank);
     state_copy(reader->program, reader->state, blank);
     if (!read_clauses(reader, text))
         return false;
-    if (!state_is_mid_turn(reader->program, reader->state) &&
-        !(check_between_turns(reader, blank) && settle(referee, reader)))
+    const bool is_playable = state_is_mid_turn(reader->program, reader->state)
+                                 ? check_mid_turn(referee, reader)
+                                 : check_between_turns(reader, blank) && settle(referee, reader);
+    if (!is_playable)
         return false;
     return !referee_has_fault(referee) || referee_take_fault(referee, reader->error);
 }
