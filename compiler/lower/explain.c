@@ -89,7 +89,7 @@ static void demand_requirements(Lowering *lowering, const MoveRule *rule) {
         lower_statements(lowering, (Block){&prelude.items[i], 1});
         if (statement->tag == STATEMENT_REQUIRE)
             demand(lowering, lower_scalar(lowering, statement->operands.items[0]), statement->span,
-                   "a requirement is not met");
+                   arena_format(lowering->arena, "`%s` is not met", quotation(lowering, statement->span)));
     }
 }
 

@@ -9,8 +9,6 @@
 #include "compiler/lower/statement.h"
 #include "compiler/lower/turn.h"
 
-static const char FORBIDDEN[] = "it leads to a position that is forbidden";
-
 struct Judge {
     const MoveRule *rule;
     Legality legality;
@@ -46,6 +44,11 @@ const char *legality_name(Legality legality) {
     return names[legality];
 }
 
+static const char *forbidden_text(Lowering *lowering, const Term *condition) {
+    return arena_format(lowering->arena, "it leads to a position where `%s` holds, which is forbidden",
+                        quotation(lowering, condition->span));
+}
+
 /* Each test stands between these two, and runs only while the move may still be legal. */
 static void begin_test(Lowering *lowering) {
     begin_if(lowering->code, read_int(lowering->code, lowering->view.judge->is_legal, (Bounds){0, 1}));
@@ -64,7 +67,8 @@ void judge_forbid(Lowering *lowering, const Term *condition) {
         return;
     begin_test(lowering);
     const Int is_forbidden = lower_scalar(lowering, condition);
-    end_test(lowering, negation(lowering->code, is_forbidden), condition->span, FORBIDDEN);
+    end_test(lowering, negation(lowering->code, is_forbidden), condition->span,
+             forbidden_text(lowering, condition));
 }
 
 /* One function serves every rule, since these conditions can be long. */
@@ -79,7 +83,8 @@ static Int write_forbidden(Lowering *lowering, const void *subject) {
         return_if(code, holds, holds);
         holds = lower_scalar(lowering, forbids->items[i]);
         if (explains)
-            emit(code, OP_DEMAND, note_at(lowering, forbids->items[i]->span, FORBIDDEN),
+            emit(code, OP_DEMAND,
+                 note_at(lowering, forbids->items[i]->span, forbidden_text(lowering, forbids->items[i])),
                  negation(code, holds).operand, 0);
     }
     return holds;

@@ -67,6 +67,12 @@ const char *keep_text(Lowering *lowering, const char *text) {
     return arena_string(&lowering->program->arena, text, strlen(text));
 }
 
+const char *quotation(Lowering *lowering, Span span) {
+    const char *text = arena_string(lowering->arena, span.source->text + span.start, span.end - span.start);
+    const int length = (int)strcspn(text, "\r\n");
+    return text[length] ? arena_format(lowering->arena, "%.*s ...", length, text) : text;
+}
+
 static Note placed_note(Lowering *lowering, Span span, const char *text) {
     Note note = {keep_text(lowering, text), "", "", 0};
     if (!span.source)

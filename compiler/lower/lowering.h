@@ -262,6 +262,9 @@ int64_t known_number_in(Lowering *lowering, Int value, Bounds allowed, Span span
 /* Returns the index of a note with this text at `span`, which may have no source. */
 uint32_t note_at(Lowering *lowering, Span span, const char *text);
 
+/* Returns the source text of a span, cut short after its first line. */
+const char *quotation(Lowering *lowering, Span span);
+
 /* Records a fault unless `holds`; in `text`, `{}` stands for `value`. A fault that is certain
  * whenever the function runs is reported now. */
 void fault_unless(Lowering *lowering, Int holds, Int value, Span span, const char *text);

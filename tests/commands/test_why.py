@@ -64,6 +64,19 @@ class WhyTest(CommandTest):
         reason = self.reason(self.write("switch.abg", source), "flip", "--moves", "flip")
         self.assertEqual((reason["history"], reason["variables"]), (True, ["lit"]))
 
+    def test_of_several_conditions_on_a_line_the_one_that_fails_is_quoted(self):
+        source = """game "Bids"
+            sides one, two
+            var bid: 0..9
+            move say(n in 1..6) { require n != 1; require (n + 1) != 3; bid = n; forbid (bid + 1) == (4) }
+            forbid bid == 4; forbid not (bid < 5 or
+                bid > 5)
+            target loss when stuck"""
+        path = self.write("bids.abg", source)
+        quotations = ["require n != 1", "require (n + 1) != 3", "(bid + 1) == (4)", "bid == 4", "not (bid < 5 or ..."]
+        for number, quotation in enumerate(quotations, 1):
+            self.assertIn(f"`{quotation}`", self.reason(path, f"say({number})")["text"])
+
     def test_suicide_rests_on_the_stones_around_it(self):
         position = "black: stone e5; white: stone a2 b1 d4; turn black"
         reason = self.reason("go", "a1", "-D", "size=5", "--position", position)
