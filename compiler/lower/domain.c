@@ -22,7 +22,7 @@ Value unit_range(Lowering *lowering, Value piece) {
     return range;
 }
 
-static Int is_on_board(Lowering *lowering, Int unit) {
+Int is_unit_on_board(Lowering *lowering, Int unit) {
     return less(lowering->code, constant(lowering->code, NOWHERE), unit_point(lowering, unit));
 }
 
@@ -32,7 +32,7 @@ static Operand roll_call(Lowering *lowering, Int first, Int last) {
     const Cell present = set_cell(code, no_points(code));
     const Int unit = begin_for(code, first, last, KEEPS_STATE);
     const Int place = arithmetic(code, OP_SUBTRACT, unit, first);
-    const Int member = choose(code, is_on_board(lowering, unit), place, constant(code, NOWHERE));
+    const Int member = choose(code, is_unit_on_board(lowering, unit), place, constant(code, NOWHERE));
 
     /* The members are no points, so the algebra's facts would be false of them. */
     const Operand one = emit(code, OP_SINGLE, member.operand, 0, 0);
@@ -72,7 +72,7 @@ Int begin_loop(Lowering *lowering, Value domain, StateEffect effect) {
     if (effect == CHANGES_STATE)
         return begin_loop_over_noted_units(lowering, unit_range(lowering, domain));
     const Int unit = begin_loop(lowering, unit_range(lowering, domain), effect);
-    begin_if(code, is_on_board(lowering, unit));
+    begin_if(code, is_unit_on_board(lowering, unit));
     return unit;
 }
 

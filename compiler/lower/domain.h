@@ -27,4 +27,7 @@ Int begin_loop(Lowering *lowering, Value domain, StateEffect effect);
 /* Returns the numbers that the units of a piece value have. */
 Value unit_range(Lowering *lowering, Value piece);
 
+/* Returns whether the unit has not been withdrawn. */
+Int is_unit_on_board(Lowering *lowering, Int unit);
+
 #endif

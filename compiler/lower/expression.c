@@ -234,6 +234,10 @@ Int is_in_domain(Lowering *lowering, Value value, Value domain) {
     Builder *code = lowering->code;
     if (domain.tag == VALUE_RANGE)
         return is_between(code, value.scalar, domain.range.low, domain.range.high);
+    if (domain.tag == VALUE_PIECE) {
+        const Int is_present = is_unit_on_board(lowering, value.scalar);
+        return both(code, is_present, is_in_domain(lowering, value, unit_range(lowering, domain)));
+    }
     if (domain.tag == VALUE_SET && value.tag == VALUE_SCALAR)
         return has_member(code, domain.set, value.scalar);
     if (domain.tag == VALUE_SET) {

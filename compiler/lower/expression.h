@@ -24,7 +24,7 @@ Value variable_array(Lowering *lowering, const Variable *variable);
 /* Returns the part of an array that a TERM_INDEX names, without loading it. */
 Value index_array(Lowering *lowering, const Term *term);
 
-/* Returns whether a scalar is in a range, or a scalar or a set in a list. */
+/* Returns whether a scalar is a member of any domain, or a set is in a list or lies within a set. */
 Int is_in_domain(Lowering *lowering, Value value, Value domain);
 
 /* Returns the number, reporting it if it could be too large to hold. */

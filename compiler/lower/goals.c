@@ -1,6 +1,5 @@
 #include "compiler/lower/goals.h"
 
-#include "compiler/lower/domain.h"
 #include "compiler/lower/effects.h"
 #include "compiler/lower/expression.h"
 #include "compiler/lower/generate.h"
@@ -167,15 +166,8 @@ Int write_goal_matters(Lowering *lowering) {
 }
 
 Int is_member(Lowering *lowering, const Parameter *parameter) {
-    Builder *code = lowering->code;
     const Value value = bound_value(lowering, parameter->local);
-    const Value domain = lower_term(lowering, parameter->domain);
-    if (domain.tag == VALUE_SET)
-        return has_member(code, domain.set, value.scalar);
-    if (domain.tag != VALUE_PIECE)
-        return is_in_domain(lowering, value, domain);
-    return both(code, is_in_domain(lowering, value, unit_range(lowering, domain)),
-                less(code, constant(code, NOWHERE), unit_point(lowering, value.scalar)));
+    return is_in_domain(lowering, value, lower_term(lowering, parameter->domain));
 }
 
 Int instance_of_part(Lowering *lowering, const GoalPart *part) {

@@ -1,7 +1,6 @@
 #include "compiler/lower/turn.h"
 
 #include "compiler/lower/concurrent.h"
-#include "compiler/lower/domain.h"
 #include "compiler/lower/effects.h"
 #include "compiler/lower/expression.h"
 #include "compiler/lower/generate.h"
@@ -11,14 +10,6 @@
 #include "compiler/lower/statement.h"
 #include "compiler/lower/storage.h"
 #include "compiler/lower/survey.h"
-
-static Int is_argument_of(Lowering *lowering, Int chosen, Value domain) {
-    Builder *code = lowering->code;
-    if (domain.tag != VALUE_PIECE)
-        return is_in_domain(lowering, scalar_value(chosen), domain);
-    const Int is_on_board = less(code, constant(code, NOWHERE), unit_point(lowering, chosen));
-    return both(code, is_on_board, is_argument_of(lowering, chosen, unit_range(lowering, domain)));
-}
 
 static void visit_from(Lowering *lowering, const MoveRule *rule, Int move, const MoveVisitor *visitor,
                        uint32_t level) {
@@ -33,8 +24,9 @@ static void visit_from(Lowering *lowering, const MoveRule *rule, Int move, const
         unpacked_argument(lowering, &rule->encoding->parameters[level - given_count(general)], move);
     if (!is_chosen_by_place(parameter)) {
         if (visitor->check)
-            visitor->check(lowering, parameter,
-                           is_argument_of(lowering, chosen, lower_term(lowering, parameter->domain)));
+            visitor->check(
+                lowering, parameter,
+                is_in_domain(lowering, scalar_value(chosen), lower_term(lowering, parameter->domain)));
         bind_value(lowering, parameter->local, scalar_value(chosen));
         visit_from(lowering, rule, move, visitor, level + 1);
         return;
