@@ -2,10 +2,10 @@
 #ifndef ABG_DRIVER_COMPILE_H
 #define ABG_DRIVER_COMPILE_H
 
+#include "compiler/builder/passes.h"
 #include "compiler/check/module.h"
 #include "compiler/check/type_notes.h"
 #include "compiler/driver/modules.h"
-#include "compiler/lower/passes.h"
 #include "compiler/syntax/diagnostics.h"
 #include "runtime/ir/program.h"
 

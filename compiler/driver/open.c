@@ -10,7 +10,7 @@ enum { LONGEST_IMAGE = 1 << 30 };
 
 static const char *const PASS_NAMES[PASS_COUNT] = {
 #define PASS(id, name) name,
-#include "compiler/lower/passes.def"
+#include "compiler/builder/passes.def"
 #undef PASS
 };
 

@@ -2,8 +2,8 @@
 #ifndef ABG_LOWER_LOWER_H
 #define ABG_LOWER_LOWER_H
 
+#include "compiler/builder/passes.h"
 #include "compiler/check/typed.h"
-#include "compiler/lower/passes.h"
 #include "compiler/syntax/diagnostics.h"
 
 /* Both stages allocate scratch memory from `arena` and the program's parts from its own, and both

@@ -3,8 +3,8 @@
 #ifndef ABG_LOWER_LOWERING_H
 #define ABG_LOWER_LOWERING_H
 
+#include "compiler/builder/algebra.h"
 #include "compiler/check/typed.h"
-#include "compiler/lower/algebra.h"
 #include "compiler/syntax/diagnostics.h"
 
 enum {

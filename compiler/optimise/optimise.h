@@ -2,7 +2,7 @@
 #ifndef ABG_OPTIMISE_OPTIMISE_H
 #define ABG_OPTIMISE_OPTIMISE_H
 
-#include "compiler/lower/passes.h"
+#include "compiler/builder/passes.h"
 #include "runtime/ir/program.h"
 
 /* Rewrites a verified program to do the same with less. `arena`, for scratch memory, and the program's arena

@@ -7,7 +7,7 @@
 
 #include <setjmp.h>
 
-#include "compiler/lower/index.h"
+#include "compiler/builder/index.h"
 #include "runtime/ir/program.h"
 
 enum { MAX_LEVELS = 64 }; /* of binders, one inside another */

@@ -68,7 +68,7 @@ class Switches(CommandTest):
                     self.assertEqual(answer["nodes"], nodes)
 
     def test_each_switch_changes_the_code_of_some_game(self):
-        passes = re.findall(r'^PASS\(\w+, +"(.*?)"', (ROOT / "compiler/lower/passes.def").read_text(), re.M)
+        passes = re.findall(r'^PASS\(\w+, +"(.*?)"', (ROOT / "compiler/builder/passes.def").read_text(), re.M)
         games = [["tic_tac_toe"], ["hex"], ["gomoku", "-D", "size=19"], ["english_draughts"], ["los_alamos"]]
         whole = [self.output("ir", *game) for game in games]
         for name in passes:

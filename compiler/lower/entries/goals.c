@@ -1,10 +1,10 @@
-#include "compiler/lower/goals.h"
+#include "compiler/lower/entries/goals.h"
 
 #include "compiler/lower/effects.h"
+#include "compiler/lower/entries/reach.h"
 #include "compiler/lower/expression.h"
 #include "compiler/lower/generate.h"
 #include "compiler/lower/judge.h"
-#include "compiler/lower/reach.h"
 #include "compiler/lower/routine.h"
 #include "compiler/lower/rules.h"
 #include "compiler/lower/storage.h"

@@ -1,4 +1,4 @@
-#include "compiler/lower/progress.h"
+#include "compiler/lower/entries/progress.h"
 
 #include "compiler/lower/piece_lines.h"
 #include "compiler/lower/relation_form.h"

@@ -1,6 +1,6 @@
-#include "compiler/lower/formula.h"
+#include "compiler/builder/formula.h"
 
-#include "compiler/lower/algebra.h"
+#include "compiler/builder/algebra.h"
 #include "runtime/ir/meaning.h"
 
 enum { MOST_NODES = 256, MOST_TABLED_POINTS = 12, FEWEST_TABLED_NODES = 6, MOST_ATOMS = 12 };

@@ -1,13 +1,13 @@
 /* Which optimisations a compilation leaves out. */
-#ifndef ABG_LOWER_PASSES_H
-#define ABG_LOWER_PASSES_H
+#ifndef ABG_BUILDER_PASSES_H
+#define ABG_BUILDER_PASSES_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
 typedef enum {
 #define PASS(id, name) PASS_##id,
-#include "compiler/lower/passes.def"
+#include "compiler/builder/passes.def"
 #undef PASS
     PASS_COUNT
 } Pass;

@@ -1,8 +1,8 @@
-#include "compiler/lower/pool.h"
+#include "compiler/lower/entries/pool.h"
 
-#include "compiler/lower/draw.h"
+#include "compiler/builder/formula.h"
+#include "compiler/lower/entries/draw.h"
 #include "compiler/lower/expression.h"
-#include "compiler/lower/formula.h"
 #include "compiler/lower/rules.h"
 #include "compiler/lower/survey.h"
 #include "compiler/lower/trend.h"

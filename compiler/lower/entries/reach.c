@@ -1,4 +1,4 @@
-#include "compiler/lower/reach.h"
+#include "compiler/lower/entries/reach.h"
 
 #include "compiler/lower/effects.h"
 #include "compiler/lower/expression.h"

@@ -1,9 +1,9 @@
 /* Arithmetic and set algebra on the builder's values. Each function returns its result, simplified
  * by what is known of the operands. A condition is an Int that is 0 or 1. */
-#ifndef ABG_LOWER_ALGEBRA_H
-#define ABG_LOWER_ALGEBRA_H
+#ifndef ABG_BUILDER_ALGEBRA_H
+#define ABG_BUILDER_ALGEBRA_H
 
-#include "compiler/lower/builder.h"
+#include "compiler/builder/builder.h"
 
 /* Any pure instruction from two integers to one, as opcodes.def defines it. */
 Int arithmetic(Builder *builder, Opcode opcode, Int left, Int right);

@@ -1,6 +1,6 @@
 /* A hash table from byte strings to numbers, in an arena that has `on_failure`. */
-#ifndef ABG_LOWER_INDEX_H
-#define ABG_LOWER_INDEX_H
+#ifndef ABG_BUILDER_INDEX_H
+#define ABG_BUILDER_INDEX_H
 
 #include <stdint.h>
 

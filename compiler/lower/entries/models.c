@@ -1,10 +1,10 @@
-#include "compiler/lower/models.h"
+#include "compiler/lower/entries/models.h"
 
 #include "compiler/lower/domain.h"
 #include "compiler/lower/effects.h"
+#include "compiler/lower/entries/goals.h"
+#include "compiler/lower/entries/reach.h"
 #include "compiler/lower/expression.h"
-#include "compiler/lower/goals.h"
-#include "compiler/lower/reach.h"
 #include "compiler/lower/routine.h"
 #include "compiler/lower/rules.h"
 #include "compiler/lower/statement.h"

@@ -1,4 +1,4 @@
-#include "compiler/lower/evaluation.h"
+#include "compiler/lower/entries/evaluation.h"
 
 #include "compiler/lower/expression.h"
 #include "compiler/lower/routine.h"

@@ -1,11 +1,11 @@
 /* Writes IR, one function at a time. A pure instruction is folded if its operands are constant, and
  * reused if it has been written before, so an Int or a Set is a value that never changes. It may be
  * used until the block in which it was made ends; a constant may be used anywhere. */
-#ifndef ABG_LOWER_BUILDER_H
-#define ABG_LOWER_BUILDER_H
+#ifndef ABG_BUILDER_BUILDER_H
+#define ABG_BUILDER_BUILDER_H
 
-#include "compiler/lower/index.h"
-#include "compiler/lower/passes.h"
+#include "compiler/builder/index.h"
+#include "compiler/builder/passes.h"
 #include "runtime/ir/program.h"
 
 typedef struct {

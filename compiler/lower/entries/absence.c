@@ -1,4 +1,4 @@
-#include "compiler/lower/absence.h"
+#include "compiler/lower/entries/absence.h"
 
 #include "compiler/lower/piece_lines.h"
 #include "compiler/lower/storage.h"

@@ -1,8 +1,8 @@
-#include "compiler/lower/outcome.h"
+#include "compiler/lower/entries/outcome.h"
 
-#include "compiler/lower/draw.h"
+#include "compiler/builder/formula.h"
+#include "compiler/lower/entries/draw.h"
 #include "compiler/lower/expression.h"
-#include "compiler/lower/formula.h"
 #include "compiler/lower/generate.h"
 #include "compiler/lower/routine.h"
 #include "compiler/lower/rules.h"

@@ -1,4 +1,4 @@
-#include "compiler/lower/draw.h"
+#include "compiler/lower/entries/draw.h"
 
 #include "compiler/lower/generate.h"
 #include "compiler/lower/judge.h"

@@ -1,4 +1,4 @@
-#include "compiler/lower/rows.h"
+#include "compiler/lower/entries/rows.h"
 
 #include "compiler/lower/expression.h"
 #include "compiler/lower/rules.h"

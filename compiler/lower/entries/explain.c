@@ -1,4 +1,4 @@
-#include "compiler/lower/explain.h"
+#include "compiler/lower/entries/explain.h"
 
 #include <ctype.h>
 

@@ -2,7 +2,7 @@
 #ifndef ABG_LOWER_OUTCOME_H
 #define ABG_LOWER_OUTCOME_H
 
-#include "compiler/lower/rows.h"
+#include "compiler/lower/entries/rows.h"
 
 /* Tries the targets between turns, given whether `me` is stuck. It is a fault if `me` is, and none holds. */
 Int target_outcome(Lowering *lowering, Stuckness stuckness);

@@ -1,4 +1,4 @@
-#include "compiler/lower/algebra.h"
+#include "compiler/builder/algebra.h"
 
 static int64_t least(int64_t left, int64_t right) {
     return left < right ? left : right;

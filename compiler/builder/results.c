@@ -1,4 +1,4 @@
-#include "compiler/lower/results.h"
+#include "compiler/builder/results.h"
 
 #include <string.h>
 

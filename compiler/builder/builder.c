@@ -1,6 +1,6 @@
-#include "compiler/lower/builder.h"
+#include "compiler/builder/builder.h"
 
-#include "compiler/lower/results.h"
+#include "compiler/builder/results.h"
 #include "runtime/ir/meaning.h"
 
 /* Wider boards would spend more memory on SetFacts.possible than it saves. */

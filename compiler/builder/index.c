@@ -1,4 +1,4 @@
-#include "compiler/lower/index.h"
+#include "compiler/builder/index.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Reasoning about values by the pure instructions that made them. */
-#ifndef ABG_LOWER_FORMULA_H
-#define ABG_LOWER_FORMULA_H
+#ifndef ABG_BUILDER_FORMULA_H
+#define ABG_BUILDER_FORMULA_H
 
-#include "compiler/lower/builder.h"
+#include "compiler/builder/builder.h"
 
 /* Returns the condition as an entry of a table, if it is long and depends on one set of few points.
  * Otherwise it returns the condition itself. */

@@ -1,6 +1,6 @@
 /* The results that a function has worked out so far, by the instruction that gives each. */
-#ifndef ABG_LOWER_RESULTS_H
-#define ABG_LOWER_RESULTS_H
+#ifndef ABG_BUILDER_RESULTS_H
+#define ABG_BUILDER_RESULTS_H
 
 #include "runtime/ir/program.h"
 
