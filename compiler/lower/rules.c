@@ -290,18 +290,14 @@ const Int *known_argument(const Lowering *lowering, const RuleParameter *paramet
     return known ? &known->value : NULL;
 }
 
-Int unbounded_argument(Lowering *lowering, const RuleParameter *parameter, Int move) {
+Int unpacked_argument(Lowering *lowering, const RuleParameter *parameter, Int move) {
     Builder *code = lowering->code;
     const Int *known = known_argument(lowering, parameter, move);
     if (known)
         return *known;
     const Int high_bits = arithmetic(code, OP_SHIFT_RIGHT, move, constant(code, parameter->shift));
     const Int bits = arithmetic(code, OP_AND, high_bits, constant(code, (INT64_C(1) << parameter->bits) - 1));
-    return plus_number(code, bits, parameter->domain.low);
-}
-
-Int unpacked_argument(Lowering *lowering, const RuleParameter *parameter, Int move) {
-    return with_bounds(lowering->code, unbounded_argument(lowering, parameter, move),
+    return with_bounds(code, plus_number(code, bits, parameter->domain.low),
                        (Bounds){parameter->domain.low, parameter->domain.high});
 }
 

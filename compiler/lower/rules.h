@@ -38,12 +38,9 @@ Int packed_argument(Lowering *lowering, const RuleParameter *parameter, Int valu
 void know_argument(Lowering *lowering, Int move, const RuleParameter *parameter, Int value);
 const Int *known_argument(const Lowering *lowering, const RuleParameter *parameter, Int move);
 
-/* Returns a move's argument, in a block that runs only for moves by the parameter's rule: its bounds are
- * recorded on instructions that another rule's argument in the same bits would share. */
+/* Returns a move's argument, in a block that runs only for moves by the parameter's rule. Its bounds are
+ * recorded on its instructions, which outside such a block another rule's argument might share. */
 Int unpacked_argument(Lowering *lowering, const RuleParameter *parameter, Int move);
-
-/* The same without those bounds, for a move that may be by any rule. */
-Int unbounded_argument(Lowering *lowering, const RuleParameter *parameter, Int move);
 
 /* Return the index of a move's rule, and whether the move is by this rule. */
 Int rule_of_move(Lowering *lowering, Int move);

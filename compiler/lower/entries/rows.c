@@ -141,10 +141,18 @@ Int has_new_row(Lowering *lowering, const Rows *rows, Int likely) {
     return read_int(code, holds, (Bounds){0, 1});
 }
 
+/* The move may be by any rule, so a copy is unpacked, whose instructions no rule's own arguments share. */
+static Int guessed_argument(Lowering *lowering, const RuleParameter *parameter, Int move) {
+    const Int *known = known_argument(lowering, parameter, move);
+    if (known)
+        return *known;
+    return unpacked_argument(lowering, parameter, (Int){emit(lowering->code, OP_COPY, move.operand, 0, 0)});
+}
+
 Int likely_point(Lowering *lowering, Int move) {
     for (const MoveRule *rule = lowering->rules; rule < lowering->rules + lowering->rule_count; rule++)
         for (uint32_t i = rule->encoding->parameter_count; rule->is_offered && i-- > 0;)
             if (rule->encoding->parameters[i].domain.type == DOMAIN_POINT)
-                return unbounded_argument(lowering, &rule->encoding->parameters[i], move);
+                return guessed_argument(lowering, &rule->encoding->parameters[i], move);
     return constant(lowering->code, NOWHERE);
 }
