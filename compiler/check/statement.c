@@ -185,8 +185,6 @@ static void check_then(Checker *checker, const Node *node, Block *block) {
         statement->operands = check_expressions(checker, step->items);
         if (check_choice(checker, step->name, CHOOSER_THEN, &statement->choice))
             convert_given_arguments(checker, step, statement->choice, statement->operands);
-        if (node_is_word(step->name, "none")) /* as position text says that no step is due */
-            checker_report_unfit_name(checker, step->name);
         names.items[i] = step->name;
     }
     check_distinct(checker, names);

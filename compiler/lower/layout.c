@@ -245,16 +245,15 @@ static uint32_t add_turn_fields(Lowering *lowering, uint32_t original_count) {
     return program->field_count;
 }
 
-/* Position text sets the fields of a turn by name, as it does variables. */
-static void check_variable_names(Lowering *lowering, uint32_t original_count) {
+static int32_t add_quiet_field(Lowering *lowering) {
+    static const char name[] = "quiet_turns";
     const TypedGame *game = lowering->game;
-    const Program *program = lowering->program;
-    for (uint32_t field = original_count; field < program->field_count; field++)
-        for (uint32_t i = 0; i < game->variable_count; i++)
-            if (strcmp(game->variables[i]->name, program->fields[field].name) == 0)
-                complain(lowering, CODE_NAME_TAKEN, game->variables[i]->span,
-                         "position text needs the name `%s` for its record of the turns, so choose another",
-                         game->variables[i]->name);
+    for (uint32_t i = 0; i < game->variable_count; i++)
+        if (strcmp(game->variables[i]->name, name) == 0)
+            complain(lowering, CODE_NAME_TAKEN, game->variables[i]->span,
+                     "position text needs the name `%s` for its record of the turns, so choose another",
+                     name);
+    return add_field(lowering, name, FIELD_QUIET, (Domain){DOMAIN_INT, 0, INT32_MAX, NULL}, 1);
 }
 
 void lay_out_state(Lowering *lowering) {
@@ -278,10 +277,7 @@ void lay_out_state(Lowering *lowering) {
     mark_compared(lowering, original_count);
 
     const uint32_t identity_count = add_turn_fields(lowering, original_count);
-    const Domain quiet = {DOMAIN_INT, 0, INT32_MAX, NULL};
-    program->quiet_field =
-        game->quiet_turns ? add_field(lowering, "quiet_turns", FIELD_QUIET, quiet, 1) : NO_INDEX;
-    check_variable_names(lowering, original_count);
+    program->quiet_field = game->quiet_turns ? add_quiet_field(lowering) : NO_INDEX;
     const uint64_t identity_size = place_fields(program, 0, identity_count, 0);
     const uint64_t state_size = place_fields(program, identity_count, program->field_count, identity_size);
     if (state_size > MAX_STATE_SIZE && !lowering->is_exhausted)

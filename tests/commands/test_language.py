@@ -177,12 +177,11 @@ class Reports(LanguageTest):
     def test_names_that_could_not_be_read_back_are_refused(self):
         for source in (STONES + "piece nothing", STONES + "piece pieces", STONES + "var my: [kind] bool",
                        COUNTERS.replace("two", "draw"), COUNTERS.replace("one", "me"),
-                       COUNTERS + "step none { }\nmove go { then none }", COUNTERS + 'move go { written "go on" }'):
+                       COUNTERS + 'move go { written "go on" }'):
             with self.subTest(source):
                 self.refused(source, "E0217")
         self.refused(COUNTERS + 'board graph(a, "b c")', "not a name for a point")
         self.refused(COUNTERS + "var quiet_turns: 0..9\ndraw after 9 turns", "E0407")
-        self.refused(COUNTERS + "var more_n: 0..9\nstep more(n: 0..9) { }\nmove go { then more(1) }", "E0407")
 
     def test_letters_that_clash_by_default_are_warned_of(self):
         for pieces, count in [("piece king\npiece knight", 1), ('piece king\npiece knight "N"', 0),
