@@ -247,14 +247,11 @@ static void encode_piece_rule(Lowering *lowering, const MoveRule *rule) {
 }
 
 /* Works out the arguments' bounds in a function of its own, which is then dropped. */
-static void encode_rule(Lowering *lowering, const MoveRule *rule) {
+static void survey_and_encode(Lowering *lowering, const MoveRule *rule) {
     lowering->is_surveying = true;
     builder_open(lowering->code);
     begin_if(lowering->code, unknown_int(lowering->code, (Bounds){0, 1})); /* so that no fault is certain */
-    if (rule->general)
-        encode_general_rule(lowering, rule);
-    else
-        encode_piece_rule(lowering, rule);
+    encode_general_rule(lowering, rule);
     builder_close(lowering->code);
     lowering->is_surveying = false;
 }
@@ -264,13 +261,17 @@ void encode_rules(Lowering *lowering) {
     program->rule_count = lowering->rule_count;
     program->rules = ARENA_ARRAY(&program->arena, Rule, program->rule_count);
     for (uint32_t i = 0; i < lowering->rule_count; i++) {
-        lowering->rules[i].encoding = &program->rules[i];
-        encode_rule(lowering, &lowering->rules[i]);
+        MoveRule *rule = &lowering->rules[i];
+        rule->encoding = &program->rules[i];
+        if (rule->general)
+            survey_and_encode(lowering, rule);
+        else
+            encode_piece_rule(lowering, rule);
     }
 }
 
 void encode_signature(Lowering *lowering, const GeneralRule *general, Rule *encoding) {
-    encode_rule(lowering, &(MoveRule){.general = general, .encoding = encoding});
+    survey_and_encode(lowering, &(MoveRule){.general = general, .encoding = encoding});
 }
 
 Int packed_argument(Lowering *lowering, const RuleParameter *parameter, Int value) {
