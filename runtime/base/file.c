@@ -38,21 +38,25 @@ bool file_check_regular(const char *path, Error *error) {
            error_set(error, ERROR_INPUT, "%s is a device or a pipe, and not a file", path);
 }
 
-/* Returns 0, or the cause of the failure. */
+/* These return 0, or the cause of the failure. */
+static int write_all(int file, const char *bytes, size_t length) {
+    while (length) {
+        const ssize_t written = write(file, bytes, length);
+        if (written < 0 && errno == EINTR)
+            continue;
+        if (written < 0)
+            return errno;
+        bytes += written;
+        length -= (size_t)written;
+    }
+    return 0;
+}
+
 static int write_to(const char *path, int flags, const char *bytes, size_t length) {
     const int file = open(path, O_WRONLY | flags, 0666);
     if (file < 0)
         return errno;
-    int cause = 0;
-    while (length && !cause) {
-        const ssize_t written = write(file, bytes, length);
-        if (written < 0) {
-            cause = errno == EINTR ? 0 : errno;
-            continue;
-        }
-        bytes += written;
-        length -= (size_t)written;
-    }
+    int cause = write_all(file, bytes, length);
     /* A full disk may show only now, and a name must not reach the disk before its contents. */
     if (!cause && flags & O_CREAT && fsync(file) != 0 && errno != EINVAL)
         cause = errno;
@@ -100,14 +104,29 @@ static int write_whole(const char *path, const void *bytes, size_t length, Namin
     return cause;
 }
 
-bool file_write(const char *path, const void *bytes, size_t length, Error *error) {
-    /* A device or a pipe is written in place: renaming would replace it. */
+static bool is_one_file(const struct stat *first, const struct stat *second) {
+    return first->st_dev == second->st_dev && first->st_ino == second->st_ino;
+}
+
+/* Renaming would replace a device, a pipe, or the log that /dev/stdout leads to, so they are written in
+ * place. */
+static int write_as_fits(const char *path, const void *bytes, size_t length) {
     struct stat status;
-    const bool is_special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    const bool exists = stat(path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode))
+        return write_to(path, 0, bytes, length);
+    struct stat output;
+    for (int stream = STDOUT_FILENO; exists && stream <= STDERR_FILENO; stream++)
+        if (fstat(stream, &output) == 0 && is_one_file(&status, &output))
+            return write_all(stream, bytes, length);
     char *target = realpath(path, NULL); /* a symbolic link stays one */
-    const int cause = is_special ? write_to(path, 0, bytes, length)
-                                 : write_whole(target ? target : path, bytes, length, name_in_place_of);
+    const int cause = write_whole(target ? target : path, bytes, length, name_in_place_of);
     free(target);
+    return cause;
+}
+
+bool file_write(const char *path, const void *bytes, size_t length, Error *error) {
+    const int cause = write_as_fits(path, bytes, length);
     return !cause || error_set(error, ERROR_SYSTEM, "cannot write %s: %s", path, strerror(cause));
 }
 
@@ -122,5 +141,5 @@ bool file_is_same(const char *left, const char *right) {
     struct stat first;
     struct stat second;
     return left && right && stat(left, &first) == 0 && stat(right, &second) == 0 &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+           is_one_file(&first, &second);
 }

@@ -12,7 +12,8 @@ bool file_read(const char *path, size_t limit, Text *contents, Error *error);
  * from a file and not from the user. */
 bool file_check_regular(const char *path, Error *error);
 
-/* Writes the file whole or not at all: an existing one is kept if writing fails. */
+/* Writes the file whole or not at all: an existing one is kept if writing fails. A device, a pipe and the
+ * file behind standard output or error are written in place. */
 bool file_write(const char *path, const void *bytes, size_t length, Error *error);
 
 /* Writes a new file. Fails, and leaves it alone, if anything has that path already. */

@@ -16,6 +16,12 @@ class Calls(CommandTest):
         self.assertEqual(games["tic_tac_toe"], "Tic-tac-toe")
         self.assertEqual(list(games), sorted(path.stem for path in (ROOT / "examples").rglob("*.abg")))
 
+    def test_a_file_named_as_standard_output_is_added_to_its_log(self):
+        log = self.write("log", "earlier\n")
+        with log.open("a") as output:
+            self.assertEqual(abg("show", "tic_tac_toe", "--svg", "/dev/stdout", stdout=output).returncode, 0)
+        self.assertRegex(log.read_text(), r"(?s)^earlier\n.*</svg>")
+
     def test_help(self):
         self.assertIn("perft", self.output("--help"))
         self.assertIn("--divide", self.output("perft", "--help"))
