@@ -240,10 +240,6 @@ void check_statements(Checker *checker, Nodes nodes, Block *block) {
 
 static Term *convert_to_text(Checker *checker, Term *term) {
     const TypeTag tag = term->type->tag;
-    if (term->tag == TERM_STRING && strpbrk(term->text, " \t"))
-        checker_report(checker, CODE_UNFIT_NAME, term->span,
-                       "a move is written without spaces, since they divide one move from the next")
-            ->help = "put `-` or `_` in its place";
     if (tag == TYPE_ERROR || tag == TYPE_STRING || (type_is_scalar(term->type) && tag != TYPE_UNIT))
         return term;
     if (type_is_like_set(term->type))

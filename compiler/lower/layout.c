@@ -130,6 +130,17 @@ static const char *alternative_name(Lowering *lowering, uint32_t alternative) {
     return arena_format(lowering->arena, "or.%u", alternative);
 }
 
+static int32_t add_given_field(Lowering *lowering, const GeneralRule *rule, const Parameter *parameter) {
+    const Program *program = lowering->program;
+    const char *name = arena_format(lowering->arena, "%s.%s", rule->name, parameter->local->name);
+    for (uint32_t i = 0; i < program->field_count; i++)
+        if (strcmp(program->fields[i].name, name) == 0)
+            complain(lowering, CODE_NAME_TAKEN, rule->span,
+                     "`%s` means something else in position text, so rename this step or its parameter",
+                     name);
+    return add_field(lowering, name, FIELD_TURN, domain_of_extent(lowering, parameter->given), 1);
+}
+
 static void add_continuation_fields(Lowering *lowering) {
     Program *program = lowering->program;
     const char **names = ARENA_ARRAY(&program->arena, const char *, lowering->continuation_count + 1);
@@ -146,11 +157,8 @@ static void add_continuation_fields(Lowering *lowering) {
         }
         const GeneralRule *rule = &lowering->game->rules[next->choice.index];
         for (uint32_t j = 0; j < rule->parameter_count && rule->parameters[j].given.type; j++) {
-            const char *name =
-                arena_format(lowering->arena, "%s.%s", rule->name, rule->parameters[j].local->name);
-            const Domain domain = domain_of_extent(lowering, rule->parameters[j].given);
-            ARENA_APPEND(lowering->arena, next->fields, next->field_count,
-                         add_field(lowering, name, FIELD_TURN, domain, 1));
+            const int32_t given = add_given_field(lowering, rule, &rule->parameters[j]);
+            ARENA_APPEND(lowering->arena, next->fields, next->field_count, given);
         }
         names[i + 1] = keep_text(lowering, rule->name);
     }

@@ -176,12 +176,18 @@ class Reports(LanguageTest):
 
     def test_names_that_could_not_be_read_back_are_refused(self):
         for source in (STONES + "piece nothing", STONES + "piece pieces", STONES + "var my: [kind] bool",
-                       COUNTERS.replace("two", "draw"), COUNTERS.replace("one", "me"),
-                       COUNTERS + 'move go { written "go on" }'):
+                       COUNTERS.replace("two", "draw"), COUNTERS.replace("one", "me")):
             with self.subTest(source):
                 self.refused(source, "E0217")
         self.refused(COUNTERS + 'board graph(a, "b c")', "not a name for a point")
         self.refused(COUNTERS + "var quiet_turns: 0..9\ndraw after 9 turns", "E0407")
+        self.refused(STONES + "piece stone\nmove go { then turn(1) }\nstep turn(moved: 0..1) {}\nforbid moved == stone",
+                     "E0407", "`turn.moved`")
+
+    def test_a_move_is_written_without_spaces(self):
+        for text in '"go on"', "phrase":
+            with self.subTest(text):
+                self.refused(COUNTERS + f'param phrase = "go on"\nmove go {{ written {text} }}', "E0408")
 
     def test_letters_that_clash_by_default_are_warned_of(self):
         for pieces, count in [("piece king\npiece knight", 1), ('piece king\npiece knight "N"', 0),

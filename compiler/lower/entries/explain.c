@@ -35,11 +35,19 @@ static const char *scalar_name(Lowering *lowering, const Type *type, int64_t val
     }
 }
 
+static void say_string(Lowering *lowering, const char *text, Span span) {
+    if (strpbrk(text, " \t"))
+        complain(lowering, CODE_UNREADABLE_MOVE, span,
+                 "a move is written without spaces, since they divide one move from the next")
+            ->help = "put `-` or `_` in its place";
+    say_text(lowering, text);
+}
+
 static void say(Lowering *lowering, const Term *term) {
     Builder *code = lowering->code;
     const Value value = lower_term(lowering, term);
     switch (term->type->tag) {
-    case TYPE_STRING: say_text(lowering, value.text); return;
+    case TYPE_STRING: say_string(lowering, value.text, term->span); return;
     case TYPE_INT: emit(code, OP_SAY_NUMBER, value.scalar.operand, 0, 0); return;
     case TYPE_POINT: emit(code, OP_SAY_POINT, value.scalar.operand, 0, 0); return;
     case TYPE_SET: emit(code, OP_SAY_POINT, first_member(code, value.set).operand, 0, 0); return;
