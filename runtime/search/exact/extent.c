@@ -36,7 +36,7 @@ static void walk(Referee *referee, const State *start, Random *random, Sample *s
         sample->has_margins |= referee_play(referee, next, move).margin != 0;
         state = next;
     }
-    referee->machine.fault = FAULT_NONE;
+    referee_forgive(referee);
 }
 
 static double integer_values(const Sample *sample, const Field *field, uint32_t element) {

@@ -51,8 +51,7 @@ static bool wins(Learner *learner, const Word *set) {
     Referee *referee = learner->referee;
     set_copy(state_writable_set(learner->state, learner->found->field, 0), set, learner->board->words);
     const Outcome outcome = referee_outcome(referee, learner->state, DRAWS_SET_ASIDE);
-    const bool is_sound = !referee_has_fault(referee);
-    referee->machine.fault = FAULT_NONE;
+    const bool is_sound = !referee_forgive(referee);
     budget_spend(learner->budget, 1);
     return is_sound && outcome.result == RESULT_WIN && outcome.winner == learner->side;
 }
