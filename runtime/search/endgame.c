@@ -12,7 +12,7 @@ struct Endgame {
     Library library;
     bool is_open;
     int64_t most_pieces; /* of any state that has been solved; -1 before the first */
-    Plan plan;
+    TablePlan plan;
 };
 
 Endgame *endgame_new(const Game *game, Budget *budget, unsigned threads) {
@@ -97,7 +97,7 @@ static bool mend(const Builders *builders, const State *state, Error *error) {
         return error_set(error, ERROR_INPUT,
                          "play leads to %u pieces, whose endgame table would be too large",
                          count_pieces(program, sweeper->culprit));
-    case SNAG_MANY: return plan_refuse_count(error);
+    case SNAG_MANY: return table_plan_refuse_count(error);
     case SNAG_LONG_TURN: return error_set(error, ERROR_INPUT, "a turn is too long for endgame tables");
     }
     library_clear(builders->library, builders->budget);
@@ -115,7 +115,7 @@ static bool plan_for(Endgame *endgame, const State *state, uint64_t most_nodes, 
         sweeper_begin(builders->sweepers, &root, builders->budget);
         sweep_state(builders->sweepers, state, rating);
         if (builders->sweepers->snag == SNAG_NONE &&
-            plan_make(&endgame->plan, builders, &root, most_nodes, error))
+            table_plan_make(&endgame->plan, builders, &root, most_nodes, error))
             return true;
     } while (mend(builders, state, error));
     return false;
@@ -130,7 +130,7 @@ bool endgame_estimate(Endgame *endgame, const State *state, uint64_t most_nodes,
     return true;
 }
 
-static bool build_plan(const Builders *builders, const Plan *plan) {
+static bool build_plan(const Builders *builders, const TablePlan *plan) {
     for (uint32_t batch = 0, first = 0; batch < plan->batch_count; first = plan->batch_ends[batch++])
         if (!build_tables(builders, plan->tables + first, plan->batch_ends[batch] - first))
             return false;

@@ -23,6 +23,8 @@ class Construction(CommandTest):
         self.assertEqual({each["move"]: each["total"] for each in answer["construction"]["moves"]
                           if each["move"] != "36-37"},
                          {"88-77": 4, "88-78": 5, "88-87": 5})
+        self.assertIn(["88", ["66", "76", "86"], 2], [[zone[key] for key in ("approacher", "gateways", "distance")]
+                                                      for zone in answer["construction"]["zones"]])
         self.assertEqual(answer["line"][2], "77-66")
         self.assertEqual((answer["replay"]["verdict"], answer["replay"]["leaves_plan"]), ("draws", False))
         for reply in "16-26", "85-84":

@@ -13,12 +13,12 @@ static bool is_goal(const Front *front) {
 }
 
 void construction_write_total(const Construction *construction, const Candidate *candidate, Text *text) {
-    const Prospect *prospect = &construction->prospect;
+    const Theatre *theatre = &construction->theatre;
     int goals = 0;
-    for (size_t index = 0; index < prospect->front_count; index++)
-        if (is_goal(&prospect->fronts[index]))
+    for (size_t index = 0; index < theatre->front_count; index++)
+        if (is_goal(&theatre->fronts[index]))
             text_format(text, "%s%d", goals++ ? " + " : "",
-                        candidate ? candidate->distances[index] : prospect->fronts[index].region.distance);
+                        candidate ? candidate->distances[index] : theatre->fronts[index].region.distance);
     if (goals > 1)
         text_format(text, " = %d", candidate ? candidate->total : construction->total);
 }
@@ -42,7 +42,7 @@ static json_t *explain_front(Command *command, const Front *front, Text *text) {
                      json_of_string(program->sides[attack->route.piece->side]), "main",
                      json_pack("[o, o]", json_of_point(board, attack->route.piece->point),
                                json_of_point(board, attack->route.end)),
-                     "status", zone_status_name(front->status), "piece",
+                     "status", zone_status_name(front->status), "approacher",
                      is_goal(front) ? json_of_point(board, region->piece->point) : json_null(), "gateways",
                      is_goal(front) ? json_of_points(board, region->gateways) : json_array(), "distance",
                      is_goal(front) ? json_integer(region->distance) : json_null());
@@ -67,7 +67,7 @@ static void explain_approach(const Construction *construction, const Candidate *
 
 static json_t *explain_candidate(Command *command, const Construction *construction,
                                  const Candidate *candidate, State *after, Text *text) {
-    const State *state = construction->prospect.atlas.state;
+    const State *state = construction->theatre.atlas.state;
     Text move = {0};
     Text reply = {0};
     notation_write(command->referee, state, candidate->move, &move);
@@ -93,16 +93,16 @@ static json_t *explain_candidate(Command *command, const Construction *construct
 static bool draw(Command *command, Construction *construction, Error *error) {
     static const char *const LEGEND =
         "P a gateway to protecting, I to intercepting; * a stop of a main trajectory, and its time\n";
-    Prospect *prospect = &construction->prospect;
-    Sketch sketch = sketch_of_position(command, &prospect->atlas);
+    Theatre *theatre = &construction->theatre;
+    Sketch sketch = sketch_of_position(command, &theatre->atlas);
     sketch.diagram.caption = LEGEND;
     sketch.diagram.is_close_up = false;
-    Word *shared = atlas_new_set(&prospect->atlas);
-    Word *seen[] = {atlas_new_set(&prospect->atlas), atlas_new_set(&prospect->atlas)};
-    const uint32_t words = prospect->atlas.board->words;
-    if (!atlas_check(&prospect->atlas, error))
+    Word *shared = atlas_new_set(&theatre->atlas);
+    Word *seen[] = {atlas_new_set(&theatre->atlas), atlas_new_set(&theatre->atlas)};
+    const uint32_t words = theatre->atlas.board->words;
+    if (!atlas_check(&theatre->atlas, error))
         return false;
-    for (const Front *front = prospect->fronts; front < prospect->fronts + prospect->front_count; front++) {
+    for (const Front *front = theatre->fronts; front < theatre->fronts + theatre->front_count; front++) {
         Word *gateways = seen[front->region.wanted == ZONE_INTERCEPT];
         if (is_goal(front))
             set_union(gateways, gateways, front->region.gateways, words);
@@ -113,7 +113,7 @@ static bool draw(Command *command, Construction *construction, Error *error) {
     for (int is_enemy = 0; is_enemy < 2; is_enemy++)
         SET_FOR_EACH (point, seen[is_enemy], words)
             sketch_shade(&sketch, point, is_enemy ? "I" : "P", is_enemy ? TINT_ENEMY : TINT_FRIEND);
-    for (const Front *front = prospect->fronts; front < prospect->fronts + prospect->front_count; front++) {
+    for (const Front *front = theatre->fronts; front < theatre->fronts + theatre->front_count; front++) {
         const Zone *zone = &front->zone;
         for (int32_t index = 1; index <= zone->attack->route.length; index++)
             sketch_label(&sketch, zone->path[index], "*", zone_stop_time(zone, index), TINT_MAIN);
@@ -126,8 +126,8 @@ static bool draw(Command *command, Construction *construction, Error *error) {
 }
 
 static void write_aim(const Command *command, const Construction *construction, Text *text) {
-    const char *side = command->program->sides[construction->prospect.side];
-    text_format(text, "as the zones stand, %s %s the race", side, RACES[construction->prospect.standing]);
+    const char *side = command->program->sides[construction->theatre.side];
+    text_format(text, "as the zones stand, %s %s the race", side, RACES[construction->theatre.standing]);
     if (construction->kind == PLAN_APPROACH && construction->total > 0) {
         text_format(text, "; to %s, it must enter a region\nthe total distance is ",
                     construction->aim == VALUE_WIN ? "win" : "draw");
@@ -138,16 +138,16 @@ static void write_aim(const Command *command, const Construction *construction, 
 }
 
 json_t *construction_explain(Command *command, Construction *construction, Error *error) {
-    Prospect *prospect = &construction->prospect;
-    State *after = atlas_allocate(&prospect->atlas, &prospect->atlas.arena, 1, command->program->state_size);
+    Theatre *theatre = &construction->theatre;
+    State *after = atlas_allocate(&theatre->atlas, &theatre->atlas.arena, 1, command->program->state_size);
     if (!draw(command, construction, error))
         return NULL;
     Text text = {0};
     json_t *zones = json_array();
     json_t *moves = json_array();
     text_add(&text, "zones:\n");
-    for (size_t index = 0; index < prospect->front_count; index++)
-        command_append(command, zones, explain_front(command, &prospect->fronts[index], &text));
+    for (size_t index = 0; index < theatre->front_count; index++)
+        command_append(command, zones, explain_front(command, &theatre->fronts[index], &text));
     write_aim(command, construction, &text);
     size_t shown = text.length;
     for (size_t index = 0; index < construction->candidate_count; index++) {

@@ -77,7 +77,7 @@ static void choose_plan(Job *job) {
             job->chosen = plan;
         try_plan(job, plan);
     }
-    if (job->best || !job->chosen || job->chosen->prospect.standing != VALUE_LOSS ||
+    if (job->best || !job->chosen || job->chosen->theatre.standing != VALUE_LOSS ||
         job->chosen->candidate_count == 0)
         return;
     job->replay = replay_move(job, job->chosen, NO_MOVE);
@@ -136,7 +136,7 @@ static Value estimate_value(Job *job, State *state) {
     referee_apply(job->command->referee, state, job->best->move);
     Construction defence;
     construction_open(&defence, &job->atlas, state, PLAN_APPROACH);
-    const bool can_gain = defence.kept_count > 0 && defence.prospect.standing == VALUE_LOSS;
+    const bool can_gain = defence.kept_count > 0 && defence.theatre.standing == VALUE_LOSS;
     construction_close(&defence);
     return can_gain ? VALUE_DRAW : VALUE_WIN;
 }
@@ -152,7 +152,7 @@ static void judge(Job *job, State *state) {
     Solution *solution = job->solution;
     if (job->replay.verdict == REPLAY_OPEN) {
         solution->value =
-            job->chosen->prospect.free_material == 0 ? estimate_value(job, state) : VALUE_UNKNOWN;
+            job->chosen->theatre.free_material == 0 ? estimate_value(job, state) : VALUE_UNKNOWN;
         solution->cannot_lose |= job->replay.cannot_lose;
         solution->doubt = NO_PROOF;
         return;
@@ -207,10 +207,10 @@ static void put_replay(Job *job) {
 }
 
 static const char *why_no_plan(const Job *job) {
-    const Prospect *prospect = &job->chosen->prospect;
-    if (prospect->is_crowded)
+    const Theatre *theatre = &job->chosen->theatre;
+    if (theatre->is_crowded)
         return "there are too many pieces for the zones to be fought one by one";
-    if (prospect->front_count == 0)
+    if (theatre->front_count == 0)
         return "no piece is on its way to a point that it heads for";
     if (job->replay.verdict == REPLAY_REFUTED)
         return "the replay refutes what the zones suggest";
@@ -228,7 +228,7 @@ static bool answer(Job *job, Error *error) {
     const Budget spent = *budget;
     *budget = (Budget){.memory_limit = spent.memory_limit, .next_check = UINT64_MAX};
     bool is_done = true;
-    if (job->chosen->prospect.front_count > 0) {
+    if (job->chosen->theatre.front_count > 0) {
         json_t *explanation = construction_explain(command, job->chosen, error);
         is_done = explanation != NULL;
         if (is_done)

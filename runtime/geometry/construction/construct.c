@@ -7,7 +7,7 @@
 
 typedef struct {
     Construction *construction;
-    Prospect *root;
+    Theatre *root;
     Atlas *atlas;
     const Program *program;
     State *moved, *answered;
@@ -33,19 +33,19 @@ static const Piece *main_of(const Front *front) {
 }
 
 static void find_goals(Construction *construction) {
-    Prospect *root = &construction->prospect;
+    Theatre *root = &construction->theatre;
     for (Front *front = root->fronts; front < root->fronts + root->front_count; front++) {
         const bool is_own = main_of(front)->side == root->side;
         const int32_t earliest = 2 * front->zone.attack->route.length - 1;
         const bool would_help =
             is_own ? front->status != ZONE_PROTECT &&
-                         prospect_race(earliest, root->arrivals[!root->side]) >= construction->aim
+                         theatre_race(earliest, root->arrivals[!root->side]) >= construction->aim
                    : front->status == ZONE_PROTECT &&
-                         prospect_race(root->arrivals[root->side], front->arrival) < construction->aim;
+                         theatre_race(root->arrivals[root->side], front->arrival) < construction->aim;
         if (!would_help ||
             (!is_own && construction->aim == VALUE_WIN && root->arrivals[root->side] == UNREACHABLE))
             continue;
-        if (prospect_measure(root, front, MAX_SLOTS) != UNREACHABLE)
+        if (theatre_measure(root, front, MAX_SLOTS) != UNREACHABLE)
             construction->total += front->region.distance;
     }
 }
@@ -55,20 +55,20 @@ static Point point_after(const Program *program, Point point, Move move) {
     return step.from == point && !step.is_strike ? step.to : point;
 }
 
-/* Returns a goal's distance in a later prospect, if it is at most `limit`. */
-static int32_t distance_later(const Builder *builder, const Front *goal, Prospect *later, Move move,
+/* Returns a goal's distance in the theatre of a later position, if it is at most `limit`. */
+static int32_t distance_later(const Builder *builder, const Front *goal, Theatre *later, Move move,
                               Move reply) {
     const bool is_own = main_of(goal)->side == builder->root->side;
     const Point point = point_after(builder->program, main_of(goal)->point, is_own ? move : reply);
     for (Front *front = later->fronts; front < later->fronts + later->front_count; front++)
         if (main_of(front)->point == point && main_of(front)->side == main_of(goal)->side)
-            return prospect_measure(later, front, builder->construction->total + 1);
+            return theatre_measure(later, front, builder->construction->total + 1);
     const bool was_taken = !is_own && !stage_holds(builder->program, builder->moved, *main_of(goal));
     return was_taken ? 0 : UNREACHABLE;
 }
 
 static bool advances_a_front(const Builder *builder, Move move) {
-    const Prospect *root = builder->root;
+    const Theatre *root = builder->root;
     for (const Front *front = root->fronts; front < root->fronts + root->front_count; front++)
         if (piece_step(builder->program, move).from == main_of(front)->point)
             return true;
@@ -77,11 +77,11 @@ static bool advances_a_front(const Builder *builder, Move move) {
 
 /* Makes the reply the candidate's if no region has been entered and it leaves the greatest total so far. */
 static void judge_reply(const Builder *builder, Candidate *candidate, Move reply) {
-    const Prospect *root = builder->root;
+    const Theatre *root = builder->root;
     state_copy(builder->program, builder->answered, builder->moved);
     referee_apply(builder->atlas->referee, builder->answered, reply);
-    Prospect later;
-    prospect_open(&later, builder->atlas, builder->answered, reply, root->side);
+    Theatre later;
+    theatre_open(&later, builder->atlas, builder->answered, reply, root->side);
     if (later.standing < builder->construction->aim) {
         Candidate judged = {.move = candidate->move, .reply = reply, .nearer = candidate->nearer};
         int64_t total = 0;
@@ -95,12 +95,12 @@ static void judge_reply(const Builder *builder, Candidate *candidate, Move reply
             (judged.total == candidate->total && advances_a_front(builder, reply)))
             *candidate = judged;
     }
-    prospect_close(&later);
+    theatre_close(&later);
 }
 
 static int32_t count_nearer(const Builder *builder, Move move) {
     const PieceStep step = piece_step(builder->program, move);
-    const Prospect *root = builder->root;
+    const Theatre *root = builder->root;
     int32_t count = 0;
     for (const Front *front = root->fronts; front < root->fronts + root->front_count; front++) {
         const Region *region = &front->region;
@@ -130,12 +130,12 @@ static void judge_approach(Builder *builder, Candidate *candidate) {
 }
 
 static void judge_play_out(const Builder *builder, Candidate *candidate) {
-    Prospect later;
-    prospect_open(&later, builder->atlas, builder->moved, candidate->move, builder->root->side);
+    Theatre later;
+    theatre_open(&later, builder->atlas, builder->moved, candidate->move, builder->root->side);
     candidate->standing = later.standing;
     candidate->arrival = later.arrivals[later.side];
     candidate->is_kept = later.standing >= builder->construction->aim;
-    prospect_close(&later);
+    theatre_close(&later);
 }
 
 static int compare_candidates(const void *left_candidate, const void *right_candidate) {
@@ -179,9 +179,9 @@ static void judge_moves(Builder *builder) {
 void construction_open(Construction *construction, const Atlas *earlier, const State *state, PlanKind kind) {
     const Program *program = earlier->referee->program;
     *construction = (Construction){.kind = kind};
-    Prospect *root = &construction->prospect;
+    Theatre *root = &construction->theatre;
     Atlas *atlas = &root->atlas;
-    prospect_open(root, earlier, state, NO_MOVE, state_mover(program, state));
+    theatre_open(root, earlier, state, NO_MOVE, state_mover(program, state));
     /* A loss is no aim, but a move of its own, such as a capture, may yet mend it. */
     construction->aim = root->standing == VALUE_LOSS ? VALUE_DRAW : root->standing;
     if (kind == PLAN_APPROACH && root->standing == VALUE_DRAW)
@@ -201,5 +201,5 @@ void construction_open(Construction *construction, const Atlas *earlier, const S
 }
 
 void construction_close(Construction *construction) {
-    prospect_close(&construction->prospect);
+    theatre_close(&construction->theatre);
 }

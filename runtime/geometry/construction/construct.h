@@ -3,7 +3,7 @@
 #ifndef ABG_GEOMETRY_CONSTRUCTION_CONSTRUCT_H
 #define ABG_GEOMETRY_CONSTRUCTION_CONSTRUCT_H
 
-#include "runtime/geometry/construction/prospect.h"
+#include "runtime/geometry/construction/theatre.h"
 
 typedef enum {
     PLAN_APPROACH, /* better the standing, by nearing the regions of the zones whose status is unwanted */
@@ -26,7 +26,7 @@ typedef struct {
 
 /* It may not be moved once it is open. */
 typedef struct {
-    Prospect prospect; /* the fronts whose region has a distance are the goals */
+    Theatre theatre; /* the fronts whose region has a distance are the goals */
     PlanKind kind;
     Value aim;
     int32_t total;         /* of the goals' distances */

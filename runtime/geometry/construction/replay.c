@@ -181,7 +181,7 @@ static void order_moves(Replayer *self) {
 static Binding keep_constructed(Replayer *self) {
     Construction construction;
     construction_open(&construction, &self->atlas, self->state, PLAN_APPROACH);
-    const bool has_entered = construction.prospect.standing >= self->construction->aim;
+    const bool has_entered = construction.theatre.standing >= self->construction->aim;
     if (!has_entered) {
         self->moves.count = construction.kept_count;
         for (size_t index = 0; index < construction.kept_count; index++)
@@ -202,7 +202,7 @@ static Binding list_moves(Replayer *self, Binding binding) {
         self->moves.count = 1;
         return self->is_strict ? BOUND_BY_APPROACH : BOUND_BY_NOTHING;
     }
-    if (binding == BOUND_BY_APPROACH && mover == self->construction->prospect.side)
+    if (binding == BOUND_BY_APPROACH && mover == self->construction->theatre.side)
         binding = keep_constructed(self);
     if (binding == BOUND_BY_NOTHING)
         order_moves(self);
@@ -306,7 +306,7 @@ static Keeping try_keeping(Replayer *self, int keeper, Binding binding, Replay *
     self->keeper = keeper;
     self->link_count = self->stack_count = self->loss_count = 0;
     Keeping keeping = KEEPING_OPEN;
-    if (add_vertex(self, self->construction->prospect.atlas.state, binding) != NO_STATE) {
+    if (add_vertex(self, self->construction->theatre.atlas.state, binding) != NO_STATE) {
         push(self, 0);
         keeping = settle(self);
     }
@@ -317,7 +317,7 @@ static Keeping try_keeping(Replayer *self, int keeper, Binding binding, Replay *
 
 /* A draw needs both sides to hold, and a win needs the other side to fail against the strategy. */
 static ReplayVerdict judge(Replayer *self, Replay *replay) {
-    const int side = self->construction->prospect.side;
+    const int side = self->construction->theatre.side;
     if (self->first_move == NO_MOVE) {
         const Keeping defence = try_keeping(self, side, BOUND_BY_NOTHING, replay);
         replay->cannot_lose = defence == KEEPING_HOLDS;
@@ -359,7 +359,7 @@ static bool open_replayer(Replayer *self) {
 }
 
 Replay replay_construction(Construction *construction, Move move, uint64_t most_states) {
-    const Atlas *root = &construction->prospect.atlas;
+    const Atlas *root = &construction->theatre.atlas;
     Replayer self = {.program = root->referee->program,
                      .referee = root->referee,
                      .budget = root->budget,

@@ -8,7 +8,7 @@ typedef enum { UNASKED, ANSWERED_NO, ANSWERED_YES } Answer;
 
 struct KindChart {
     const int32_t **distances[2]; /* by ending, and then by the end's slot */
-    Goal goal;
+    KindGoal goal;
     bool has_goal;
     Answer *victims, *deterrents; /* by the victim's kind, and by the guard's */
 };
@@ -269,7 +269,7 @@ static bool is_won_by(Outcome outcome, int side) {
 }
 
 /* Plays the last step in the trial position, and then lets the opponent pass. */
-static void find_reward(Chart *chart, const Piece *piece, Move move, Goal *goal) {
+static void find_reward(Chart *chart, const Piece *piece, Move move, KindGoal *goal) {
     Referee *referee = chart->atlas->referee;
     const int becomes = piece_step(referee->program, move).becomes;
     if (becomes != NO_INDEX && becomes != piece->kind) {
@@ -306,7 +306,7 @@ static const Piece *find_bystander(Chart *chart, const Piece *piece, Point to) {
     return NULL;
 }
 
-static void try_goal(Chart *chart, const Piece *piece, Goal *goal) {
+static void try_goal(Chart *chart, const Piece *piece, KindGoal *goal) {
     const Board *board = chart->atlas->board;
     int trials = 0;
     for (Point from = 0; from < (Point)board->slots && trials < MOST_TRIALS; from++) {
@@ -331,7 +331,7 @@ static void try_goal(Chart *chart, const Piece *piece, Goal *goal) {
     }
 }
 
-const Goal *chart_goal(Chart *chart, const Piece *piece) {
+const KindGoal *chart_goal(Chart *chart, const Piece *piece) {
     Atlas *atlas = chart->atlas;
     KindChart *kind = chart_of(chart, piece);
     if (kind->has_goal)

@@ -35,7 +35,7 @@ typedef struct {
     Reward reward;
     int becomes;              /* the most valuable kind that it can turn into, or its own */
     const int32_t *distances; /* to the nearest such point, by slot; NULL for GOAL_NONE */
-} Goal;
+} KindGoal;
 
 typedef struct KindChart KindChart;
 
@@ -84,7 +84,7 @@ bool chart_can_take(Chart *chart, const Piece *captor, const Piece *victim);
 const int32_t *chart_distances(Chart *chart, const Piece *piece, Point end, Ending ending);
 
 /* Returns the goal of a piece like this. The reward is found by playing a last step. */
-const Goal *chart_goal(Chart *chart, const Piece *piece);
+const KindGoal *chart_goal(Chart *chart, const Piece *piece);
 
 /* Returns whether the rules forbid a piece like `captor` to take one like `victim` where one like `guard`
  * could take it back, as with kings in chess. It is found by setting that up. */

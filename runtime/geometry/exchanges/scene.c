@@ -112,7 +112,7 @@ bool scene_can_step(const Scene *scene, const Piece *piece, Point from, Point to
 }
 
 int64_t scene_goal_gain(const Scene *scene, const Piece *runner) {
-    const Goal *goal = chart_goal(scene->chart, runner);
+    const KindGoal *goal = chart_goal(scene->chart, runner);
     const int64_t worth = scene_kind_worth(scene, runner->kind);
     if (goal->reward == GOAL_PROMOTES)
         return scene_kind_worth(scene, goal->becomes) - worth;

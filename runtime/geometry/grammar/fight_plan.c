@@ -161,7 +161,7 @@ static const Piece *find_victim(const Scene *scene, const Piece *piece, Point to
 }
 
 static void note_run(const Scene *scene, Effect *effect) {
-    const Goal *goal = chart_goal(scene->chart, effect->piece);
+    const KindGoal *goal = chart_goal(scene->chart, effect->piece);
     if (!goal->distances)
         return;
     const int32_t length = goal->distances[effect->shift.to];

@@ -54,7 +54,7 @@ int64_t fight_appraise(const Scene *scene) {
     int32_t quickest[SIDE_COUNT] = {FAR, FAR};
     int32_t winning[SIDE_COUNT] = {FAR, FAR};
     for (const Piece *piece = scene->pieces; piece < scene->pieces + scene->count; piece++) {
-        const Goal *goal = chart_goal(scene->chart, piece);
+        const KindGoal *goal = chart_goal(scene->chart, piece);
         const int32_t length = goal->distances ? goal->distances[piece->point] : FAR;
         const int side = piece->side;
         worths[side] += scene_worth(scene, piece);

@@ -200,7 +200,7 @@ bool fight_is_won(Tree *tree, Node *node, int side) {
     const Program *program = tree->program;
     int64_t lead = 1;
     for (int kind = 0; kind < (int)program->kind_count; kind++) {
-        const Goal *goal = chart_goal(&tree->chart, &(Piece){kind, side, NOWHERE});
+        const KindGoal *goal = chart_goal(&tree->chart, &(Piece){kind, side, NOWHERE});
         const int64_t gain = (program->kinds[goal->becomes].value - program->kinds[kind].value) * WORTH_SCALE;
         lead = gain / 2 > lead ? gain / 2 : lead;
     }

@@ -20,7 +20,7 @@ bool race_open(Race *race, Scene *scene) {
     return race->walk && race->walked;
 }
 
-static bool is_decisive(const Program *program, const Goal *goal, int kind) {
+static bool is_decisive(const Program *program, const KindGoal *goal, int kind) {
     if (goal->reward != GOAL_PROMOTES)
         return goal->reward >= GOAL_WINS_IF_SAFE;
     return program->kinds[goal->becomes].value >= DECISIVE_FACTOR * program->kinds[kind].value;
@@ -30,7 +30,7 @@ static bool is_decisive(const Program *program, const Goal *goal, int kind) {
 static Reward best_reward(const Scene *scene, int side) {
     Reward best = GOAL_NONE;
     for (int kind = 0; kind < (int)scene->program->kind_count; kind++) {
-        const Goal *goal = chart_goal(scene->chart, &(Piece){kind, side, NOWHERE});
+        const KindGoal *goal = chart_goal(scene->chart, &(Piece){kind, side, NOWHERE});
         if (goal->reward > best && is_decisive(scene->program, goal, kind))
             best = goal->reward;
     }
@@ -44,7 +44,7 @@ bool race_is_on(const Scene *scene) {
     if (rewards[0] == GOAL_NONE || rewards[1] == GOAL_NONE)
         return false;
     for (const Piece *piece = scene->pieces; piece < scene->pieces + scene->count; piece++) {
-        const Goal *goal = chart_goal(scene->chart, piece);
+        const KindGoal *goal = chart_goal(scene->chart, piece);
         const bool is_harmless = rewards[piece->side] != GOAL_PROMOTES || scene->is_priceless[piece->kind];
         if (goal->reward == GOAL_NONE ? !is_harmless : !is_decisive(scene->program, goal, piece->kind))
             return false;
@@ -75,7 +75,7 @@ static Point next_stop(const Scene *scene, const Piece *runner, Point from, int3
 }
 
 bool race_is_unopposed(const Scene *scene, const Piece *runner, int32_t start) {
-    const Goal *goal = chart_goal(scene->chart, runner);
+    const KindGoal *goal = chart_goal(scene->chart, runner);
     const int32_t length = goal->distances[runner->point];
     Point point = runner->point;
     for (int32_t index = 1; index <= length; index++) {
@@ -108,7 +108,7 @@ static bool make_room(Race *race, int32_t length) {
 }
 
 static void add_run(Race *race, const Piece *runner) {
-    const Goal *goal = chart_goal(race->scene->chart, runner);
+    const KindGoal *goal = chart_goal(race->scene->chart, runner);
     const int32_t length = goal->distances ? goal->distances[runner->point] : FAR;
     if (length == FAR || !make_room(race, length))
         return;

@@ -18,7 +18,7 @@ typedef enum {
 /* The zone of a runner, which is a piece with a goal. A piece without one is a guard. */
 typedef struct {
     const Piece *runner;
-    const Goal *goal;
+    const KindGoal *goal;
     int32_t length;
     Point *path; /* the main trajectory; of several, one that keeps away from the enemy */
     RunStatus status;

@@ -27,7 +27,7 @@ static bool is_crowded(const Keys *keys, const State *state) {
     return count > keys->most_pieces;
 }
 
-WideHash keys_make(const Keys *keys, const State *state, Goal goal, Orientation *orientation) {
+WideHash keys_make(const Keys *keys, const State *state, WinGoal goal, Orientation *orientation) {
     const Program *program = keys->program;
     if (*orientation == UNFOLDED || !keys->symmetries || is_crowded(keys, state)) {
         *orientation = UNFOLDED;

@@ -10,7 +10,7 @@
 typedef struct {
     int attacker;
     int64_t margin;
-} Goal;
+} WinGoal;
 
 typedef struct {
     const Program *program;
@@ -28,7 +28,7 @@ void keys_open(Keys *keys, const Program *program, bool may_fold);
 
 /* Returns a state's key. `*orientation` is that of the state before it, or 0, and becomes its own. Crowded
  * states seldom meet their images, so neither they nor those after them are folded. */
-WideHash keys_make(const Keys *keys, const State *state, Goal goal, Orientation *orientation);
+WideHash keys_make(const Keys *keys, const State *state, WinGoal goal, Orientation *orientation);
 
 /* Returns what an earlier state adds to a key, where the rules look at the history. */
 WideHash keys_footprint(const Keys *keys, const State *state);

@@ -70,7 +70,7 @@ Outcome prover_outcome(Prover *prover) {
 }
 
 /* Returns whether the endgame tables settle the goal for good. They know nothing of margins. */
-static bool probe(Prover *prover, const State *state, Goal goal, Fact *fact) {
+static bool probe(Prover *prover, const State *state, WinGoal goal, Fact *fact) {
     EndgameValue value;
     if (!prover->endgame || !endgame_probe(prover->endgame, state, &value))
         return false;
@@ -82,7 +82,7 @@ static bool probe(Prover *prover, const State *state, Goal goal, Fact *fact) {
 }
 
 /* Puts the line's position first among the states, and returns it as if a move had led there. */
-static Candidate arrive(Prover *prover, Goal goal) {
+static Candidate arrive(Prover *prover, WinGoal goal) {
     Candidate root = {.move = NO_MOVE};
     state_copy(prover->program, state_of(prover, 0), line_state(prover->line));
     prover->trail = trail_of_line(prover);
@@ -90,7 +90,7 @@ static Candidate arrive(Prover *prover, Goal goal) {
     return root;
 }
 
-Fact prover_known(Prover *prover, Goal goal) {
+Fact prover_known(Prover *prover, WinGoal goal) {
     Fact fact;
     if (probe(prover, line_state(prover->line), goal, &fact))
         return fact;

@@ -54,7 +54,7 @@ typedef struct {
     uint32_t pass_count;
 
     /* The question in hand. */
-    Goal goal;
+    WinGoal goal;
     uint64_t last_node; /* the search gives up when the budget has counted so many */
     size_t depth;       /* the frames in use; there is one more state, for the move being tried */
     Block frames, states, candidates, priorities;
@@ -64,7 +64,7 @@ typedef struct {
 
 /* Can the goal be forced from the line's position, which is not finished, within `turns`? */
 typedef struct {
-    Goal goal;
+    WinGoal goal;
     uint32_t turns;     /* 1 or more, or FOREVER */
     uint64_t allowance; /* the nodes to spend on it */
 } Attempt;
@@ -87,7 +87,7 @@ void prover_free(Prover *prover);
 Outcome prover_outcome(Prover *prover);
 
 /* Returns what the table knows of the line's position. */
-Fact prover_known(Prover *prover, Goal goal);
+Fact prover_known(Prover *prover, WinGoal goal);
 
 /* After a search that was stopped by a fault or by the budget, makes that an error. Returns false. */
 bool prover_error(Prover *prover, Error *error);

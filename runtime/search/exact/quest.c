@@ -31,7 +31,7 @@ typedef struct {
     double charged[PLAN_COUNT]; /* each plan's nodes, at their price */
 } Campaign;
 
-Quest quest_begin(Prover *prover, Goal goal) {
+Quest quest_begin(Prover *prover, WinGoal goal) {
     return (Quest){goal, prover_known(prover, goal), NO_MOVE, NO_MOVE};
 }
 

@@ -11,14 +11,14 @@ typedef enum { USE_ALPHABETA = 1, USE_PROOF_NUMBERS = 2, USE_BOTH = 3 } Searches
 
 /* A goal, and what is proved of it in the line's position. */
 typedef struct {
-    Goal goal;
+    WinGoal goal;
     Fact fact;
     Move winning; /* the mover's best in the proof of `won_in`, or NO_MOVE if the table gave that */
     Move saving;  /* the same for `safe_for` */
 } Quest;
 
 /* Returns a quest that holds what the table knows. */
-Quest quest_begin(Prover *prover, Goal goal);
+Quest quest_begin(Prover *prover, WinGoal goal);
 
 /* Returns whether the goal is won, and its length is the shortest. */
 static inline bool quest_is_exact(const Quest *quest) {

@@ -27,8 +27,8 @@ static void take_answer(Solver *solver, const RatedMove *answer, Solution *solut
     if (answer->value != VALUE_UNKNOWN)
         return;
     const int mover = state_mover(prover->program, line_state(prover->line));
-    const uint32_t unwon = prover_known(prover, (Goal){.attacker = mover}).safe_for;
-    const uint32_t unlost = prover_known(prover, (Goal){.attacker = !mover}).safe_for;
+    const uint32_t unwon = prover_known(prover, (WinGoal){.attacker = mover}).safe_for;
+    const uint32_t unlost = prover_known(prover, (WinGoal){.attacker = !mover}).safe_for;
     solution->cannot_win = unwon == FOREVER;
     solution->cannot_lose = unlost == FOREVER;
     solution->open_turns = unwon < unlost ? unwon : unlost;

@@ -91,7 +91,7 @@ static bool find_margin(Solver *solver, Quest *reached, Quest *missed) {
     while (!is_bounded || missed->goal.margin > reached->goal.margin + 1) {
         const int64_t low = reached->goal.margin;
         const int64_t margin = is_bounded ? low + (missed->goal.margin - low) / 2 : 2 * low + 1;
-        Quest quest = quest_begin(&solver->prover, (Goal){reached->goal.attacker, margin});
+        Quest quest = quest_begin(&solver->prover, (WinGoal){reached->goal.attacker, margin});
         if (!settle(solver, &quest, 1, ANY_LENGTH))
             return false;
         const bool is_won = quest.fact.won_in != FOREVER;
@@ -163,8 +163,8 @@ bool solver_rate(Solver *solver, SolverQuestion question, RatedMove *answer) {
         return true;
     }
 
-    Quest quests[] = {quest_begin(prover, (Goal){.attacker = mover}),
-                      quest_begin(prover, (Goal){.attacker = !mover})};
+    Quest quests[] = {quest_begin(prover, (WinGoal){.attacker = mover}),
+                      quest_begin(prover, (WinGoal){.attacker = !mover})};
     const bool is_settled = settle(solver, quests, SIDE_COUNT, length_wanted(question));
     Quest *won = quests[0].fact.won_in != FOREVER   ? &quests[0]
                  : quests[1].fact.won_in != FOREVER ? &quests[1]

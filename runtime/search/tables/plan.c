@@ -12,7 +12,7 @@ enum {
 
 /* Tarjan's search for strongly connected components, which gives them in the order wanted. */
 typedef struct {
-    Plan *plan;
+    TablePlan *plan;
     const Builders *builders;
     uint64_t most_nodes;
     Error *error;
@@ -57,14 +57,14 @@ static bool afford(Planner *planner, MaterialTable *const *tables, size_t count)
     return true;
 }
 
-bool plan_refuse_count(Error *error) {
+bool table_plan_refuse_count(Error *error) {
     return error_set(error, ERROR_INPUT, "there would be more than %d endgame tables", MOST_TABLES);
 }
 
 static bool count_cost(Planner *planner, MaterialTable *table) {
     EndgameCost *cost = &planner->plan->cost;
     if (++cost->tables > MOST_TABLES)
-        return plan_refuse_count(planner->error);
+        return table_plan_refuse_count(planner->error);
     cost->entries += table->index.size;
     if (!afford(planner, &table, 1) ||
         (!table->is_sampled && !sample(planner->builders->sweepers, table, planner->builders->budget)))
@@ -77,7 +77,7 @@ static bool count_cost(Planner *planner, MaterialTable *table) {
 }
 
 static bool close_batch(Planner *planner, const MaterialTable *last) {
-    Plan *plan = planner->plan;
+    TablePlan *plan = planner->plan;
     const uint32_t first = plan->table_count;
     for (MaterialTable *table = NULL; table != last;) {
         table = planner->open[--planner->open_count];
@@ -106,8 +106,8 @@ static bool visit(Planner *planner, MaterialTable *table) {
     return table->least_order < table->order || close_batch(planner, table);
 }
 
-bool plan_make(Plan *plan, const Builders *builders, const MaterialTable *root, uint64_t most_nodes,
-               Error *error) {
+bool table_plan_make(TablePlan *plan, const Builders *builders, const MaterialTable *root,
+                     uint64_t most_nodes, Error *error) {
     Planner planner = {.plan = plan, .builders = builders, .most_nodes = most_nodes, .error = error};
     plan->table_count = plan->batch_count = 0;
     plan->cost = (EndgameCost){0};

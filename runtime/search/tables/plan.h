@@ -12,14 +12,14 @@ typedef struct {
     uint32_t batch_ends[MOST_TABLES]; /* each batch needs only those before it */
     uint32_t table_count, batch_count;
     EndgameCost cost;
-} Plan;
+} TablePlan;
 
 /* Plans for the needs of `root`. Fails if the first sweeper meets a snag; or else with an error, if the
  * tables are too many or would take more than `most_nodes` or the memory that is left. */
-bool plan_make(Plan *plan, const Builders *builders, const MaterialTable *root, uint64_t most_nodes,
-               Error *error);
+bool table_plan_make(TablePlan *plan, const Builders *builders, const MaterialTable *root,
+                     uint64_t most_nodes, Error *error);
 
 /* Sets the error that says that the tables would be too many. Returns false. */
-bool plan_refuse_count(Error *error);
+bool table_plan_refuse_count(Error *error);
 
 #endif

@@ -1,7 +1,7 @@
 /* A position read as a race: each piece that heads for a point has a zone, and the zones' statuses say who
  * gets through first. It is for games of alternate turns, and is an estimate. */
-#ifndef ABG_GEOMETRY_CONSTRUCTION_PROSPECT_H
-#define ABG_GEOMETRY_CONSTRUCTION_PROSPECT_H
+#ifndef ABG_GEOMETRY_CONSTRUCTION_THEATRE_H
+#define ABG_GEOMETRY_CONSTRUCTION_THEATRE_H
 
 #include "runtime/geometry/zones/region.h"
 #include "runtime/search/solve.h"
@@ -20,24 +20,24 @@ typedef struct {
 typedef struct {
     Atlas atlas;
     Survey survey;
-    int side; /* whose prospect it is */
+    int side; /* for whom it is read */
     Front fronts[MOST_FRONTS];
     size_t front_count;
     bool is_crowded;              /* there are too many fronts or free pieces, and none was looked at */
     int64_t free_material;        /* the value of the side's pieces that head nowhere, less the other's */
     int32_t arrivals[SIDE_COUNT]; /* the earliest of each side */
     Value standing;
-} Prospect;
+} Theatre;
 
-/* Reads `state`, to which `last` (or NO_MOVE) has led. It is released with prospect_close(), and a failure
+/* Reads `state`, to which `last` (or NO_MOVE) has led. It is released with theatre_close(), and a failure
  * shows in atlas_check(). */
-void prospect_open(Prospect *prospect, const Atlas *earlier, const State *state, Move last, int side);
-void prospect_close(Prospect *prospect);
+void theatre_open(Theatre *theatre, const Atlas *earlier, const State *state, Move last, int side);
+void theatre_close(Theatre *theatre);
 
 /* Finds a front's region as region_find() does, and returns its distance. */
-int32_t prospect_measure(Prospect *prospect, Front *front, int32_t limit);
+int32_t theatre_measure(Theatre *theatre, Front *front, int32_t limit);
 
 /* Returns what a race comes to for the first. An arrival that is answered on the next ply is a draw. */
-Value prospect_race(int32_t own_arrival, int32_t their_arrival);
+Value theatre_race(int32_t own_arrival, int32_t their_arrival);
 
 #endif
