@@ -12,7 +12,11 @@ typedef struct {
     uint64_t low, high;
 } WideHash;
 
-/* Returns their 128-bit XXH3 hash. Each seed gives an unrelated one. */
+/* Returns their 128-bit XXH3 hash. The seed is a constant or an earlier hash: of a few bytes it only flips
+ * bits, so that like bytes under like seeds can share a hash. */
 WideHash hash_bytes_wide(const void *bytes, size_t length, uint64_t seed);
+
+/* Returns a 128-bit hash of the bytes and `tag` together. Each tag gives an unrelated one. */
+WideHash hash_bytes_tagged(const void *bytes, size_t length, uint64_t tag);
 
 #endif

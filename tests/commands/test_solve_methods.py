@@ -16,6 +16,30 @@ move take { require left > 0; left -= 1 }
 target loss when stuck
 """
 
+# Its state has 16 bytes, and a seed more or less in the first pit is a change of the lowest bits.
+RELAY = """
+game "Relay"
+import sowing
+sides south, north
+var pit: [6] 0..12 = 2
+var store: [side] 0..12
+const own = by_side(1, 4)..by_side(3, 6)
+fn lap(h) {
+    let hand = pit[h]
+    var here = h
+    var stored = false
+    pit[h] = 0
+    for _seed in 1..hand {
+        stored = here == by_side(3, 6) and not stored
+        if stored { store[me] += 1 } else { here = here % 6 + 1; pit[here] += 1 }
+    }
+    if stored { then lift } else if pit[here] > 1 { then relay(here) }
+}
+move lift(h in own) { require pit[h] > 0; lap(h) }
+step relay(h: 1..6) { lap(h) }
+target score store[me] - store[they] when seeds_in(pit, own) == 0 and me == mover
+"""
+
 
 class Searches(CommandTest):
     def each_search(self, *arguments, status=0):
@@ -37,6 +61,16 @@ class Searches(CommandTest):
         for answer in self.each_search(self.write("scored.abg", SCORED), "--all"):
             margins = {move["move"]: move["margin"] for move in answer["moves"]}
             self.assertEqual((answer["margin"], margins), (1, {"grab(3)": 1, "grab(2)": 0, "grab(1)": -1}))
+
+    def test_like_states_are_not_confused_under_other_goals(self):
+        # The values are those of a plain minimax, written apart from abg.
+        game = self.write("relay.abg", RELAY)
+        for answer in self.each_search(game, "--position", "pit = [1, 0, 0, 1, 0, 2]; store = [5, 3]; turn north"):
+            self.assertEqual((answer["value"], answer["margin"]), ("loss", -2))
+        for answer in self.each_search(game, "--position", "pit = [3, 1, 1, 0, 2, 1]; store = [2, 2]", "--all",
+                                       "--shortest"):
+            plies = {move["move"]: move["plies"] for move in answer["moves"]}
+            self.assertEqual(plies, {"lift(1)": 9, "lift(2)": 6, "lift(3)": 3})
 
     def test_the_smallest_reversi_is_lost_by_eight(self):
         self.assertIn("value: loss for black by 8 ", self.output("solve", "reversi", "-D", "size=4"))
@@ -87,9 +121,11 @@ class Choice(CommandTest):
         self.assertEqual(self.answer("solve", "tic_tac_toe")["method"], "retrograde")
 
     def test_a_line_that_is_shorter_than_the_bound_is_explained(self):
-        call = ["solve", "hex", "-D", "size=4", "-D", "swap=false", "--method", "pns"]
-        text = self.output(*call)
-        self.assertLess(len(self.answer(*call)["line"]), int(text.split("in at most ")[1].split()[0]))
+        # The search is too small to crowd its table, so its line does not depend on the hash.
+        position = "pit = [0, 1, 0, 1, 1, 0]; store = [6, 3]"
+        text = self.output("solve", self.write("relay.abg", RELAY), "--position", position, "--method", "pns")
+        turns = text.split("line:")[1].splitlines()[0].split()
+        self.assertLess(len(turns), int(text.split("in at most ")[1].split()[0]))
         self.assertIn("this line is shorter", text)
         self.assertNotIn("this line is shorter", self.output("solve", "nim", "--shortest"))
 

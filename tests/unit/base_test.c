@@ -1,6 +1,8 @@
 #include <criterion/criterion.h>
 #include <stdalign.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -107,6 +109,23 @@ Test(base, creating_a_file_never_harms_one_that_exists) {
 
 Test(base, the_hash_is_the_published_xxh3) {
     cr_expect_eq(hash_bytes("", 0), UINT64_C(0x2d06800538d394c2));
+}
+
+static int compare_hashes(const void *left, const void *right) {
+    return memcmp(left, right, sizeof(WideHash));
+}
+
+/* The first byte of each word counts, as the variables of a small state do. */
+Test(base, like_bytes_with_like_tags_have_different_hashes) {
+    enum { VALUES = 8, TAGS = 16, COUNT = VALUES * VALUES * TAGS };
+    WideHash hashes[COUNT];
+    for (uint64_t i = 0; i < COUNT; i++) {
+        const uint64_t words[] = {i % VALUES, i / VALUES % VALUES};
+        hashes[i] = hash_bytes_tagged(words, sizeof words, i / VALUES / VALUES);
+    }
+    qsort(hashes, COUNT, sizeof *hashes, compare_hashes);
+    for (size_t i = 1; i < COUNT; i++)
+        cr_assert_neq(compare_hashes(&hashes[i - 1], &hashes[i]), 0);
 }
 
 Test(base, random_numbers_spread_evenly_below_their_bound) {

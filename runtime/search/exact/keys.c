@@ -36,12 +36,12 @@ WideHash keys_make(const Keys *keys, const State *state, WinGoal goal, Orientati
                                                        state_at(program, keys->images, 1));
         state = keys->images;
     }
-    return hash_bytes_wide(state, program->identity_size,
-                           (uint64_t)goal.margin * SIDE_COUNT + (uint64_t)goal.attacker);
+    return hash_bytes_tagged(state, program->identity_size,
+                             (uint64_t)goal.margin * SIDE_COUNT + (uint64_t)goal.attacker);
 }
 
 WideHash keys_footprint(const Keys *keys, const State *state) {
-    return hash_bytes_wide(state, keys->program->identity_size, UINT64_MAX);
+    return hash_bytes_tagged(state, keys->program->identity_size, UINT64_MAX);
 }
 
 void keys_free(Keys *keys) {
