@@ -72,6 +72,10 @@ class Searches(CommandTest):
             plies = {move["move"]: move["plies"] for move in answer["moves"]}
             self.assertEqual(plies, {"lift(1)": 9, "lift(2)": 6, "lift(3)": 3})
 
+    def test_the_length_is_not_passed_off_as_that_of_the_margin(self):
+        self.assertIn("for a win by any margin", self.output("solve", self.write("scored.abg", SCORED)))
+        self.assertNotIn("margin", self.output("solve", "nim"))
+
     def test_the_smallest_reversi_is_lost_by_eight(self):
         self.assertIn("value: loss for black by 8 ", self.output("solve", "reversi", "-D", "size=4"))
 

@@ -243,6 +243,9 @@ static bool solve_with(Command *command, const Method *method, Team *team, Error
         if (heading && line_ends_early(command, &solution))
             text_add(&command->text, "       (this line is shorter: the loser need not play its longest "
                                      "defence; see --shortest)\n");
+        if (heading && solution.margin && solution.turns > 1)
+            text_add(&command->text,
+                     "       (lengths are for a win by any margin; the greatest may take longer)\n");
         is_done = is_done && strategies_of_solution(command, &request, &solution, error);
         put_details(command, &solution, request.needs_every_move);
         team_put_account(team, command);
