@@ -63,13 +63,12 @@ static bool is_position_text(const Program *program, const char *text) {
 }
 
 static bool follow_entry(Line *line, const EpdLine *entry, Error *error) {
-    if (entry->fen) { /* or steps joined by slashes, which look like one */
-        Error as_moves = {0};
-        return start_at_text(line, entry->fen, error) || move_list_play(line, entry->text, &as_moves);
-    }
-    if (is_position_text(line_referee(line)->program, entry->text))
-        return start_at_text(line, entry->text, error);
-    return move_list_play(line, entry->text, error);
+    if (!entry->fen && !is_position_text(line_referee(line)->program, entry->text))
+        return move_list_play(line, entry->text, error);
+    /* Moves can look like a position: steps joined by slashes, or a capture written c3:e5. */
+    Error as_moves = {0};
+    return start_at_text(line, entry->fen ? entry->fen : entry->text, error) ||
+           move_list_play(line, entry->text, &as_moves);
 }
 
 bool start_is_named(const Options *options) {

@@ -52,7 +52,9 @@ static bool part_is(Part part, char letter) {
 
 bool fen_resembles(const char *text) {
     const Part first = next_part(&text);
-    if ((int)strcspn(first.start, ":=(") < first.length)
+    const bool names_turn =
+        first.length == (int)strlen("turn") && strncmp(first.start, "turn", strlen("turn")) == 0;
+    if (names_turn || (int)strcspn(first.start, ":=(") < first.length)
         return false;
     const Part second = next_part(&text);
     return memchr(first.start, '/', (size_t)first.length) || part_is(second, 'w') || part_is(second, 'b');

@@ -41,6 +41,17 @@ static bool read_move(Reader *reader, const char *text, size_t length, Move *mov
                     &reader->problem);
 }
 
+/* A bracket after a space usually holds arguments, but it may begin the next move. Returns the length of the
+ * move before the first space, or 0 with the problem as it was. */
+static size_t read_before_space(Reader *reader, const char *word, size_t length, Move *move) {
+    const Error problem = reader->problem;
+    const size_t front = strcspn(word, SPACES);
+    if (front < length && read_move(reader, word, front, move))
+        return front;
+    reader->problem = problem;
+    return 0;
+}
+
 /* A game may write its moves with commas, slashes or dots, so the whole word is tried before a part.
  * Returns how much of the text was used, which for a comment is the rest of its line; or 0 on failure. */
 static size_t play_front(Reader *reader, const char *word, size_t length) {
@@ -52,9 +63,10 @@ static size_t play_front(Reader *reader, const char *word, size_t length) {
         if (skipped)
             return skipped;
         const size_t step = length_before(word, length, JOINS);
-        if (step == length || !read_move(reader, word, step, &move))
+        const bool is_step = step < length && read_move(reader, word, step, &move);
+        length = is_step ? step : read_before_space(reader, word, length, &move);
+        if (!length)
             return 0;
-        length = step;
     }
     if (!line_play(reader->line, move, &reader->problem))
         return 0;

@@ -133,12 +133,18 @@ static bool is_shared(Choices *choices, Move move, Form form, const char *text) 
     return false;
 }
 
+/* A line that begins with `#` is a comment. */
+static bool can_begin_line(const char *form) {
+    return *form && *form != '#';
+}
+
 static void write_distinct(Choices *choices, Move move, Text *text) {
     const size_t start = text->length;
     for (Form form = FORM_SHORT; form <= FORM_NUMBERED; form++) {
         text_cut(text, start);
         text_add(text, form_of(choices, move, form));
-        if (text->length > start && !is_shared(choices, move, form, text->bytes + start))
+        if (text->length > start && can_begin_line(text->bytes + start) &&
+            !is_shared(choices, move, form, text->bytes + start))
             break;
     }
     text->failed |= choices->scratch.failed;
@@ -180,7 +186,7 @@ size_t notation_write_all(Referee *referee, const State *state, Text *texts) {
     }
     for (size_t i = 0; i < count; i++) {
         if (hashes && is_unique(hashes, count, hash_of_short_form(&choices, moves[i])) &&
-            choices.scratch.length)
+            can_begin_line(text_string(&choices.scratch)))
             text_add(texts, choices.scratch.bytes);
         else
             write_distinct(&choices, moves[i], texts);

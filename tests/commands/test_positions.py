@@ -41,8 +41,21 @@ move tilt(n in -1..-1) { level = n }
 target loss when stuck
 """
 
+ODD_TEXT = """
+game "Odd text"
+sides w, b
+var total: 0..9
+move add(n in 1..2) { require total < 8; written TEXT; total += n }
+target loss when stuck
+"""
+
 
 class PositionText(CommandTest):
+    def test_a_side_may_have_a_name_that_fen_uses(self):
+        game = self.write("odd.abg", ODD_TEXT.replace("TEXT", "n"))
+        for side in "w", "b":
+            self.assertEqual(self.answer("show", game, "--position", f"turn {side}")["turn"], side)
+
     def read(self, text):
         return self.answer("show", self.write("sampler.abg", SAMPLER), "--position", text)["position"]
 
@@ -139,6 +152,16 @@ class MoveText(CommandTest):
         self.assertCountEqual(self.answer("moves", game)["moves"], ["drop(a1)", "mark(a1)", "b1", "tilt(-1)"])
         self.assertRegex(self.refusal("show", game, "--moves", "a1"), r"ambiguous.*mark\(a1\)")
         self.assertIn("illegal", self.refusal("show", game, "--moves", "tilt(1)"))
+
+    def test_odd_texts_are_read_back_from_lists(self):
+        for written, first in ('"#", n', "add(1)"), ('"(", n, ",", n, ")"', "(1,1)"), ('n, ":", n', "1:1"):
+            game = self.write("odd.abg", ODD_TEXT.replace("TEXT", written))
+            self.assertEqual(self.answer("moves", game)["moves"][0], first)
+            saved = self.folder / "saved.txt"
+            self.output("show", game, "--moves", "add(1) add(2)", "--save", saved)
+            one_line = self.write("line.txt", " ".join(self.answer("moves", game)["moves"]))
+            for start in ["--record", saved], ["--each", one_line]:
+                self.assertEqual(self.answer("show", game, *start)["position"], "total = 3; turn w")
 
     def test_wrong_moves(self):
         self.assertRegex(self.refusal("show", "tic_tac_toe", "--moves", "a1 a1"), "move 2: `a1` is illegal.* o can")
