@@ -9,7 +9,7 @@ CORRIDOR = """game "Corridor"
 sides runner, watcher
 var place: 0..2
 move wait {}
-param text = "go on"
+param text = "go%on"
 move go { require me == runner; written text; place += 1 }
 target win for runner when place == 2
 """
@@ -117,7 +117,7 @@ class Certificates(CommandTest):
         game = self.write("corridor.abg", CORRIDOR)
         self.certify(game)
         self.assertEqual(self.claims(game), [("runner", "win", 0)])
-        rows = self.path.read_text().replace("0 go%20on", "0 wait").splitlines()
+        rows = self.path.read_text().replace("0 go%25on", "0 wait").splitlines()
         flaw = self.rejection(game, [row for row in rows if not row.startswith("1")])["counterexample"]
         self.assertEqual(flaw["moves"], ["wait", "wait"])
         self.assertIn("for ever", flaw["reason"])
