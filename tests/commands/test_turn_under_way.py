@@ -25,6 +25,17 @@ start { put my.ship on by_side(a1 | c1, c3) }
 target loss when stuck
 """
 
+PAIRS = """game "Pairs"
+import grid, lines
+board square(3)
+sides x, o
+piece mark
+move place(p in empty) { put my.mark on p; then again }
+step again(p in empty) { put my.mark on p }
+target win when in_a_row(my.mark, 3)
+target draw when stuck
+"""
+
 
 class TurnUnderWay(CommandTest):
     def shows(self, source, moves, text):
@@ -50,3 +61,11 @@ class TurnUnderWay(CommandTest):
     def test_a_turn_that_cannot_go_on_is_refused(self):
         for source, text in (STEPS, "one: runner a2; then = run; run.from = b2"), (FLEET, "turn.unit = 4"):
             self.assertIn("no legal step", self.refusal("solve", self.write("game.abg", source), "--position", text))
+
+    def test_a_target_that_holds_halfway_ends_the_game_with_the_turn(self):
+        call = [self.write("game.abg", PAIRS), "--position", "o: mark a1 a2 a3; then = again"]
+        for method in "retrograde", "alphabeta", "pns":
+            answer = self.answer("solve", *call, "--method", method)
+            self.assertEqual((answer["value"], answer["plies"]), ("loss", 1))
+        playouts = self.answer("bench", *call, "--nodes", 100)
+        self.assertEqual((playouts["wins"]["o"], playouts["states"]), (playouts["playouts"], playouts["playouts"]))

@@ -91,17 +91,19 @@ static bool try_target(Lowering *lowering, const Target *target, const Watch *wa
     return true;
 }
 
-/* Before the turn no target held, and the side that moved was not stuck. */
+/* Before the turn no target held, and the side that moved was not stuck. That is not known of a turn of
+ * several steps, which may have been set up halfway. */
 void try_targets_after_turn(Lowering *lowering, const Watch *watch, Ending ending) {
     const View outer = lowering->view;
     const Trend change = trend_without(change_by_turn(lowering, other_side(outer.mover)), SOURCE_STUCK);
+    const bool may_skip =
+        uses_pass(lowering->code, PASS_TARGETS) && lowering->program->pending_field == NO_INDEX;
     lowering->view.stuckness = STUCK_NO;
     for (uint32_t i = 0; i < lowering->game->target_count; i++) {
         const Target *target = &lowering->game->targets[i];
         for (int turn = 1; turn <= SIDE_COUNT; turn++) {
             lowering->view.me = (outer.mover + turn) % SIDE_COUNT;
-            if (!uses_pass(lowering->code, PASS_TARGETS) ||
-                can_raise(change, trend_of_term(lowering, target->condition, lowering->view.me)))
+            if (!may_skip || can_raise(change, trend_of_term(lowering, target->condition, lowering->view.me)))
                 try_target(lowering, target, watch, ending);
         }
     }
