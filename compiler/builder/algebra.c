@@ -325,7 +325,11 @@ static Set set_of_point(Builder *builder, Int point) {
         return (Set){emit_pure(builder, OP_SINGLE, point.operand, 0, 0)};
     const Set chosen = single(builder, (Int){made.operands[1]});
     const Set otherwise = single(builder, (Int){made.operands[2]});
-    return choose_set(builder, (Int){made.operands[0]}, chosen, otherwise);
+    const Set set = choose_set(builder, (Int){made.operands[0]}, chosen, otherwise);
+
+    /* The set's facts will name the point, so a set from an outer block will not do. */
+    return is_made_before(builder, set, point) ? (Set){emit_pure(builder, OP_SINGLE, point.operand, 0, 0)}
+                                               : set;
 }
 
 Set single(Builder *builder, Int point) {

@@ -176,6 +176,11 @@ Instruction definition_of(const Builder *builder, OperandType type, Operand oper
     return draft->code[places[operand] - 1];
 }
 
+bool is_made_before(const Builder *builder, Set set, Int value) {
+    return !operand_is_constant(set.operand) && !operand_is_constant(value.operand) &&
+           builder->draft->set_places[set.operand] < builder->draft->int_places[value.operand];
+}
+
 bool is_always(const Builder *builder, Int value, int64_t number) {
     return operand_is_constant(value.operand) && bounds_of(builder, value).low == number;
 }

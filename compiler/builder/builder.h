@@ -107,6 +107,10 @@ SetFacts facts_of(const Builder *builder, Set set);
 /* Returns the pure instruction that made an integer or a set. For any other value it is a copy. */
 Instruction definition_of(const Builder *builder, OperandType type, Operand operand);
 
+/* Returns whether a pure instruction made the set before one made the integer. The set may then still be
+ * used where the integer may not. */
+bool is_made_before(const Builder *builder, Set set, Int value);
+
 /* Returns whether the integer is the constant `number`. */
 bool is_always(const Builder *builder, Int value, int64_t number);
 
