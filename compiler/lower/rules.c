@@ -163,15 +163,18 @@ static void survey_parameters(Lowering *lowering, const GeneralRule *rule, uint3
     }
 }
 
-/* A member of a written-out list is called by its own name, if it is just that; otherwise by its place. */
-static const char *member_label(Lowering *lowering, const Term *list, uint32_t place, uint32_t count) {
+/* A member of a written-out list is called by its own name, if it is just that; otherwise by its place. So is
+ * one whose name is among those `taken`. */
+static const char *member_label(Lowering *lowering, const Term *list, uint32_t place, uint32_t count,
+                                Index *taken) {
     while (list->tag == TERM_CALL && !list->operands.count)
         list = list->definition->result;
     if (list->tag == TERM_LIST && list->operands.count == count) {
         const Span span = list->operands.items[place]->span;
         const char *text =
             arena_string(&lowering->program->arena, span.source->text + span.start, span.end - span.start);
-        if (!strpbrk(text, " \t\r\n()[]{},|&-"))
+        uint64_t *uses = index_entry(taken, lowering->arena, text, strlen(text));
+        if (++*uses == 1 && !strpbrk(text, " \t\r\n()[]{},|&-"))
             return text;
     }
     return arena_format(&lowering->program->arena, "%u", place + 1);
@@ -188,8 +191,9 @@ static Domain parameter_domain(Lowering *lowering, const Parameter *parameter, B
     }
     const uint32_t count = (uint32_t)bounds.high + 1;
     const char **labels = ARENA_ARRAY(&lowering->program->arena, const char *, count);
+    Index taken = {0};
     for (uint32_t i = 0; i < count; i++)
-        labels[i] = member_label(lowering, parameter->domain, i, count);
+        labels[i] = member_label(lowering, parameter->domain, i, count, &taken);
     return (Domain){DOMAIN_NAMED, 0, bounds.high, labels};
 }
 
