@@ -304,8 +304,14 @@ static Set by_given_side(Lowering *lowering, const Term *term, const Value *oper
     const Int side = operands[term->operands.count - 1].scalar;
     if (operand_is_constant(side.operand))
         return side_set(lowering, term, operands, !is_always(lowering->code, side, 0));
-    const Set first = side_set(lowering, term, operands, 0);
-    return choose_set(lowering->code, side, side_set(lowering, term, operands, 1), first);
+    const Int outer = lowering->view.guard;
+    Set sets[SIDE_COUNT];
+    for (int each = 0; each < SIDE_COUNT; each++) {
+        lowering->view.guard = both(lowering->code, outer, equals_number(lowering->code, side, each));
+        sets[each] = side_set(lowering, term, operands, each);
+    }
+    lowering->view.guard = outer;
+    return choose_set(lowering->code, side, sets[1], sets[0]);
 }
 
 static Int is_stuck(Lowering *lowering, const Term *term) {

@@ -336,7 +336,8 @@ void carry_out_line(Lowering *lowering, const MoveRule *rule, Int from, Int to, 
 
 typedef struct {
     Set pieces;
-    const Relation *relation; /* reversed, in looking for attackers */
+    const Relation *relation;
+    bool is_reversed;
 } Attack;
 
 typedef struct {
@@ -345,7 +346,8 @@ typedef struct {
     bool has_lookup;
 } Attacks;
 
-static Attacks attacks_of(Lowering *lowering, int side, bool is_reversed) {
+/* A rule is never reversed: that would work it out, and might fault, where no such piece stands. */
+static Attacks attacks_of(Lowering *lowering, int side, bool may_reverse) {
     const View outer = lowering->view;
     Attacks attacks = {0};
     lowering->view.me = side;
@@ -355,22 +357,35 @@ static Attacks attacks_of(Lowering *lowering, int side, bool is_reversed) {
             if (piece->lines[i].modes == LINE_MOVES)
                 continue;
             const Relation *relation = line_relation(lowering, &piece->lines[i]);
+            const bool is_reversed = may_reverse && !relation_has_rule(relation);
             relation = is_reversed ? relation_reverse(lowering, relation) : relation;
             attacks.has_lookup |= has_lookup(lowering, relation);
             ARENA_APPEND(lowering->arena, attacks.items, attacks.count,
-                         (Attack){kind_points(lowering, kind, side), relation});
+                         (Attack){kind_points(lowering, kind, side), relation, is_reversed});
         }
     }
     lowering->view = outer;
     return attacks;
 }
 
+static Set attackers_by_line(Lowering *lowering, const Attack *attack, Set victims) {
+    Builder *code = lowering->code;
+    if (attack->is_reversed)
+        return intersect(code, attack->pieces, relation_apply(lowering, attack->relation, victims));
+    const Cell found = set_cell(code, no_points(code));
+    const Set piece = single(code, begin_each(code, attack->pieces, KEEPS_STATE));
+    const Int arrives =
+        has_any(code, intersect(code, relation_apply(lowering, attack->relation, piece), victims));
+    unite_into_cell(code, found, choose_set(code, arrives, piece, no_points(code)));
+    end_block(code);
+    return read_set(code, found);
+}
+
 static Set attackers_among(Lowering *lowering, Attacks attacks, Set victims) {
     Builder *code = lowering->code;
     Set all = no_points(code);
     for (const Attack *attack = attacks.items; attack < attacks.items + attacks.count; attack++)
-        all = unite(code, all,
-                    intersect(code, attack->pieces, relation_apply(lowering, attack->relation, victims)));
+        all = unite(code, all, attackers_by_line(lowering, attack, victims));
     return all;
 }
 

@@ -234,6 +234,33 @@ const Relation *relation_reverse(Lowering *lowering, const Relation *relation) {
     return keep(lowering, reversed);
 }
 
+bool relation_has_rule(const Relation *relation) {
+    if (!relation || relation->is_constant)
+        return false;
+    return relation->tag == RELATION_RULE || relation_has_rule(relation->left) ||
+           relation_has_rule(relation->right);
+}
+
+/* Backwards, a rule is worked out for each of its origins, whatever test comes before it. */
+static const Relation *with_origins_in(Lowering *lowering, const Relation *relation, Set open) {
+    if (!relation || relation->is_constant)
+        return relation;
+    Relation narrowed = *relation;
+    if (relation->tag == RELATION_RULE)
+        narrowed.set = intersect(lowering->code, relation->set, open);
+    narrowed.left = with_origins_in(lowering, relation->left, open);
+    narrowed.right = with_origins_in(lowering, relation->right, open);
+    return keep(lowering, narrowed);
+}
+
+const Relation *relation_if(Lowering *lowering, Int condition, const Relation *relation) {
+    Builder *code = lowering->code;
+    const Set open = choose_set(code, condition, all_points(code), no_points(code));
+    if (relation_has_rule(relation))
+        relation = with_origins_in(lowering, relation, open);
+    return relation_sequence(lowering, relation_test(lowering, open), relation);
+}
+
 const Relation *relation_relaxed(Lowering *lowering, const Relation *relation) {
     if (relation->is_constant)
         return relation;

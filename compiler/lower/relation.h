@@ -34,11 +34,17 @@ const Relation *relation_sequence(Lowering *lowering, const Relation *left, cons
 const Relation *relation_repeat(Lowering *lowering, const Relation *relation);
 const Relation *relation_reverse(Lowering *lowering, const Relation *relation);
 
+/* Returns the relation where the condition holds, and otherwise one that leads nowhere and cannot fault. */
+const Relation *relation_if(Lowering *lowering, Int condition, const Relation *relation);
+
 /* Returns a constant relation that holds this one in every position. */
 const Relation *relation_relaxed(Lowering *lowering, const Relation *relation);
 
 /* Returns whether it is the same in every position. */
 bool relation_is_constant(const Relation *relation);
+
+/* Returns whether it has a `relation(p in S: ...)` that is worked out only when it is applied. */
+bool relation_has_rule(const Relation *relation);
 
 /* Returns where the relation leads from `origins`. */
 Set relation_apply(Lowering *lowering, const Relation *relation, Set origins);

@@ -51,12 +51,6 @@ bool value_is_constant(Value value) {
     }
 }
 
-static const Relation *relation_if(Lowering *lowering, Int condition, const Relation *relation) {
-    Builder *code = lowering->code;
-    const Set open = choose_set(code, condition, all_points(code), no_points(code));
-    return relation_sequence(lowering, relation_test(lowering, open), relation);
-}
-
 static Value padded_member(Value list, uint32_t index) {
     return list.list.members[index < list.list.count ? index : 0];
 }
