@@ -11,6 +11,11 @@ void touch(Lowering *lowering, Set points) {
     add_to_field(lowering, lowering->layout.touched, points);
 }
 
+bool has_turn_record(const Lowering *lowering) {
+    const TypedGame *game = lowering->game;
+    return game->uses_touched || game->uses_captured || game->uses_moved || game->uses_victim;
+}
+
 void clear_turn_record(Lowering *lowering) {
     clear_field(lowering, lowering->layout.touched);
     clear_field(lowering, lowering->layout.captured);

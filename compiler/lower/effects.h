@@ -27,6 +27,9 @@ void shift_unit(Lowering *lowering, Int unit, Int to);
 /* Adds to `touched`. */
 void touch(Lowering *lowering, Set points);
 
+/* Returns whether the game reads any of the turn's record. */
+bool has_turn_record(const Lowering *lowering);
+
 /* Forgets what the turn did. */
 void clear_turn_record(Lowering *lowering);
 

@@ -289,16 +289,44 @@ static Int has_move_ahead(Lowering *lowering, const Choice *choice, Span span) {
     return ask_any(lowering, &(Selection){SELECT_CHOICE, *choice}, LEGALITY_ALLOWED, span);
 }
 
-Int look_ahead(Lowering *lowering, const Choice *choice, Span span) {
+/* A look-ahead begins a new turn, unless the side to move asks in the course of its own. The new turn must
+ * see neither what the last one touched, nor a concurrent turn's choices and the writes of its `resolve`. */
+static Int has_move_afresh(Lowering *lowering, const Choice *choice, Span span) {
     Builder *code = lowering->code;
-    if (!lowering->view.is_turn_over)
+    const View *view = &lowering->view;
+    const bool is_concurrent = lowering->program->turn_order != TURNS_ALTERNATE;
+    if (!view->is_turn_over && !is_concurrent && (view->me == view->mover || !has_turn_record(lowering)))
         return has_move_ahead(lowering, choice, span);
 
-    /* The next turn's `require`s must not see what the last one touched. */
     const Cell has_move = int_cell(code, constant(code, 0));
     begin_trial(code);
     clear_turn_record(lowering);
+    if (is_concurrent)
+        restore_read_state(lowering);
+    if (!view->is_turn_over)
+        clear_continuation(lowering);
     write_cell(code, has_move, has_move_ahead(lowering, choice, span).operand);
+    end_block(code);
+    return read_int(code, has_move, (Bounds){0, 1});
+}
+
+Int look_ahead(Lowering *lowering, const Choice *choice, Span span) {
+    Builder *code = lowering->code;
+    if (choice && lowering->program->turn_order != TURNS_ALTERNATE && lowering->game->forbids.count) {
+        complain(lowering, CODE_UNTRIED_STEP, span,
+                 "a game of concurrent turns cannot have both `can` and `forbid`")
+            ->help =
+            "a `forbid` judges all of a side's choices together, so apply the piece's relation instead";
+        return constant(code, 0);
+    }
+
+    /* The function that is called knows nothing of the guards here, so its faults would count. */
+    const Int is_needed = faults_count(lowering);
+    if (operand_is_constant(is_needed.operand))
+        return has_move_afresh(lowering, choice, span);
+    const Cell has_move = int_cell(code, constant(code, 0));
+    begin_if(code, is_needed);
+    write_cell(code, has_move, has_move_afresh(lowering, choice, span).operand);
     end_block(code);
     return read_int(code, has_move, (Bounds){0, 1});
 }

@@ -112,13 +112,19 @@ static void report_certain_fault(Lowering *lowering, int64_t value, Span span, c
         complain(lowering, CODE_OUT_OF_RANGE, span, "%s", text);
 }
 
+Int faults_count(Lowering *lowering) {
+    const View *view = &lowering->view;
+    if (!view->is_legal)
+        return view->guard;
+    return both(lowering->code, view->guard, read_int(lowering->code, *view->is_legal, (Bounds){0, 1}));
+}
+
 void fault_unless(Lowering *lowering, Int holds, Int value, Span span, const char *text) {
     Builder *code = lowering->code;
     if (is_always(code, holds, 1))
         return;
-    Int fails = both(code, lowering->view.guard, negation(code, holds));
-    if (lowering->view.is_legal)
-        fails = both(code, fails, read_int(code, *lowering->view.is_legal, (Bounds){0, 1}));
+    const Int is_broken = negation(code, holds);
+    const Int fails = both(code, faults_count(lowering), is_broken);
     lowering->fault_count++;
     if (is_always(code, fails, 1) && block_depth(code) == 0 && operand_is_constant(value.operand)) {
         report_certain_fault(lowering, bounds_of(code, value).low, span, text);

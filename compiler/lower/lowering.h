@@ -28,6 +28,7 @@ enum {
     CODE_TWO_REPETITIONS,
     CODE_NAME_TAKEN,
     CODE_UNREADABLE_MOVE,
+    CODE_UNTRIED_STEP,
     CODE_NEVER_MOVES = 951,
     CODE_NEVER_HOLDS,
     CODE_NEVER_PLACED,
@@ -265,6 +266,9 @@ uint32_t note_at(Lowering *lowering, Span span, const char *text);
 
 /* Returns the source text of a span, cut short after its first line. */
 const char *quotation(Lowering *lowering, Span span);
+
+/* Returns whether a fault counts here. Unless that is constant, a value goes unused where it does not. */
+Int faults_count(Lowering *lowering);
 
 /* Records a fault unless `holds`; in `text`, `{}` stands for `value`. A fault that is certain
  * whenever the function runs is reported now. */

@@ -71,6 +71,14 @@ void copy_field(Lowering *lowering, int32_t to, int32_t from) {
         emit_store(lowering->code, to, each.element, emit_load(lowering->code, from, each.element));
 }
 
+void restore_read_state(Lowering *lowering) {
+    for (int32_t field = 0; field < lowering->program->mover_field; field++) {
+        if (field_to_read(lowering, field) != field)
+            copy_field(lowering, field, field_to_read(lowering, field));
+        clear_field(lowering, lowering->layout.arrivals[field]);
+    }
+}
+
 int32_t piece_field(const Lowering *lowering, uint32_t kind, int side) {
     return lowering->program->kinds[kind].fields[side];
 }

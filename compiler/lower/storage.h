@@ -18,6 +18,9 @@ void clear_field(Lowering *lowering, int32_t field);
 /* Copies a field to another of the same shape. */
 void copy_field(Lowering *lowering, int32_t to, int32_t from);
 
+/* Makes the present state the one that the view reads, with no unit's choice in it. For a trial only. */
+void restore_read_state(Lowering *lowering);
+
 /* Visits a field's elements: `for (Elements e = elements_of(...); next_element(&e);)`. A short field is
  * unrolled and a long one is a loop, so the body carries values in cells and never leaves early. */
 typedef struct {

@@ -1,0 +1,21 @@
+"""Errors that only a combination of the language's parts gives."""
+
+from harness import CommandTest
+
+SHIPS = """game "Ships"
+import grid
+board square(3)
+sides white, black
+turns together
+piece ship units 1 { moves sideways }
+start { put my.ship on by_side(a1, c1) }
+target loss when not my.ship
+"""
+
+
+class ConcurrentTurns(CommandTest):
+    def test_can_is_refused_where_a_forbid_judges_the_whole_turn(self):
+        source = SHIPS + "target draw when not can(ship)\n"
+        self.output("check", self.write("free.abg", source))
+        message = self.refusal("check", self.write("bound.abg", source + "forbid my.ship & b1\n"))
+        self.assertIn("cannot have both `can` and `forbid`", message)
