@@ -5,6 +5,7 @@
 #include "compiler/lower/rules.h"
 #include "compiler/lower/statement.h"
 #include "compiler/lower/storage.h"
+#include "compiler/lower/survey.h"
 
 enum { NO_UNIT = -1 };
 
@@ -96,6 +97,14 @@ Int choose_for_unit(Lowering *lowering, const MoveRule *rule, Int move) {
     return await_unit(lowering, next_chooser(lowering, me, plus_number(code, unit, 1)));
 }
 
+static void note_moved(Lowering *lowering, uint32_t kind, Int has_stayed) {
+    Builder *code = lowering->code;
+    const int32_t field = lowering->layout.moved;
+    if (field != NO_INDEX)
+        store_value(lowering, field,
+                    choose(code, has_stayed, load_int(lowering, field), constant(code, kind)).operand);
+}
+
 void arrive(Lowering *lowering, int side) {
     Builder *code = lowering->code;
     for (uint32_t i = 0; i < lowering->rule_count; i++) {
@@ -110,6 +119,7 @@ void arrive(Lowering *lowering, int side) {
             const Set origin = single(code, from);
             const Set both_ends = unite(code, origin, single(code, to));
             touch(lowering, choose_set(code, equals(code, from, to), no_points(code), both_ends));
+            note_moved(lowering, lowering->rules[i].kind, equals(code, from, to));
             emit_store(code, units, each.element, to.operand);
             emit_store(code, choices, each.element, from.operand);
         }
@@ -144,15 +154,32 @@ static void arrive_together(Lowering *lowering) {
     }
 }
 
+/* Every run reads the same, so an assignment that is made again changes nothing. */
+static void resolve(Lowering *lowering, const Operand *old_record) {
+    const Block block = lowering->game->resolve;
+    const bool is_needed[] = {[PHASE_WITHDRAW] = true,
+                              [PHASE_SHIFT] = block_has(lowering, block, STATEMENT_SHIFT),
+                              [PHASE_PUT] = block_has(lowering, block, STATEMENT_PUT)};
+    const Operand *arrival_record = copy_turn_record(lowering);
+    for (Phase phase = PHASE_WITHDRAW; phase <= PHASE_PUT; phase++) {
+        const Resolution resolution = {phase, old_record, arrival_record};
+        lowering->view.resolution = &resolution;
+        if (is_needed[phase])
+            run_for_each_side(lowering, block, READING_ARRIVALS);
+        lowering->view.resolution = NULL;
+    }
+}
+
 static void carry_out_turn(Lowering *lowering) {
     const Layout *layout = &lowering->layout;
     const int32_t field_count = lowering->program->mover_field;
     run_for_each_side(lowering, lowering->game->each_move, READING_PRESENT);
+    const Operand *old_record = copy_turn_record(lowering);
     arrive_together(lowering);
     for (int32_t field = 0; field < field_count; field++)
         if (layout->snapshot[field] != NO_INDEX)
             copy_field(lowering, layout->snapshot[field], field);
-    run_for_each_side(lowering, lowering->game->resolve, READING_ARRIVALS);
+    resolve(lowering, old_record);
     for (int32_t field = 0; field < field_count; field++) {
         clear_field(lowering, layout->snapshot[field]);
         clear_field(lowering, layout->arrivals[field]);

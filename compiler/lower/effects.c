@@ -16,6 +16,25 @@ bool has_turn_record(const Lowering *lowering) {
     return game->uses_touched || game->uses_captured || game->uses_moved || game->uses_victim;
 }
 
+Operand read_turn_record(Lowering *lowering, int32_t field) {
+    const View *view = &lowering->view;
+    if (!view->resolution)
+        return emit_load(lowering->code, field, constant(lowering->code, 0));
+    lowering->code->load_count++; /* within `old` it would be another */
+    return (view->reading == READING_OLD ? view->resolution->old_record
+                                         : view->resolution->arrival_record)[field];
+}
+
+const Operand *copy_turn_record(Lowering *lowering) {
+    const Layout *layout = &lowering->layout;
+    const int32_t fields[] = {layout->touched, layout->captured, layout->moved, layout->victim};
+    Operand *record = ARENA_ARRAY(lowering->arena, Operand, lowering->program->field_count);
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
+        if (fields[i] != NO_INDEX)
+            record[fields[i]] = read_turn_record(lowering, fields[i]);
+    return record;
+}
+
 void clear_turn_record(Lowering *lowering) {
     clear_field(lowering, lowering->layout.touched);
     clear_field(lowering, lowering->layout.captured);
@@ -150,6 +169,23 @@ void move_piece(Lowering *lowering, int32_t field, Int from, Int to) {
                     unite(code, subtract(code, load_set(lowering, field), origin), end).operand);
 }
 
+bool is_in_phase(const Lowering *lowering, Phase phase) {
+    return !lowering->view.resolution || lowering->view.resolution->phase == phase;
+}
+
+/* Withdraws what a piece is about to replace. In `resolve` that is first what had arrived there, and then,
+ * in the piece's own phase, whatever another write has brought. */
+static void make_room(Lowering *lowering, Set points, Phase phase) {
+    const Reading outer = lowering->view.reading;
+    if (lowering->program->board.is_shared)
+        return;
+    if (is_in_phase(lowering, phase))
+        lowering->view.reading = READING_PRESENT;
+    if (is_in_phase(lowering, phase) || is_in_phase(lowering, PHASE_WITHDRAW))
+        withdraw_all(lowering, points);
+    lowering->view.reading = outer;
+}
+
 void put_piece(Lowering *lowering, Value piece, Set points, Span span) {
     Builder *code = lowering->code;
     const Int is_kind = less(code, constant(code, NO_INDEX), piece.piece.kind);
@@ -158,8 +194,10 @@ void put_piece(Lowering *lowering, Value piece, Set points, Span span) {
     const bool is_vacant = vacancy && vacancy->point.operand == points.operand &&
                            vacancy->occupied.operand == occupied_points(lowering).operand;
     points = subtract(code, points, lowering->view.obstacles);
-    if (!lowering->program->board.is_shared && !is_vacant)
-        withdraw_all(lowering, points);
+    if (!is_vacant)
+        make_room(lowering, points, PHASE_PUT);
+    if (!is_in_phase(lowering, PHASE_PUT))
+        return;
     for (uint32_t kind = 0; kind < lowering->program->kind_count; kind++)
         for (int side = 0; side < side_count_of(lowering, kind); side++)
             add_pieces(lowering, piece_field(lowering, kind, side),
@@ -173,9 +211,17 @@ static void begin_shift(Lowering *lowering, Int has_piece, Int from, Int to) {
     const Int goes_somewhere = both(code, has_piece, has_member(code, open, to));
     begin_if(code, both(code, goes_somewhere, negation(code, equals(code, from, to))));
     const Set end = single(code, to);
-    if (!lowering->program->board.is_shared)
-        withdraw_all(lowering, end);
+    make_room(lowering, end, PHASE_SHIFT);
     touch(lowering, unite(code, single(code, from), end));
+}
+
+/* A unit that `resolve` has withdrawn is still read where it arrived, but is not brought back. */
+static Int shifted_point(Lowering *lowering, int32_t field, Int element, Int to) {
+    Builder *code = lowering->code;
+    if (!lowering->view.resolution)
+        return to;
+    const Int point = {emit_load(code, field, element)};
+    return choose(code, equals_number(code, point, NOWHERE), point, to);
 }
 
 static void shift_field(Lowering *lowering, int32_t field, Int from, Int to) {
@@ -190,13 +236,15 @@ static void shift_field(Lowering *lowering, int32_t field, Int from, Int to) {
     for (Elements each = elements_of(lowering, field, CHANGES_STATE); next_element(&each);) {
         const Int is_there = equals(code, load_element(lowering, field, each.element).scalar, from);
         const Int point = {emit_load(code, field, each.element)};
-        emit_store(code, field, each.element, choose(code, is_there, to, point).operand);
+        const Int end = shifted_point(lowering, field, each.element, to);
+        emit_store(code, field, each.element, choose(code, is_there, end, point).operand);
     }
 }
 
 void shift_pieces(Lowering *lowering, Int from, Int to) {
     begin_shift(lowering, has_member(lowering->code, occupied_points(lowering), from), from, to);
-    for (uint32_t kind = 0; kind < lowering->program->kind_count; kind++)
+    for (uint32_t kind = 0; kind < lowering->program->kind_count && is_in_phase(lowering, PHASE_SHIFT);
+         kind++)
         for (int side = 0; side < side_count_of(lowering, kind); side++)
             shift_field(lowering, piece_field(lowering, kind, side), from, to);
     end_block(lowering->code);
@@ -208,9 +256,10 @@ void shift_unit(Lowering *lowering, Int unit, Int to) {
     begin_shift(lowering, less(code, constant(code, NOWHERE), from), from, to);
     for (int32_t field = 0; field < (int32_t)lowering->program->field_count; field++) {
         /* A store beyond a field's elements does nothing, so only the unit's own field changes. */
-        if (holds_units(lowering, field))
-            emit_store(code, field, plus_number(code, unit, -lowering->layout.first_units[field]),
-                       to.operand);
+        if (!holds_units(lowering, field) || !is_in_phase(lowering, PHASE_SHIFT))
+            continue;
+        const Int element = plus_number(code, unit, -lowering->layout.first_units[field]);
+        emit_store(code, field, element, shifted_point(lowering, field, element, to).operand);
     }
     end_block(code);
 }

@@ -19,6 +19,9 @@ void add_pieces(Lowering *lowering, int32_t field, Set points, Span span);
  * leaves the board without counting as a capture. */
 void move_piece(Lowering *lowering, int32_t field, Int from, Int to);
 
+/* Returns whether writes of this sort are made now. Outside `resolve`, all are. */
+bool is_in_phase(const Lowering *lowering, Phase phase);
+
 /* The statements `put` and `shift`, as SPEC.md defines them. */
 void put_piece(Lowering *lowering, Value piece, Set points, Span span);
 void shift_pieces(Lowering *lowering, Int from, Int to);
@@ -29,6 +32,12 @@ void touch(Lowering *lowering, Set points);
 
 /* Returns whether the game reads any of the turn's record. */
 bool has_turn_record(const Lowering *lowering);
+
+/* Returns a field of the turn's record, as the view reads it. */
+Operand read_turn_record(Lowering *lowering, int32_t field);
+
+/* Returns, by field, the turn's record as it is now. */
+const Operand *copy_turn_record(Lowering *lowering);
 
 /* Forgets what the turn did. */
 void clear_turn_record(Lowering *lowering);

@@ -6,6 +6,7 @@
 #include "compiler/lower/call.h"
 #include "compiler/lower/claims.h"
 #include "compiler/lower/domain.h"
+#include "compiler/lower/effects.h"
 #include "compiler/lower/generate.h"
 #include "compiler/lower/lattice.h"
 #include "compiler/lower/piece_lines.h"
@@ -356,8 +357,8 @@ static Int scalar_result(Lowering *lowering, const Term *term, const Value *oper
     case TERM_AT: lowering->piece_reads++; return unit_point(lowering, first.scalar);
     case TERM_CAN: return look_ahead(lowering, &term->choice, term->span);
     case TERM_STUCK: return is_stuck(lowering, term);
-    case TERM_MOVED: return load_int(lowering, lowering->layout.moved);
-    default: return load_int(lowering, lowering->layout.victim);
+    case TERM_MOVED: return (Int){read_turn_record(lowering, lowering->layout.moved)};
+    default: return (Int){read_turn_record(lowering, lowering->layout.victim)};
     }
 }
 
@@ -372,8 +373,8 @@ static Set set_result(Lowering *lowering, const Term *term, const Value *operand
     case TERM_OBSTACLES: return lowering->view.obstacles;
     case TERM_EMPTY: return supposed_empty(lowering);
     case TERM_APPLY: return relation_apply(lowering, operands[0].relation, operands[1].set);
-    case TERM_TOUCHED: return load_set(lowering, lowering->layout.touched);
-    case TERM_CAPTURED: return load_set(lowering, lowering->layout.captured);
+    case TERM_TOUCHED: return (Set){read_turn_record(lowering, lowering->layout.touched)};
+    case TERM_CAPTURED: return (Set){read_turn_record(lowering, lowering->layout.captured)};
     default: break;
     }
     if (term->operands.count)

@@ -91,6 +91,16 @@ struct Binding {
 /* Which copy of the state a rule reads; only `resolve` has more than one. */
 typedef enum { READING_PRESENT, READING_ARRIVALS, READING_OLD } Reading;
 
+/* `resolve` is run once for each of these, so that the order of its writes, and of the sides, tells little.
+ */
+typedef enum { PHASE_WITHDRAW, PHASE_SHIFT, PHASE_PUT } Phase;
+
+/* A run of `resolve`. */
+typedef struct {
+    Phase phase;
+    const Operand *old_record, *arrival_record; /* by field: the turn's record, before any of its writes */
+} Resolution;
+
 /* Targets are compiled once for each answer, so that `stuck` costs nothing there. */
 typedef enum { STUCK_UNKNOWN, STUCK_NO, STUCK_YES } Stuckness;
 
@@ -134,6 +144,7 @@ typedef struct {
     Int guard;         /* faults count only where this holds */
     bool is_turn_over; /* the state still holds the record of a turn that has ended */
     Reading reading;
+    const Resolution *resolution; /* or NULL */
     Stuckness stuckness;
     Set obstacles;
     const OpenLine *open_lines;

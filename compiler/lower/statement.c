@@ -63,6 +63,8 @@ static void lower_put(Lowering *lowering, const Statement *statement) {
 }
 
 static void lower_remove(Lowering *lowering, const Statement *statement) {
+    if (!is_in_phase(lowering, PHASE_WITHDRAW))
+        return;
     const Value what = lower_term(lowering, statement->operands.items[0]);
     if (what.tag == VALUE_SCALAR)
         withdraw_unit(lowering, what.scalar);
