@@ -1,11 +1,13 @@
 #include "compiler/lower/concurrent.h"
 
 #include "compiler/lower/effects.h"
+#include "compiler/lower/generate.h"
 #include "compiler/lower/piece_lines.h"
 #include "compiler/lower/rules.h"
 #include "compiler/lower/statement.h"
 #include "compiler/lower/storage.h"
 #include "compiler/lower/survey.h"
+#include "compiler/lower/trend.h"
 
 enum { NO_UNIT = -1 };
 
@@ -198,10 +200,38 @@ void end_choices(Lowering *lowering) {
     carry_out_turn(lowering);
 }
 
+/* Only then can the game end by a side's being stuck. Otherwise that is a fault, found when it comes to
+ * choose. */
+static bool targets_ask_who_moves(const Lowering *lowering) {
+    for (uint32_t i = 0; i < lowering->game->target_count; i++)
+        for (int side = 0; side < SIDE_COUNT; side++)
+            if (trend_of_term(lowering, lowering->game->targets[i].condition, side).rising &
+                (SOURCE_STUCK | SOURCE_MOVER))
+                return true;
+    return false;
+}
+
+static Int can_choose(Lowering *lowering, int side) {
+    const View outer = lowering->view;
+    lowering->view = view_of_side(lowering, side);
+    const Int has_turn = look_ahead(lowering, NULL, lowering->span);
+    lowering->view = outer;
+    return has_turn;
+}
+
 void find_first_chooser(Lowering *lowering) {
     Builder *code = lowering->code;
     const Int first_has_none = equals_number(code, next_chooser(lowering, 0, constant(code, 0)), NO_UNIT);
     const Int second_has_none = equals_number(code, next_chooser(lowering, 1, constant(code, 0)), NO_UNIT);
     store_value(lowering, lowering->program->mover_field,
                 less(code, second_has_none, first_has_none).operand);
+    if (!lowering->game->forbids.count || !targets_ask_who_moves(lowering))
+        return;
+
+    /* Targets are tried only between turns, so a second side that is stuck must be the one to move now. */
+    const uint32_t depth = block_depth(code);
+    begin_if(code, negation(code, either(code, first_has_none, second_has_none)));
+    begin_if(code, negation(code, can_choose(lowering, 1)));
+    store_value(lowering, lowering->program->mover_field, can_choose(lowering, 0).operand);
+    end_blocks_to(code, depth);
 }

@@ -22,7 +22,8 @@ void arrive(Lowering *lowering, int side);
  * otherwise carries out the turn. */
 void end_choices(Lowering *lowering);
 
-/* Under `turns together`, gives the move to the first side that has a unit to choose for. */
+/* Under `turns together`, gives the move to the first side that has a unit to choose for, or to the
+ * second if it alone is stuck. */
 void find_first_chooser(Lowering *lowering);
 
 #endif
