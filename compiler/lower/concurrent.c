@@ -172,7 +172,7 @@ static void resolve(Lowering *lowering, const Operand *old_record) {
     }
 }
 
-static void carry_out_turn(Lowering *lowering) {
+void carry_out_turn(Lowering *lowering) {
     const Layout *layout = &lowering->layout;
     const int32_t field_count = lowering->program->mover_field;
     run_for_each_side(lowering, lowering->game->each_move, READING_PRESENT);

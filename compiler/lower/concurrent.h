@@ -18,6 +18,9 @@ Int choose_for_unit(Lowering *lowering, const MoveRule *rule, Int move);
 /* Moves a side's units to their chosen points, and leaves where they came from in their place. */
 void arrive(Lowering *lowering, int side);
 
+/* Runs `each move`, the arrivals, `resolve` and `after move`, once all the choices are made. */
+void carry_out_turn(Lowering *lowering);
+
 /* Follows `me`'s last choice. Returns from the function if the other side has still to choose, and
  * otherwise carries out the turn. */
 void end_choices(Lowering *lowering);

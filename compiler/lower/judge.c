@@ -135,6 +135,26 @@ static void judge_rest_of_turn(Lowering *lowering) {
              "the turn could not be finished legally after it");
 }
 
+/* A `forbid` sees the side's choices alone, but the state that may be repeated is that after the whole turn.
+ */
+static void judge_choices(Lowering *lowering) {
+    const View outer = lowering->view;
+    const bool looks_back = judges_repetition(lowering, outer.judge->legality);
+    if (looks_back)
+        begin_trial(lowering->code);
+    arrive(lowering, outer.me);
+    pass_turn(lowering);
+    judge_forbids(lowering);
+    lowering->view = outer;
+    if (!looks_back)
+        return;
+    end_block(lowering->code);
+    carry_out_turn(lowering);
+    pass_turn(lowering);
+    judge_repetition(lowering);
+    lowering->view = outer;
+}
+
 static void judge_move(Lowering *lowering, Int move) {
     Builder *code = lowering->code;
     const MoveRule *rule = lowering->view.judge->rule;
@@ -142,8 +162,7 @@ static void judge_move(Lowering *lowering, Int move) {
         begin_if(code, choose_for_unit(lowering, rule, move));
         judge_rest_of_turn(lowering);
         begin_else(code);
-        arrive(lowering, lowering->view.me);
-        judge_end_of_turn(lowering);
+        judge_choices(lowering);
         end_block(code);
         return;
     }

@@ -151,6 +151,11 @@ static void choose_history_rules(Lowering *lowering) {
                               lowering->repetition->span, "this one applies too");
         if (rule->when && rule->rule != REPETITION_FORBIDDEN)
             known_number(lowering, lower_scalar(lowering, rule->when), rule->when->span, "this `when`");
+        if (rule->rule == REPETITION_FORBIDDEN && game->turn_order == TURNS_TOGETHER)
+            complain(lowering, CODE_HIDDEN_REPETITION, rule->span,
+                     "repetition cannot be forbidden when both sides move together")
+                ->help =
+                "neither side knows what state its choices lead to; let repetition end the game instead";
         lowering->repetition = rule;
         lowering->program->repetition = rule->rule;
         if (rule->occurrences)

@@ -19,3 +19,7 @@ class ConcurrentTurns(CommandTest):
         self.output("check", self.write("free.abg", source))
         message = self.refusal("check", self.write("bound.abg", source + "forbid my.ship & b1\n"))
         self.assertIn("cannot have both `can` and `forbid`", message)
+
+    def test_repetition_cannot_be_forbidden_while_choices_are_hidden(self):
+        message = self.refusal("check", self.write("game.abg", SHIPS + "repetition forbidden\n"))
+        self.assertIn("both sides move together", message)
