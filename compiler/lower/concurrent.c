@@ -143,6 +143,25 @@ static void run_for_each_side(Lowering *lowering, Block block, Reading reading) 
     lowering->view = outer;
 }
 
+/* The points were free when they were chosen. What `each move` has brought there since is replaced. */
+static void clear_chosen_points(Lowering *lowering, int side) {
+    Builder *code = lowering->code;
+    const Cell ends = set_cell(code, no_points(code));
+    for (uint32_t i = 0; i < lowering->rule_count; i++) {
+        const int32_t units = piece_field(lowering, lowering->rules[i].kind, side);
+        for (Elements each = elements_of(lowering, units, KEEPS_STATE); next_element(&each);) {
+            const Int from = {emit_load(code, units, each.element)};
+            const Int chosen = {emit_load(code, lowering->layout.arrivals[units], each.element)};
+            const Int stays = either(code, equals_number(code, from, NOWHERE), equals(code, from, chosen));
+            unite_into_cell(code, ends, choose_set(code, stays, no_points(code), single(code, chosen)));
+        }
+    }
+    const int outer = lowering->view.me;
+    lowering->view.me = side;
+    withdraw_all(lowering, read_set(code, ends));
+    lowering->view.me = outer;
+}
+
 /* A side that takes no part stays where it is, which `old` must be able to see. */
 static void arrive_together(Lowering *lowering) {
     for (int side = 0; side < SIDE_COUNT; side++) {
@@ -172,10 +191,23 @@ static void resolve(Lowering *lowering, const Operand *old_record) {
     }
 }
 
+static void check_enemies_are_parted(Lowering *lowering) {
+    Builder *code = lowering->code;
+    const Set first_sides = side_points(lowering, 0);
+    const Int meet = has_any(code, intersect(code, first_sides, side_points(lowering, 1)));
+    fault_unless(
+        lowering, negation(code, meet), constant(code, 0), lowering->span,
+        "the turn leaves enemies on one point; `resolve` has to part them, unless the board is `shared`");
+}
+
 void carry_out_turn(Lowering *lowering) {
     const Layout *layout = &lowering->layout;
     const int32_t field_count = lowering->program->mover_field;
     run_for_each_side(lowering, lowering->game->each_move, READING_PRESENT);
+    const bool is_shared = lowering->program->board.is_shared;
+    for (int side = 0; side < SIDE_COUNT && !is_shared && each_move_changes_pieces(lowering); side++)
+        if (takes_part(lowering, side))
+            clear_chosen_points(lowering, side);
     const Operand *old_record = copy_turn_record(lowering);
     arrive_together(lowering);
     for (int32_t field = 0; field < field_count; field++)
@@ -187,6 +219,8 @@ void carry_out_turn(Lowering *lowering) {
         clear_field(lowering, layout->arrivals[field]);
     }
     run_for_each_side(lowering, lowering->game->after_move, READING_PRESENT);
+    if (!is_shared && lowering->program->turn_order == TURNS_TOGETHER)
+        check_enemies_are_parted(lowering);
 }
 
 void end_choices(Lowering *lowering) {

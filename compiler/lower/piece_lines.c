@@ -295,12 +295,6 @@ static void change_kind(Lowering *lowering, const MoveRule *rule, Int to, Int be
     }
 }
 
-static bool each_move_changes_pieces(Lowering *lowering) {
-    const Block block = lowering->game->each_move;
-    return block_has(lowering, block, STATEMENT_PUT) || block_has(lowering, block, STATEMENT_REMOVE) ||
-           block_has(lowering, block, STATEMENT_SHIFT);
-}
-
 /* The move was found before `each move` ran, which may have taken the piece away or filled its end. */
 static void begin_disturbed_step(Lowering *lowering, const MoveRule *rule, Int from, Int to) {
     Builder *code = lowering->code;

@@ -22,6 +22,12 @@ bool block_has(Lowering *lowering, Block block, StatementTag tag) {
     return tags >> tag & 1;
 }
 
+bool each_move_changes_pieces(Lowering *lowering) {
+    const Block block = lowering->game->each_move;
+    return block_has(lowering, block, STATEMENT_PUT) || block_has(lowering, block, STATEMENT_REMOVE) ||
+           block_has(lowering, block, STATEMENT_SHIFT);
+}
+
 bool term_uses_local(const Term *term, const Local *local) {
     for (uint32_t i = 0; i < term->operands.count; i++)
         if (term_uses_local(term->operands.items[i], local))

@@ -11,6 +11,9 @@ void visit_statements(Lowering *lowering, Block block,
 /* Returns whether one of those statements has this tag. */
 bool block_has(Lowering *lowering, Block block, StatementTag tag);
 
+/* Returns whether `each move` may put, remove or shift a piece. */
+bool each_move_changes_pieces(Lowering *lowering);
+
 /* Returns whether the term itself names the local, or one of the game's params. */
 bool term_uses_local(const Term *term, const Local *local);
 bool term_uses_param(const TypedGame *game, const Term *term);

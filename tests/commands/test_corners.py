@@ -23,3 +23,9 @@ class ConcurrentTurns(CommandTest):
     def test_repetition_cannot_be_forbidden_while_choices_are_hidden(self):
         message = self.refusal("check", self.write("game.abg", SHIPS + "repetition forbidden\n"))
         self.assertIn("both sides move together", message)
+
+    def test_enemies_may_not_stay_on_one_point(self):
+        meeting = ("--moves", "a1-b1 c1-b1")
+        self.assertIn("leaves enemies on one point", self.refusal("show", self.write("game.abg", SHIPS), *meeting))
+        self.output("show", self.write("parted.abg", SHIPS + "resolve { remove my.ship & their.ship }\n"), *meeting)
+        self.output("show", self.write("shared.abg", SHIPS.replace("(3)", "(3) { shared }")), *meeting)
