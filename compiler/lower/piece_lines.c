@@ -50,12 +50,14 @@ typedef struct {
     Set destinations;
 } Way;
 
-typedef struct {
+typedef struct Ways Ways;
+struct Ways {
     Way *items;
     uint32_t count;
-} Ways;
+    const Ways *overlap; /* or NULL: those of another rule, which has the moves that both give */
+};
 
-static Ways ways_of(Lowering *lowering, const MoveRule *rule, Selection selection) {
+static Ways own_ways(Lowering *lowering, const MoveRule *rule, Selection selection) {
     Ways ways = {0};
     for (uint32_t i = 0; i < rule->line_count; i++) {
         const unsigned modes = selected_modes(lowering, selection, rule->kind, rule->lines[i]);
@@ -68,6 +70,20 @@ static Ways ways_of(Lowering *lowering, const MoveRule *rule, Selection selectio
     return ways;
 }
 
+/* On a shared board `moves` and `reaches` are two rules, but do the same where no enemy stands. */
+static Ways ways_of(Lowering *lowering, const MoveRule *rule, Selection selection) {
+    Ways ways = own_ways(lowering, rule, selection);
+    const MoveRule *twin = ways.count ? reaching_twin(lowering, rule) : NULL;
+    if (!twin)
+        return ways;
+    const Ways overlap = own_ways(lowering, twin, selection);
+    const Set enemies = side_points(lowering, other_side(lowering->view.me));
+    for (Way *way = overlap.items; way < overlap.items + overlap.count; way++)
+        way->destinations = subtract(lowering->code, way->destinations, enemies);
+    ways.overlap = arena_copy(lowering->arena, &overlap, 1, sizeof overlap);
+    return ways;
+}
+
 static Set ends_of_ways(Lowering *lowering, Ways ways, Int from) {
     Builder *code = lowering->code;
     Set ends = no_points(code);
@@ -75,11 +91,11 @@ static Set ends_of_ways(Lowering *lowering, Ways ways, Int from) {
         ends = unite(
             code, ends,
             intersect(code, relation_apply(lowering, way->relation, single(code, from)), way->destinations));
-    return ends;
+    return ways.overlap ? subtract(code, ends, ends_of_ways(lowering, *ways.overlap, from)) : ends;
 }
 
 Set rule_ends(Lowering *lowering, const MoveRule *rule, Selection selection, Int from) {
-    const Ways ways = ways_of(lowering, rule, selection);
+    const Ways ways = own_ways(lowering, rule, selection);
     return ways.count ? ends_of_ways(lowering, ways, from) : no_points(lowering->code);
 }
 
@@ -248,7 +264,7 @@ static void offer_by_origin(Lowering *lowering, Sink *sink, MoveRule *rule, Ways
 static void offer_in_fewest_groups(Lowering *lowering, Sink *sink, MoveRule *rule, Ways ways, Set origins) {
     Builder *code = lowering->code;
     Strands directions = {0};
-    if (!uses_pass(code, PASS_GROUPS) || tests_each_move(sink, rule) ||
+    if (!uses_pass(code, PASS_GROUPS) || ways.overlap || tests_each_move(sink, rule) ||
         promotes_by_origin(&lowering->game->kinds[rule->kind]) ||
         !find_directions(lowering, ways, origins, &directions)) {
         offer_by_origin(lowering, sink, rule, ways, origins);

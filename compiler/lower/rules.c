@@ -49,6 +49,17 @@ static bool has_same_effect(const Lowering *lowering, const PieceLine *left, con
     return !((left->modes ^ right->modes) & telling) && has_same_words(left->action_span, right->action_span);
 }
 
+const MoveRule *reaching_twin(const Lowering *lowering, const MoveRule *rule) {
+    if (!lowering->program->board.is_shared || rule->lines[0]->modes != LINE_MOVES)
+        return NULL;
+    for (const MoveRule *twin = lowering->rules; twin < lowering->rules + lowering->rule_count; twin++)
+        for (uint32_t i = 0; i < twin->line_count && twin->kind == rule->kind; i++)
+            if (twin->lines[i]->modes == (LINE_MOVES | LINE_CAPTURES) &&
+                has_same_words(twin->lines[i]->action_span, rule->lines[0]->action_span))
+                return twin;
+    return NULL;
+}
+
 static void add_line(Lowering *lowering, uint32_t kind, const PieceLine *line) {
     uint32_t index = 0;
     while (index < lowering->rule_count &&

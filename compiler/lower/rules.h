@@ -21,6 +21,10 @@ uint32_t rule_index(const Lowering *lowering, const MoveRule *rule);
 const Action *rule_action(const MoveRule *rule);
 Span rule_span(const MoveRule *rule);
 
+/* Returns, for a piece's rule of `moves` lines on a shared board, the rule of its `reaches` lines with the
+ * same `do` block. Otherwise it returns NULL. */
+const MoveRule *reaching_twin(const Lowering *lowering, const MoveRule *rule);
+
 /* Returns the number of a general rule's leading parameters that `then` gives. */
 uint32_t given_count(const GeneralRule *rule);
 
