@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "runtime/game/history.h"
 #include "runtime/game/position.h"
 #include "runtime/game/state.h"
 #include "tests/unit/examples.h"
@@ -57,6 +58,24 @@ static uint64_t play_out(const Pair *pair, uint64_t limit, State *state) {
     return played;
 }
 
+/* Which moves are legal may depend on the states that the playout went through, so it lends its history. */
+static bool is_next_in_playout(const Pair *pair, uint64_t played, const State *after) {
+    Referee *referee = pair->optimised->referee;
+    History *own = pair->plain->referee->machine.history;
+    History *lent = referee->machine.history;
+    const size_t length = lent ? history_length(lent) : 0;
+    State *before = pair->states;
+    referee->machine.random = pair->random;
+    state_copy(referee->program, before, line_state(pair->optimised->line));
+    referee_play_on(referee, before, played, &played);
+    history_attach(lent, &pair->plain->referee->machine);
+    const bool is_next = is_successor(pair, before, after);
+    history_attach(own, &pair->plain->referee->machine);
+    if (lent)
+        history_cut(lent, length);
+    return is_next;
+}
+
 /* A finished state has no successor, so a playout that overlooks the end is caught too. */
 static void compare_playout(const Pair *pair) {
     State *before = pair->states;
@@ -67,8 +86,8 @@ static void compare_playout(const Pair *pair) {
             continue;
         REQUIRE(play_out(pair, played, before) == played, "%s", pair->plain->program->title);
         play_out(pair, played + 1, after);
-        REQUIRE(is_successor(pair, before, after), "%s, move %d of a playout", pair->plain->program->title,
-                (int)played);
+        REQUIRE(is_next_in_playout(pair, played, after), "%s, move %d of a playout",
+                pair->plain->program->title, (int)played);
     }
 }
 
