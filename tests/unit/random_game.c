@@ -7,8 +7,20 @@
 #include <stdlib.h>
 
 #include "runtime/base/random.h"
+#include "tests/unit/random_game_grammar.h"
 
 enum { MOST_CHOICES = 128, DEEPEST = 3, LONGEST_NAME = 24, DECIMAL = 10 };
+
+/* The sorts of value that a local name may have. */
+typedef struct {
+    char mark;
+    const char *symbol;
+    Feature feature;
+} Sort;
+
+enum { SORT_COUNT = 3 };
+static const Sort SORTS[SORT_COUNT] = {
+    {'+', "local", POINT_IN_SCOPE}, {'#', "local_number", NUMBER_IN_SCOPE}, {'$', "local_set", SET_IN_SCOPE}};
 
 typedef struct Local Local;
 struct Local {
@@ -26,7 +38,7 @@ typedef struct {
 typedef struct {
     unsigned features;
     unsigned depth; /* that is left */
-    const Local *locals;
+    const Local *locals[SORT_COUNT];
 } Place;
 
 typedef struct {
@@ -45,8 +57,18 @@ static bool nests(const char *choice) {
     return false;
 }
 
-static bool applies(const Production *production, const char *symbol, Place place) {
-    return !(production->needs & ~place.features) && strcmp(production->symbol, symbol) == 0;
+/* Returns the first production from this one on that can write the symbol here, or NULL. */
+static const Production *find_production(const Production *first, const char *symbol, Place place) {
+    for (const Production *production = first; production->symbol; production++)
+        if (!(production->needs & ~place.features) && strcmp(production->symbol, symbol) == 0)
+            return production;
+    return NULL;
+}
+
+/* All the productions of a symbol stand in one table. */
+static const Production *first_production(const char *symbol, Place place) {
+    const Production *production = find_production(TERM_GRAMMAR, symbol, place);
+    return production ? production : find_production(RULE_GRAMMAR, symbol, place);
 }
 
 /* Simple choices stay common at any depth, since most optimisations act only on simple rules. */
@@ -55,9 +77,8 @@ static Choice choose(Writer *writer, const char *symbol, Place place) {
     const bool goes_deeper = place.depth && !has_chance(writer, 3);
     Choice choices[MOST_CHOICES];
     uint32_t count = 0;
-    for (const Production *production = GAME_GRAMMAR; production->symbol; production++) {
-        if (!applies(production, symbol, place))
-            continue;
+    for (const Production *production = first_production(symbol, place); production;
+         production = find_production(production + 1, symbol, place)) {
         for (const char *const *choice = production->choices; *choice && count < MOST_CHOICES; choice++)
             if (!is_limited || nests(*choice) == goes_deeper)
                 choices[count++] = (Choice){*choice, production->bars};
@@ -89,9 +110,11 @@ static void write_local(Writer *writer, const Local *local) {
 static void write_text(Writer *writer, const char *text, unsigned name_number, Place place);
 
 static void write_symbol(Writer *writer, const char *symbol, Place place) {
-    if (place.locals && strcmp(symbol, "local") == 0) {
-        write_local(writer, place.locals);
-        return;
+    for (int i = 0; i < SORT_COUNT; i++) {
+        if (place.locals[i] && strcmp(symbol, SORTS[i].symbol) == 0) {
+            write_local(writer, place.locals[i]);
+            return;
+        }
     }
     const char *veil = place.features & VEILED ? veil_of(symbol) : NULL;
     if (veil) {
@@ -106,32 +129,39 @@ static void write_symbol(Writer *writer, const char *symbol, Place place) {
         text_add_char(writer->source, ')');
 }
 
-static void write_with_local(Writer *writer, const char *name, const char *rest, unsigned name_number,
+/* Returns NULL if the mark is that of no sort. */
+static const Sort *sort_marked(char mark) {
+    for (const Sort *sort = SORTS; sort < SORTS + SORT_COUNT; sort++)
+        if (sort->mark == mark)
+            return sort;
+    return NULL;
+}
+
+static void write_with_local(Writer *writer, const char *marked_name, const char *rest, unsigned name_number,
                              Place place) {
-    Local local = {.outer = place.locals};
+    const Sort *sort = sort_marked(*marked_name);
+    const char *name = marked_name + 1;
+    Local local = {.outer = place.locals[sort - SORTS]};
     if (*name == '@')
         snprintf(local.name, sizeof local.name, "x%u", name_number);
     else
         snprintf(local.name, sizeof local.name, "%s", name);
-    place.locals = &local;
-    place.features |= IN_SCOPE;
+    place.locals[sort - SORTS] = &local;
+    place.features |= sort->feature;
     write_text(writer, rest, name_number, place);
 }
 
 static bool is_written(Writer *writer, const char *symbol, char mark, Place place) {
     if (mark != '!')
         return has_chance(writer, mark == '?' ? 2 : mark == '~' ? 4 : 1);
-    const Production *production = GAME_GRAMMAR;
-    while (production->symbol && !applies(production, symbol, place))
-        production++;
-    return production->symbol;
+    return first_production(symbol, place) != NULL;
 }
 
 static void write_text(Writer *writer, const char *text, unsigned name_number, Place place) {
     for (; *text; text++) {
         if (*text == '@') {
             text_format(writer->source, "x%u", name_number);
-        } else if (*text != '<' || !(isalpha((unsigned char)text[1]) || text[1] == '+')) {
+        } else if (*text != '<' || !(isalpha((unsigned char)text[1]) || sort_marked(text[1]))) {
             text_add_char(writer->source, *text);
         } else {
             char symbol[LONGEST_NAME];
@@ -139,8 +169,8 @@ static void write_text(Writer *writer, const char *text, unsigned name_number, P
             const char mark = text[length];
             snprintf(symbol, sizeof symbol, "%.*s", (int)length, text);
             text += length + (mark != '>');
-            if (*symbol == '+') {
-                write_with_local(writer, symbol + 1, text + 1, name_number, place);
+            if (sort_marked(*symbol)) {
+                write_with_local(writer, symbol, text + 1, name_number, place);
                 return;
             }
             if (is_written(writer, symbol, mark, place))
@@ -155,7 +185,8 @@ static unsigned draw_features(Writer *writer, unsigned features) {
     features |= features & TINY ? 0 : has_chance(writer, 4) && !(features & SYMMETRIC) ? WIDE : ROOMY;
     features |= has_chance(writer, features & SYMMETRIC ? 8 : 1) ? LOPSIDED : 0;
     features |= has_chance(writer, 10) ? GRAPH : GRID;
-    features |= has_chance(writer, 8) ? UNITS : SETS;
+    features |= has_chance(writer, 6) ? UNITS : SETS;
+    features |= features & UNITS && has_chance(writer, 3) ? SHARED : UNSHARED;
     for (size_t i = 0; i < sizeof optional / sizeof *optional; i++)
         features |= has_chance(writer, features & TINY ? 6 : 3) ? optional[i] : 0;
     return features & UNITS ? features & ~(unsigned)WALLS : features;

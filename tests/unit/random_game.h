@@ -27,30 +27,20 @@ typedef enum {
     WALLS = 1 << 13,
     GUARDS = 1 << 14, /* one more kind, of units */
     DEFINITIONS = 1 << 15,
+    SHARED = 1 << 16, /* the board is; only with UNITS */
+    UNSHARED = 1 << 17,
 
     /* These hold except within a production that bars them. */
-    ATTACKS = 1 << 16,
-    LOOK_AHEAD = 1 << 17,
-    RECORD = 1 << 18,
-    CALLS = 1 << 19,
+    ATTACKS = 1 << 18,
+    LOOK_AHEAD = 1 << 19,
+    RECORD = 1 << 20,
+    CALLS = 1 << 21,
 
-    IN_SCOPE = 1 << 20, /* a point has a local name */
+    /* Such a value has a local name. */
+    POINT_IN_SCOPE = 1 << 22,
+    NUMBER_IN_SCOPE = 1 << 23,
+    SET_IN_SCOPE = 1 << 24,
 } Feature;
-
-/* Some of the ways to write a symbol. In them:
- *   <set>, <Set>    stands for that symbol. One with a capital may hold itself, so its depth is limited
- *   <set?>, <set~>  the same, half or a quarter of the time
- *   <set!>          the same, unless the game's features leave it no choice
- *   @               is a new local name
- *   <+p>, <+@>      makes that name one of the points that <local> stands for, to the end of the choice */
-typedef struct {
-    const char *symbol;
-    unsigned needs, bars; /* features */
-    const char *const *choices;
-} Production;
-
-/* It begins at <game>, and ends with a NULL symbol. */
-extern const Production GAME_GRAMMAR[];
 
 /* Appends the source of the game that a seed stands for. */
 void random_game_write(uint64_t seed, unsigned features, Text *source);

@@ -1,12 +1,7 @@
-/* The grammar of random games. A choice that is listed twice is twice as likely. */
-#include "tests/unit/random_game.h"
+/* The grammar of random games: their declarations and rules. */
+#include "tests/unit/random_game_grammar.h"
 
-#define OF(...)                                                                                              \
-    (const char *const[]) {                                                                                  \
-        __VA_ARGS__, NULL                                                                                    \
-    }
-
-const Production GAME_GRAMMAR[] = {
+const Production RULE_GRAMMAR[] = {
     /* A game. */
     {"game", 0, 0,
      OF("import grid, lines, groups, capture, fairy, graphs\n"
@@ -15,25 +10,31 @@ const Production GAME_GRAMMAR[] = {
         "var veil: bool\n"
         "<marks!><counters!><arrays!><walls!><guards!><definitions!><rules><hook~><target~>target "
         "<fair_ending> when stuck\n")},
-    {"board", GRID | TINY, 0,
+    {"board", GRID | TINY | UNSHARED, 0,
      OF("board rectangle(3, 2)", "board square(3)", "board rectangle(4, 2)", "board square(2)",
         "board rectangle(3, 2) { wrap 1 }", "board square(3) { holes point(2, 2) }",
         "board square(3) { obstacles point(2, 2) }")},
-    {"board", GRID | ROOMY, 0,
+    {"board", GRID | ROOMY | UNSHARED, 0,
      OF("board square(4)", "board square(5)", "board square(8)", "board rectangle(4, 3)",
         "board rectangle(7, 6)", "board rectangle(9, 8)", "board rectangle(13, 11)",
         "board square(4) { wrap 1, 2 }", "board rectangle(6, 5) { wrap 1 }",
         "board square(5) { holes point(3, 3) }", "board square(6) { obstacles corners }",
         "board skewed(square(5))", "board lattice(3, 3, 3)", "board lattice(x in 1..6, y in 1..6: x + y > 3)",
         "board terrain([\"..#..\", \".....\", \"#...#\", \".....\", \"..#..\"])")},
-    {"board", GRID | WIDE, 0,
+    {"board", GRID | TINY | SHARED, 0, OF("board rectangle(3, 2) { shared }", "board square(2) { shared }")},
+    {"board", GRID | ROOMY | SHARED, 0,
+     OF("board square(4) { shared }", "board square(5) { shared; obstacles point(3, 3) }",
+        "board rectangle(9, 8) { shared; wrap 1 }")},
+    {"board", GRID | WIDE | SHARED, 0, OF("board square(24) { shared }")},
+    {"board", GRID | WIDE | UNSHARED, 0,
      OF("board square(17)", "board rectangle(19, 18)", "board square(17) { wrap 1 }",
         "board square(18) { holes {point(6, 6), point(3, 9)} }", "board lattice(7, 7, 6)")},
     {"board", GRAPH, 0,
-     OF("board graph(a, b, c, d, e, f)\n"
+     OF("board graph(a, b, c, d, e, f)<sharing!>\n"
         "const ring = cycle([a, b, c, d, e, f])\n"
         "const chords = join(a, d)\n"
         "const arrows = arc(a, b | c) | arc(c, e) | arc(e, a | f) | arc(f, d)")},
+    {"sharing", SHARED, 0, OF(" { shared }")},
     {"marks", MARKS, 0, OF("var marks: set\nvar held: [side] set\nvar last: point\n")},
     {"counters", COUNTERS, 0,
      OF("var n: 0..2\n"
@@ -52,7 +53,9 @@ const Production GAME_GRAMMAR[] = {
         "const both = [my.stone, their.stone]\n"
         "let region = <Set>\n"
         "let way = <Relation>\n"
-        "<grown><tally><act>")},
+        "let spot = <Point>\n"
+        "let test = <Condition>\n"
+        "<grown><tally><act><act_on_piece>")},
     {"grown", 0, 0,
      OF("fn grown(s, r) {\n"
         " var whole = points & s\n"
@@ -66,6 +69,8 @@ const Production GAME_GRAMMAR[] = {
         " return total\n"
         "}\n")},
     {"act", 0, 0, OF("fn act(q) { <+q><Effect> }\n")},
+    {"act_on_piece", 0, 0,
+     OF("fn act_on(whose, s) { <$s><Effect>\n remove whose from <link>(whose) & s }\n")},
 
     /* Its rules. The first of each sort are the plainest, which the optimiser knows most about. */
     {"rules", SETS, 0,
@@ -79,6 +84,9 @@ const Production GAME_GRAMMAR[] = {
     {"rules", SETS, 0,
      OF("<still_pieces><filling><target>", "<still_pieces><filling><target><target?>",
         "<marchers><start><repetition><check~><target~>")},
+    {"rules", SETS, 0,
+     OF("<army><start><asking_rule><asking_target?><target>",
+        "<labelled_army><start><label_compulsion?><check~><history~><target>")},
     {"rules", SETS, 0, OF("<still_pieces><start><lone_move><shrinking_target><target~>")},
     {"lone_move", 0, LOOK_AHEAD,
      OF("move take(p in pieces) { remove p }\n", "move take(p in <piece>) { <+p><Effect> }\n",
@@ -116,23 +124,49 @@ const Production GAME_GRAMMAR[] = {
         "<mode> (<direction> -> <Set>)", "moves <direction> do { <+from><+to><Effect> }")},
     {"repetition", 0, 0,
      OF("repetition draw at 2\n", "repetition draw at 3\n", "repetition draw at 2 of pieces\n",
-        "repetition loss at 2\n")},
+        "repetition loss at 2\n", "repetition draw at 2 of pieces, mover\n")},
     {"rules", UNITS, 0,
+     OF("<unit_army><unit_start><rule?><check?><history~><target>",
+        "<unit_army><unit_start><unit_rule><forbid~><history~><target>",
+        "turns alternate together\n<fleet><unit_start><resolution><history><forbid~><target>",
+        "turns together\n<fleet><unit_start><resolution><repetition~><target>",
+        "turns <together>\n<fleet><unit_start><resolution><forbid?><target>")},
+    {"unit_army", 0, 0,
      OF("piece stone units 2 { <lines> }\n"
         "piece spy \"Y\" units 1 { <lines> }\n"
-        "piece king units 1 { <lines> }\n"
-        "<unit_start><rule?><check?><history~><target>",
-        "turns <together>\n"
-        "piece stone units 1 { <plain_line> }\n"
-        "piece spy \"Y\" units 1 { <plain_line> }\n"
-        "piece king units 1\n"
-        "<unit_start><resolution><history~><target>")},
+        "piece king units 1 { <lines> }\n",
+        "piece stone units 2 { <lines>\n on <region> becomes spy }\n"
+        "piece spy \"Y\" units 5 { <lines> }\n"
+        "piece king units 1\n")},
+    {"unit_rule", 0, LOOK_AHEAD,
+     OF("move @(u in units(<piece>), p in <Relation>(at(u))) { <+p>shift u to p\n <Effect?> }\n",
+        "move @(u in units(<piece>)) { let p = at(u)\n <+p><Effect>\n remove u }\n")},
     {"together", 0, 0, OF("together", "alternate together")},
-    {"resolution", 0, RECORD | LOOK_AHEAD,
-     OF("resolve { remove my.pieces & (their.pieces | <Set> & <direction>(their.pieces)) }\n")},
+    {"fleet", 0, 0,
+     OF("piece stone units 2 { <plain_line> }\n"
+        "piece spy \"Y\" units 1 { <plain_line> }\n"
+        "piece king units 1\n")},
+    {"resolution", 0, LOOK_AHEAD,
+     OF("resolve { remove my.pieces & (their.pieces | <Set> & <direction>(their.pieces)) }\n",
+        "resolve { <resolving>\n remove my.pieces & their.pieces\n <resolving?> }\n")},
+    {"resolution", SHARED, LOOK_AHEAD, OF("resolve { <resolving> }\n")},
+    {"resolving", 0, 0,
+     OF("remove <piece> from old(points & <Set>) & <Set>", "if old(<Condition>) { shift <Point> to <Point> }",
+        "for @ in units(my.stone) { if at(@) != old(at(@)) { shift @ to only(<direction>(at(@))) } }",
+        "if my.spy & <Set> { remove my.spy from points\n put my.spy on <Point> }")},
+    {"resolving", MARKS, 0, OF("held[me] = old(points & <Set>) - <Set>")},
     {"still_pieces", 0, 0, OF("piece stone\npiece spy \"Y\"\npiece king\n")},
     {"army", 0, 0,
      OF("piece stone { <lines><promotion~> }\npiece spy \"Y\" { <lines> }\npiece king { <king_line> }\n")},
+    {"labelled_army", 0, ATTACKS | LOOK_AHEAD | RECORD,
+     OF("piece stone { <mode> bold: <gait> do { <onwards> }\n <mode> shy: <gait><promotion~> }\n"
+        "piece spy \"Y\" { <mode> shy: <gait>\n <mode> sly: <gait> }\n"
+        "piece king { <king_line> }\n"
+        "step stop {}\n")},
+    {"onwards", 0, 0,
+     OF("then shy(to)<or_stop?>", "then shy(only(my.spy)) or sly(only(my.spy))",
+        "<+to>if <Condition> { then sly(<Point>) or shy(<Point>)<or_stop?> }")},
+    {"label_compulsion", 0, 0, OF("compulsory bold\n", "compulsory shy\n", "compulsory sly, captures\n")},
     {"lines", 0, 0, OF("<line>", "<line>", "<line>\n <line>")},
     {"line", 0, ATTACKS | LOOK_AHEAD | RECORD,
      OF("<mode> <gait>", "<mode> <gait>", "<mode> <gait>", "<mode> <gait>", "<mode> <Relation>",
@@ -151,11 +185,15 @@ const Production GAME_GRAMMAR[] = {
      OF("forward", "forward_diagonal", "(forward | forward -> empty -> forward)", "horse_move",
         "slide([forward])")},
     {"promotion", 0, ATTACKS | LOOK_AHEAD | RECORD,
-     OF("\n on <region> becomes spy", "\n on <Set> becomes stone, spy, king")},
+     OF("\n on <region> becomes spy", "\n on <Set> becomes stone, spy, king",
+        "\n on <+from><Set> becomes spy\n on <region> becomes king")},
     {"start", 0, ATTACKS | LOOK_AHEAD | RECORD,
      OF("start { put my.stone on <home>\n put my.spy on <home> & <region>\n put my.king on <throne> }\n")},
     {"unit_start", 0, 0,
      OF("start { put my.stone on <throne>\n"
+        " put my.stone on first(<region> & empty)\n"
+        " put my.spy on first(<home> & empty) }\n",
+        "start { put my.stone on <throne>\n"
         " put my.spy on first(<home> & empty)\n"
         " put my.king on first(<region> & empty) }\n")},
     {"home", GRID, 0, OF("my_rank(1)", "my_rank(1) | my_rank(2) & dark_squares")},
@@ -177,11 +215,31 @@ const Production GAME_GRAMMAR[] = {
         "move @(p in <piece>, q in <Relation>(p) & <Set>) { <+p><+q><requirement~><Effect> }\n",
         "move @(i in 1..2, s in side) { require as(s, <Number>) != i\n <Effect> }\n",
         "compulsory move @(p in <piece> & <Set>) { <+p><requirement><Effect> }\n")},
+    {"rule", 0, LOOK_AHEAD,
+     OF("move @(p in <piece>, i in -1..<Number> % 3) { <+p><#i><requirement~>written \"@:\", p, \"/\", i\n "
+        "<Effect> }\n",
+        "move @(i in <numbers>, yes in bool) { <#i>require yes == <Condition>\n <Effect> }\n",
+        "move @(s in <sets>, p in s & <occupancy>) { <$s><+p><Effect> }\n",
+        "move @(r in [<Relation> | <direction>, reverse(<Relation>)], p in r(<piece>) & <occupancy>) { "
+        "<+p><Effect> }\n")},
     {"rule", SETS, LOOK_AHEAD,
-     OF("move @(k in [stone, spy], p in empty & <Set>) { <+p>put my[k] on p\n <Effect?> }\n")},
-    {"requirement", 0, 0, OF("require <Condition>\n ", "let @ = <Point>\n <+@>require <Condition>\n ")},
+     OF("move @(k in [stone, spy], p in empty & <Set>) { <+p>put my[k] on p\n <Effect?> }\n",
+        "move @(whose in [my.stone, their.spy], p in <region>) { <+p><requirement>put whose on p }\n")},
+    {"asking_rule", 0, LOOK_AHEAD,
+     OF("move ask(p in <piece>) { <+p>require <question>\n <Effect> }\n",
+        "move ask(p in <piece>) { <+p><Effect>\n if <question> { <Effect> } }\n",
+        "move ask(p in <piece>) { <+p><Effect>\n forbid <question> }\n")},
+    {"asking_target", 0, RECORD,
+     OF("target <ending> when <question> and <event>\n",
+        "target <ending> when not can(ask) and <Condition>\n")},
+    {"question", 0, 0, OF("can(stone)", "can(spy, king)", "not can(king)", "as(<side>, can(stone))")},
+    {"requirement", 0, 0,
+     OF("require <Condition>\n ", "let @ = <Point>\n <+@>require <Condition>\n ",
+        "let @ = points & <Set>\n <$@>require <Condition>\n ")},
     {"illegality", 0, 0, OF("\n forbid <Condition>")},
-    {"steps", 0, LOOK_AHEAD, OF("<two_steps><finish>step stop {}\n", "<many_steps><eat>step stop {}\n")},
+    {"steps", 0, LOOK_AHEAD,
+     OF("<two_steps><finish>step stop {}\n", "<many_steps><eat>step stop {}\n",
+        "<counted_steps><count_down>step stop {}\n")},
     {"steps", SETS, LOOK_AHEAD, OF("<hopper><launch>step stop {}\n")},
     {"two_steps", 0, 0, OF("move begin(p in my.pieces) { <+p><Effect?>\n then finish(p)<or_stop?> }\n")},
     {"finish", 0, 0,
@@ -189,6 +247,10 @@ const Production GAME_GRAMMAR[] = {
     {"many_steps", 0, 0, OF("move begin(p in <Set>) { <+p>if <Condition> { then eat(p) }\n <Effect> }\n")},
     {"eat", 0, 0,
      OF("step eat(o: point, q in <Relation>(o) & their.pieces) { remove q\n then eat(q)<or_stop?> }\n")},
+    {"counted_steps", 0, 0, OF("move begin { <Effect?>\n then count_down(<Number> % 3, <Set>) }\n")},
+    {"count_down", 0, 0,
+     OF("step count_down(left: 0..2, s: set, q in s & <occupancy>) { <#left><$s><+q><Effect>\n"
+        " if left > 0 { then count_down(left - 1, s - q)<or_stop?> } }\n")},
     {"hopper", 0, 0,
      OF("piece hopper { moves jump: hop(<directions>, their.pieces) do { remove <link>(to) & <link>(from) & "
         "their.pieces } }\n")},
@@ -207,11 +269,13 @@ const Production GAME_GRAMMAR[] = {
      OF("settle { marks &= pieces }\n", "settle { if not (last in their.pieces) { last = nowhere } }\n")},
     {"history", 0, LOOK_AHEAD,
      OF("<repetition>", "<repetition>", "<repetition>", "repetition forbidden\n",
-        "draw after 6 turns without captured\n")},
+        "draw after 6 turns without captured\n", "draw after 5 turns without <Condition>\n",
+        "repetition forbidden of pieces when <Condition>\n")},
     {"target", 0, RECORD,
      OF("target <ending> when <event>\n", "target <ending> when <event>\n",
         "target <ending> when <event> <joint> <Condition>\n",
         "target <ending> when count(pieces) % 4 == 3 and <Condition>\n")},
+    {"target", LOPSIDED, RECORD, OF("target <ending> when stuck and <Condition>\n")},
     {"fair_ending", 0, RECORD, OF("win", "win", "loss", "loss", "draw", "score <Number> - <Number>")},
     {"ending", 0, 0, OF("<fair_ending>", "<fair_ending>", "<fair_ending>", "<fair_ending>")},
     {"ending", LOPSIDED, 0, OF("win for one", "loss for two")},
@@ -227,113 +291,5 @@ const Production GAME_GRAMMAR[] = {
         "in_a_row(<Set> & pieces, 4)", "in_a_row(pieces, 3)", "exactly_in_a_row(<piece>, 2, <directions>)",
         "connects(my.stone, <directions>, my_rank(1), last_rank)", "my.stone & last_rank")},
     {"event", GRID | MARKS, 0, OF("in_a_row(held[me], 3)")},
-
-    /* Words. */
-    {"kind", 0, 0, OF("stone", "stone", "stone", "spy", "king")},
-    {"side", 0, 0, OF("me", "they", "mover")},
-    {"side", LOPSIDED, 0, OF("one", "two")},
-    {"side", COUNTERS, 0, OF("owner")},
-    {"piece", 0, 0, OF("my.<kind>", "my.<kind>", "their.<kind>", "<side>.<kind>")},
-    {"piece", DEFINITIONS | CALLS, 0, OF("mine", "both[2]")},
-    {"occupancy", 0, 0,
-     OF("<piece>", "my.stone", "empty", "pieces", "my.pieces", "their.pieces", "(empty | <piece>)")},
-    {"order", 0, 0, OF("<", ">", "==", "!=", ">=", "<=")},
-    {"joint", 0, 0, OF("and", "or")},
-    {"link", GRID, 0, OF("orthogonal")},
-    {"link", GRAPH, 0, OF("ring")},
-    {"region", GRID, 0,
-     OF("corners", "my_rank(1)", "last_rank", "(points - corners)", "(file(1) | file(extent(1)))")},
-    {"region", GRID | LOPSIDED, 0, OF("file(2)", "rank(2)", "dark_squares", "edge(<direction>)")},
-    {"region", GRAPH, 0, OF("(a | d)", "(points - a - d)", "by_side(a | b, d | e)")},
-    {"direction", GRID, 0, OF("forward", "backward")},
-    {"direction", GRID | LOPSIDED, 0,
-     OF("east", "west", "north", "north_east", "south_east", "offset(2, 0)", "offset(-1, 2)")},
-    {"direction", GRAPH, 0, OF("ring", "chords", "arrows")},
-    {"directions", GRID, 0,
-     OF("orthogonal", "orthogonal", "diagonal", "adjacent", "sideways", "leap(1, 2)", "forward_diagonal")},
-    {"directions", GRID | LOPSIDED, 0, OF("[east, north]", "line_directions")},
-    {"directions", GRAPH, 0, OF("[ring]", "[ring, chords]", "[arrows, chords]")},
-
-    /* Values. */
-    {"Set", 0, 0,
-     OF("<occupancy>", "<occupancy>", "<occupancy>", "<region>", "obstacles", "(<Set> & <Set>)",
-        "(<Set> | <Set>)", "(<Set> - <Set>)", "(points - <Set>)", "<Relation>(<Set>)", "<Relation>(<Set>)",
-        "<Relation>(<Point>)", "{<Point>}", "as(<side>, points & <Set>)", "flood(<Set>, <Relation>, <Set>)",
-        "(if <Condition> then points & <Set> else points & <Set>)", "{@ in points & <Set>: <+@><Condition>}",
-        "union(@ in points & <piece>: <+@>points & <Set>)",
-        "[points & <Set>, points & <Set>][1 + <Number> % 2]",
-        "sandwiched(<Point>, <directions>, <Set>, <Set>)", "outflanked(<Point>, <directions>)")},
-    {"Set", LOPSIDED, 0, OF("by_side(points & <Set>, points & <Set>)")},
-    {"Set", IN_SCOPE, 0, OF("{<local>}", "<directions>[1](<local>)", "<link>(<local>)")},
-    {"Set", MARKS, 0, OF("marks", "held[<side>]", "{last}")},
-    {"Set", WALLS, 0, OF("wall")},
-    {"Set", GUARDS, 0, OF("my.guard", "union(@ in units(their.guard): {at(@)})")},
-    {"Set", ATTACKS, 0, OF("attacks(<side>)", "attackers(<Set>, <side>)")},
-    {"Set", RECORD, 0, OF("touched", "captured")},
-    {"Set", DEFINITIONS | CALLS, 0, OF("region", "grown(<Set>, <Relation>)")},
-    {"Point", 0, 0,
-     OF("only(<piece>)", "only(my.king)", "only(<Set>)", "(if <Condition> then <Point> else <Point>)")},
-    {"Point", LOPSIDED, 0, OF("first(<occupancy>)", "first(<Set>)")},
-    {"Point", GRID | LOPSIDED, 0, OF("first(file(1 + <Number> % 2) & <Set>)")},
-    {"Point", IN_SCOPE, 0, OF("<local>", "<local>", "<local>", "<local>")},
-    {"Point", MARKS, 0, OF("last")},
-    {"Relation", 0, 0,
-     OF("(<direction>)", "(<direction> | <directions>)", "(<directions> | <directions>)",
-        "(<gait> | <direction>)", "(<Relation> | <Relation>)", "(<Relation> -> <Relation>)",
-        "(<Relation> -> <Set>)", "(<Set> -> <Relation>)", "reverse(<Relation>)", "repeat(<Relation>)",
-        "repeat(<direction> -> <Set>)", "relation(@ in <region>: <+@><Set>)",
-        "(if <Condition> then <Relation> else <Relation>)")},
-    {"Relation", DEFINITIONS | CALLS, 0, OF("way")},
-    {"Condition", 0, 0,
-     OF("(mover == me)", "(<piece> != {})", "(count(<occupancy>) % 2 == 0)", "(<occupancy> & <region> == {})",
-        "(<Set> != {})", "(<Set> == {})", "(<Set> == <Set>)", "(<Set> in <Set>)", "(<Point> in <Set>)",
-        "(<Point> == <Point>)", "(<Number> <order> <Number>)", "(<Number> <order> <Number>)",
-        "(<Number> in 1..2)", "(not <Condition>)", "(<Condition> <joint> <Condition>)",
-        "(<Condition> == <Condition>)", "as(<side>, <Condition>)",
-        "any(@ in points & <Set>: <+@><Condition>)", "all(@ in points & <Set>: <+@><Condition>)",
-        "any(@ in side: as(@, <Condition>))", "all(@ in [stone, king]: my[@] & <Set>)",
-        "(kind_at(<Point>) == <kind>)", "connects(<Set>, <Relation>, <Set>, <Set>)")},
-    {"Condition", COUNTERS, 0, OF("flag[<side>]", "(stage == late)", "(chosen == <kind>)")},
-    {"Condition", RECORD, 0, OF("(moved == <kind>)", "(victim != nothing)")},
-    {"Condition", LOOK_AHEAD, 0, OF("stuck", "as(they, stuck)")},
-    {"Number", 0, 0,
-     OF("0", "1", "2", "3", "count(<occupancy>)", "count(<piece>)", "count(<Set>)", "count(<Set>)",
-        "(<Number> + <Number>)", "(<Number> - <Number>)", "(<Number> % 7 * (<Number> % 5 - 2))",
-        "(<Number> / 2)", "(<Number> % 3)", "(<Number> / (1 + abs(<Number>)))", "(0 - <Number>)",
-        "abs(<Number>)", "min(<Number>, <Number>)", "max(<Number>, <Number>)", "xor(<Number>, <Number>)",
-        "(if <Condition> then <Number> else <Number>)", "[3, -1, 4][1 + <Number> % 3]",
-        "sum(@ in points & <piece>: <+@><Number>)", "max(@ in points & <Set>: <+@><Number>)",
-        "min(@ in points & <Set>: <+@><Number>)", "count(@ in points & <Set>: <+@><Condition>)",
-        "sum(@ in 1..<Number> % 4: @)", "value_of(kind_at(<Point>))")},
-    {"Number", GRID | LOPSIDED, 0, OF("coord(<Point>, 1)", "coord(<Point>, 2)")},
-    {"Number", COUNTERS, 0, OF("n", "n")},
-    {"Number", ARRAYS, 0,
-     OF("heap[2]", "bank[<side>][<kind>]", "heap[1 + <Number> % 3]", "sum(@ in points & <Set>: height[@])")},
-    {"Number", DEFINITIONS | CALLS, 0, OF("tally(points & <Set>)")},
-    {"Effect", 0, 0,
-     OF("remove <piece> & <region>", "remove <Point>", "remove <Set> & <piece>", "remove <piece> from <Set>",
-        "shift <Point> to <Point>", "<Effect>\n <Effect>", "if <Condition> { <Effect> }",
-        "if <Condition> { <Effect> } else { <Effect> }", "for @ in <piece> & <Set> { <+@><Effect> }",
-        "for @ in side { if as(@, <Condition>) { <Effect> } }", "let @ = <Point>\n <+@><Effect>")},
-    {"Effect", IN_SCOPE, 0, OF("remove <link>(<local>) & <piece>", "shift <local> to <local>")},
-    {"Effect", SETS, 0,
-     OF("put <piece> on <Point>", "put <piece> on <Set> & <Set>",
-        "put <piece> on <Relation>(<Point>) & <occupancy>")},
-    {"Effect", SETS | IN_SCOPE, 0,
-     OF("put <piece> on <local>", "put <piece> on <direction>(<local>) & <occupancy>")},
-    {"Effect", MARKS, 0,
-     OF("marks = {}", "marks = <Set>", "marks |= <Point>", "marks -= <Set>", "held[<side>] &= <Set>",
-        "held[<side>] |= <Set>", "last = <Point>")},
-    {"Effect", COUNTERS, 0,
-     OF("n = (n + 1) % 3", "stage = late", "owner = <side>", "n = <Number> % 3", "flag[<side>] = <Condition>",
-        "chosen = kind_at(<Point>)")},
-    {"Effect", ARRAYS, 0,
-     OF("bank[<side>][<kind>] = 1", "heap[1 + <Number> % 3] = <Number> % 4 - 1",
-        "for @ in points & <Set> { height[@] = 1 - height[@] }")},
-    {"Effect", GUARDS, 0,
-     OF("if count(@ in units(my.guard): true) < 2 { put my.guard on <Point> }",
-        "for @ in units(their.guard) { shift @ to <Point> }",
-        "for @ in units(my.guard) { if at(@) in <Set> { remove @ } }")},
-    {"Effect", DEFINITIONS | CALLS, 0, OF("act(<Point>)")},
     {0},
 };
