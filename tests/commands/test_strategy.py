@@ -37,6 +37,31 @@ def conditions(answer):
     return {each["when"]: each["kept"] for each in answer["rules"] if each["pattern"] == "learned_capture"}
 
 
+class JoinedGoals(CommandTest):
+    RULES = """game "Count"
+board lattice(2)
+sides black, white
+var n: 0..3
+move go { n += 1 }
+target draw when n == 3
+goal first_step { achieved when n == 1; failed when n == %d }
+goal never { achieved when n < 0 }
+goal untouched { achieved when n == 0 }
+goal both = %s
+model m for both { value 5; try go }
+"""
+
+    def verified(self, fails_at, goal):
+        return self.answer("plan", self.write("count.abg", self.RULES % (fails_at, goal)))["verified"]
+
+    def test_a_part_that_has_failed_stays_so(self):
+        self.assertEqual(self.verified(2, "first_step or never"), "proved")
+        self.assertIsNone(self.verified(0, "first_step or never"))
+
+    def test_a_part_that_is_achieved_stays_so(self):
+        self.assertEqual(self.verified(2, "first_step and untouched"), "proved")
+
+
 class WorkedExample(CommandTest):
     def test_the_table_at_each_depth(self):
         table = {1: (60, 80, 90, "protect_c"), 2: (-20, -40, -30, "kill_a"), 3: (60, 50, 50, "kill_a")}

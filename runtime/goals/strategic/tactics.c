@@ -11,7 +11,8 @@ typedef struct {
     Matcher *matcher;
     Line *line;
     Goal goal;
-    Lambda *lambda; /* NULL until it is needed */
+    Latches latches; /* the goal's, where it was read */
+    Lambda *lambda;  /* NULL until it is needed */
     uint64_t effort;
     MoveList legal, candidates, emitted;
     Error *error;
@@ -139,12 +140,11 @@ static bool open_lambda(Trial *trial) {
     return trial->lambda;
 }
 
-static int64_t test_goal(const Trial *trial) {
+static int64_t test_goal(const Trial *trial, Latches *latches) {
     Referee *referee = trial->matcher->referee;
     const State *state = line_state(trial->line);
-    Latches latches = 0;
     return goal_test(&trial->goal, referee, state, referee_outcome(referee, state, DRAWS_SET_ASIDE), NO_ORDER,
-                     &latches);
+                     latches);
 }
 
 /* Turns what the attacker can do into a finding for the goal's owner. */
@@ -199,7 +199,8 @@ static GoalFinding try_move(Trial *trial, Move move, uint64_t effort) {
         trial->has_failed = true;
         return FINDING_REFUTED;
     }
-    const int64_t tested = test_goal(trial);
+    Latches latches = trial->latches;
+    const int64_t tested = test_goal(trial, &latches);
     GoalFinding finding = FINDING_OUT_OF_BUDGET;
     if (tested == TESTED_ACHIEVED || tested == TESTED_FAILED)
         finding = finding_of(trial, tested == TESTED_ACHIEVED, true);
@@ -309,7 +310,7 @@ static bool read_goal(Trial *trial, const char *text, Verdict *verdict) {
     if (!goal_read(&trial->goal, trial->matcher->referee, state, state_mover(trial->matcher->program, state),
                    text, &misfit))
         return false;
-    const int64_t tested = test_goal(trial);
+    const int64_t tested = test_goal(trial, &trial->latches);
     verdict->finding =
         (tested == TESTED_ACHIEVED) != trial->goal.is_reversed ? FINDING_REACHED : FINDING_REFUTED;
     return tested != TESTED_ACHIEVED && tested != TESTED_FAILED;
