@@ -79,6 +79,10 @@ class Races(Grammar):
         for side, moves in {"white": ["a6-a7", "a6-b7"], "black": ["h3-h2", "h3-g2"]}.items():
             self.assert_finds(self.solve("breakthrough", "--position", position + side), "win", moves)
 
+    def test_the_time_stops_the_tables_of_a_large_board(self):
+        answer = self.solve("air_combat_2d", "-D", "size=100", "--time", 0.001, status=3)
+        self.assertEqual((answer["value"], answer["local_nodes"]), ("unknown", 0))
+
     def test_a_large_board(self):
         self.assert_finds(self.solve("air_combat_2d", "-D", "size=24"), "draw", ["24_24-23_23"])
 

@@ -2,7 +2,7 @@
 
 #include "runtime/game/state.h"
 
-enum { MOST_TRIALS = 4, MOST_PLACES = 512 };
+enum { MOST_TRIALS = 4, MOST_PLACES = 512, WIDE_BOARD = 2048, CLOCK_STRIDE = 64 };
 
 typedef enum { UNASKED, ANSWERED_NO, ANSWERED_YES } Answer;
 
@@ -46,6 +46,13 @@ bool chart_open(Chart *chart, Atlas *atlas) {
 
 void chart_close(Chart *chart) {
     move_list_free(&chart->moves);
+}
+
+bool chart_is_late(const Chart *chart, size_t points_done) {
+    Budget *budget = chart->atlas->budget;
+    if (chart->atlas->board->slots < WIDE_BOARD || points_done % CLOCK_STRIDE != 0 || budget_check(budget))
+        return false;
+    return budget->stop == STOP_TIME || budget->stop == STOP_INTERRUPT;
 }
 
 /* The steps of one piece from one point, while the points that they pass are being found. */
@@ -192,9 +199,12 @@ bool chart_can_take(Chart *chart, const Piece *captor, const Piece *victim) {
     return answer && *answer == ANSWERED_YES;
 }
 
-/* Fills in a table backwards from the `count` points in the queue, which have their distances. */
+/* Fills in a table backwards from the `count` points in the queue, which have their distances. Returns
+ * NULL if it is too late, since half a table must not be kept for a later search. */
 static const int32_t *flood(Chart *chart, const Piece *piece, int32_t *table, size_t count) {
     for (size_t next = 0; next < count; next++) {
+        if (chart_is_late(chart, next))
+            return NULL;
         const Point point = chart->queue[next];
         const PointList origins = atlas_neighbours(chart->atlas, piece, REACH_REVERSED, point);
         for (const Point *origin = origins.points; origin < origins.points + origins.count; origin++) {
@@ -208,7 +218,7 @@ static const int32_t *flood(Chart *chart, const Piece *piece, int32_t *table, si
 }
 
 static const int32_t *find_distances(Chart *chart, const Piece *piece, Point end, Ending ending) {
-    int32_t *table = new_table(chart);
+    int32_t *table = chart_is_late(chart, 0) ? NULL : new_table(chart);
     if (!table)
         return NULL;
     const bool is_attack = ending == ENDING_ATTACK;
@@ -334,7 +344,7 @@ static void try_goal(Chart *chart, const Piece *piece, KindGoal *goal) {
 const KindGoal *chart_goal(Chart *chart, const Piece *piece) {
     Atlas *atlas = chart->atlas;
     KindChart *kind = chart_of(chart, piece);
-    if (kind->has_goal)
+    if (kind->has_goal || (kind->goal.distances && chart_is_late(chart, 0)))
         return &kind->goal;
     kind->has_goal = true;
     kind->goal.becomes = piece->kind;
@@ -349,7 +359,8 @@ const KindGoal *chart_goal(Chart *chart, const Piece *piece) {
         table[aim] = 0;
     }
     kind->goal.reward = GOAL_OTHER;
-    kind->goal.distances = flood(chart, piece, table, count);
+    kind->has_goal = flood(chart, piece, table, count) != NULL;
+    kind->goal.distances = kind->has_goal ? table : chart->nowhere;
     try_goal(chart, piece, &kind->goal);
     return &kind->goal;
 }

@@ -57,6 +57,10 @@ typedef struct {
 bool chart_open(Chart *chart, Atlas *atlas);
 void chart_close(Chart *chart);
 
+/* Returns whether a spread over the board should be given up after so many points, for the time or for
+ * Ctrl-C. It never is on a small board, where finishing costs little and the answer is better for it. */
+bool chart_is_late(const Chart *chart, size_t points_done);
+
 /* Works out, and remembers, what chart_steps() does not find in its table. */
 const Steps *chart_find_steps(Chart *chart, const Piece *piece, int mode, Point from);
 

@@ -32,6 +32,8 @@ static void begin_walk(Walk *walk, int32_t radius) {
     race->walked[walk->count++] = walk->walker->point;
     race->walk[walk->walker->point] = 0;
     for (size_t next = 0; next < walk->count && race->walk[race->walked[next]] < radius; next++) {
+        if (chart_is_late(race->scene->chart, next + 1))
+            return;
         const int32_t moves = race->walk[race->walked[next]] + 1;
         const PointList ends =
             atlas_neighbours(race->scene->chart->atlas, walk->walker, 0, race->walked[next]);
