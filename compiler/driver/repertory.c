@@ -11,6 +11,9 @@
 
 enum { MOST_VARIED = 3, LARGEST_VALUE = 26, MOST_CANDIDATES = 64, NUMBER_SIZE = 24 };
 
+/* A bundled game that is not positional shows it early. */
+enum { CHECKED_NODES = 50000 };
+
 bool rival_open(Rival *rival, const CompileRequest *request, Error *error) {
     text_add(&rival->name, request->path);
     rival->setting_count = request->setting_count;
@@ -61,8 +64,8 @@ static bool find_sets(Rival *rival, const Family *family, Budget *budget, Error 
 }
 
 /* A game whose sets cannot be found simply does not match. */
-bool rival_match(Rival *rival, const Family *family, Budget *budget, Error *error) {
-    enum { CHECKED_NODES = 50000 };
+bool rival_match(Rival *rival, const Family *family, Allowance allowance, Error *error) {
+    const Budget *budget = allowance.whole;
     Error ignored = {0};
     Budget own = {.memory_limit = budget->memory_limit, .interrupted = budget->interrupted};
     budget_start(&own);
@@ -71,11 +74,12 @@ bool rival_match(Rival *rival, const Family *family, Budget *budget, Error *erro
                           rival->family.cells.count == family->cells.count &&
                           find_sets(rival, family, &own, &ignored);
     const bool is_done = !is_alike || canonical_match(family, &rival->family, &rival->bijection, error);
-    const Allowance allowance = {.whole = &own, .nodes = CHECKED_NODES};
+    allowance.whole = &own;
     if (rival->bijection.is_found)
         rival->bijection.is_found =
             positional_check(&rival->family, rival->referee, allowance, &inspection, &ignored) &&
             !inspection.condition;
+    rival->is_checked = inspection.is_exhaustive;
     inspection_free(&inspection);
     if (ignored.kind == ERROR_SYSTEM)
         return error_out_of_memory(error);
@@ -138,8 +142,9 @@ static bool try_game(Search *search, const Candidate *candidate, size_t setting_
     const CompileRequest request = {
         .path = candidate->name, .settings = candidate->settings, .setting_count = setting_count};
     Error ignored = {0};
+    const Allowance allowance = {.whole = search->budget, .nodes = CHECKED_NODES};
     const bool is_done = !rival_open(search->rival, &request, &ignored) ||
-                         rival_match(search->rival, search->family, search->budget, error);
+                         rival_match(search->rival, search->family, allowance, error);
     *cells = search->rival->family.cells.count;
     if (!search->rival->bijection.is_found)
         rival_close(search->rival);

@@ -14,6 +14,7 @@ typedef struct {
     Referee *referee;
     Family family;
     Bijection bijection;
+    bool is_checked;      /* its sets were checked in every play */
     size_t setting_count; /* 0 if its params are as the file has them */
 } Rival;
 
@@ -23,8 +24,9 @@ bool rival_open(Rival *rival, const CompileRequest *request, Error *error);
 /* Releases it, and leaves it zero. */
 void rival_close(Rival *rival);
 
-/* Finds the open game's winning sets, and looks for a bijection from `family` to them. */
-bool rival_match(Rival *rival, const Family *family, Budget *budget, Error *error);
+/* Finds the open game's winning sets, and looks for a bijection from `family` to them. A match stands only if
+ * the sets then pass a check of that allowance. */
+bool rival_match(Rival *rival, const Family *family, Allowance allowance, Error *error);
 
 /* Does so for each bundled game, first as it is and then with other numbers for its params. The first that
  * matches is left open. */

@@ -72,9 +72,9 @@ static bool find_family(Command *command, Family *family, bool *is_positional, E
     return is_done;
 }
 
-static void put_match(Command *command, const Rival *rival) {
+static void put_match(Command *command, const Rival *rival, bool is_sure) {
     json_t *params = json_object();
-    text_format(&command->text, "it is %s", text_string(&rival->name));
+    text_format(&command->text, "it %s %s", is_sure ? "is" : "seems to be", text_string(&rival->name));
     for (size_t i = 0; i < rival->setting_count; i++) {
         const Setting *setting = &rival->program->settings[i];
         text_format(&command->text, " -D %s=%s", setting->name, setting->value);
@@ -139,11 +139,11 @@ static bool match(Command *command, const Family *family, Rival *rival, Error *e
     if (!canonical_is_available())
         text_add(&command->remarks,
                  "abg was built without nauty (package libnauty2-dev), so no known game was compared\n");
-    else if (!(is_named ? rival_match(rival, family, &command->budget, error)
+    else if (!(is_named ? rival_match(rival, family, command_allowance(command), error)
                         : repertory_search(rival, family, command, error)))
         return false;
     else if (rival->bijection.is_found)
-        put_match(command, rival);
+        put_match(command, rival, !is_named || rival->is_checked);
     else
         text_format(&command->text, "its sets are not those of %s\n",
                     is_named ? rival->program->title : "any bundled game");

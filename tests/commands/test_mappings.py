@@ -232,6 +232,16 @@ target draw when stuck"""
         self.assertEqual((answer["equivalent"], answer["image"]), (False, None))
         self.assertEqual(answer["sets"], {"black": 11, "white": 10})
 
+    def test_a_game_that_differs_only_late_is_no_match(self):
+        source = self.write("source.abg", disguise(3, [range(5)], 10))
+        other = self.write("other.abg", """game "Other" extends source
+var run: 0..10
+after move { run = if held[me][run + 1] and count(n in 1..10: held[me][n] or held[they][n]) == run + 1
+    then run + 1 else 0 }
+target draw when run == 9""")
+        answer = self.answer("discover", source, "--against", other)
+        self.assertEqual((answer["positional"], answer["equivalent"], answer["image"]), (True, False, None))
+
     def test_the_general_test_keeps_to_the_time(self):
         game = self.write("long.abg", 'game "Long"\nsides a, b\nvar n: 0..30000 = 30000\n'
                                       "move take { n -= 1 }\ntarget loss when n == 0")
