@@ -135,6 +135,21 @@ class Transfer(CommandTest):
             self.assertEqual((through["value"], through["proved"]), (direct["value"], True))
             self.assertCountEqual(through["best"], direct["best"])
 
+    def test_a_move_without_an_image_is_not_rated_by_an_unchecked_strategy(self):
+        heap = 'game "Heap"\nsides a, b\nvar n: 0..9 = 4\nmove take(k in 1..min(n, 3)) { n -= k }\n'
+        heap += "target loss when stuck\n"
+        source = self.write("source.abg", heap + "mapping m to image { image { n = source.n % 4 }; reversible }")
+        self.write("image.abg", heap + "strategy loses when n == 0 or n == 2")
+        self.assertEqual(self.answer("solve", source, "--via", "m")["value"], "loss")
+        self.assertIn("strategy breaks", self.refusal("solve", source, "--via", "m", "--all"))
+        self.write("image.abg", heap + "strategy loses when n % 4 == 0")
+        answer = self.answer("solve", source, "--via", "m", "--all")
+        self.assertEqual((answer["proved"], [move["value"] for move in answer["moves"]]), (True, ["loss"] * 3))
+
+    def test_rating_every_move_keeps_to_the_budget(self):
+        call = ["staircase_nim", *params(steps=6, smallest=40), "--via", "as_nim", "--all", "--nodes", 300]
+        self.assertEqual(self.answer("solve", *call, status=3)["moves"][-1]["value"], "unknown")
+
     def test_joining_from_the_position_alone(self):
         position = self.answer("show", "race", "--moves", "buy(1) buy(2) buy(3) buy(7) buy(8) buy(9)")["position"]
         move = self.answer("best", "race", "--position", position, "--agent", "via:as_tic_tac_toe")["move"]

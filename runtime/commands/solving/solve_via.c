@@ -16,6 +16,7 @@ typedef struct {
     uint32_t length;
     bool keeps_lengths, uses_strategy;
     bool was_searched;
+    bool is_checked;         /* each check so far was exhaustive */
     Certificate certificate; /* of the last image; it may have no strategy */
     MoveList moves;
 } Chain;
@@ -74,10 +75,12 @@ static bool judge(const char *name, Inspection *inspection, bool is_done, bool *
     return is_done;
 }
 
-static bool check_chain(Chain *chain, bool *is_proved, Error *error) {
+/* Checks the mappings from this one on, and then the strategy, from where they now stand. */
+static bool check_chain(Chain *chain, uint32_t first, Error *error) {
     const Allowance allowance = command_allowance(chain->command);
     Inspection inspection = {0};
-    for (Tracker *tracker = chain->trackers; tracker <= last_of(chain); tracker++) {
+    bool *is_proved = &chain->is_checked;
+    for (Tracker *tracker = chain->trackers + first; tracker <= last_of(chain); tracker++) {
         const bool is_done = mapping_check(&tracker->link, tracker->state, line_state(tracker->line),
                                            allowance, &inspection, error);
         if (!judge(tracker->link.mapping->name, &inspection, is_done, is_proved, error))
@@ -163,15 +166,29 @@ static bool lift_line(Chain *chain, const MoveList *image_line, MoveList *line, 
     return true;
 }
 
+/* A move that a reversible mapping only undoes may lead to an image that no play of the image reaches, so the
+ * checks beyond that mapping have not been there. */
+static bool check_after_move(Chain *chain, Error *error) {
+    for (uint32_t i = 0; chain->is_checked && i < chain->length; i++)
+        if (chain->trackers[i].link.mapping->is_reversible)
+            return check_chain(chain, i + 1, error);
+    return true;
+}
+
 static bool rate_move(Chain *chain, RatedMove *rated, Error *error) {
     Line *line = chain->command->line;
     const int mover = state_mover(chain->command->program, line_state(line));
+    Budget *budget = &chain->command->budget;
+    if (!budget_check(budget))
+        return budget_error(budget, error);
     if (!line_play(line, rated->move, error))
         return false;
     Solution after = {.value = VALUE_UNKNOWN};
-    const bool is_done = follow(chain, error) && solve_image(chain, &after, error);
+    const bool is_done =
+        follow(chain, error) && check_after_move(chain, error) && solve_image(chain, &after, error);
     const bool is_turned = state_mover(chain->command->program, line_state(line)) != mover;
-    rated->value = after.value;
+    if (after.value != VALUE_UNKNOWN)
+        rated->value = after.value;
     if (is_turned && (after.value == VALUE_WIN || after.value == VALUE_LOSS))
         rated->value = after.value == VALUE_WIN ? VALUE_LOSS : VALUE_WIN;
     rated->is_shortest = chain->keeps_lengths && after.is_shortest;
@@ -226,8 +243,7 @@ static void put_source(const Chain *chain) {
 static bool solve_chain(Chain *chain, bool needs_all, Solution *solution, Error *error) {
     Budget *budget = &chain->command->budget;
     Solution image = {.value = VALUE_UNKNOWN};
-    bool is_checked = true;
-    if (!follow(chain, error) || !check_chain(chain, &is_checked, error))
+    if (!follow(chain, error) || !check_chain(chain, 0, error))
         return false;
     /* The checks have had their own allowance, and the image now has the whole budget. */
     budget->node_limit += budget->node_limit ? budget->nodes : 0;
@@ -236,14 +252,14 @@ static bool solve_chain(Chain *chain, bool needs_all, Solution *solution, Error 
     if (is_done) {
         put_source(chain);
         solution->value = image.value;
-        solution->is_proved = image.is_proved && is_checked;
-        solution->doubt = is_checked
-                              ? image.doubt
-                              : "the mapping or the strategy is too large to exhaust, and was only sampled";
         solution->is_shortest = chain->keeps_lengths && image.is_shortest;
         solution->turns = chain->keeps_lengths ? image.turns : 0;
         is_done = lift_line(chain, &image.line, &solution->line, error) &&
                   rate_moves(chain, needs_all, solution, error);
+        solution->is_proved = image.is_proved && chain->is_checked;
+        solution->doubt = chain->is_checked
+                              ? image.doubt
+                              : "the mapping or the strategy is too large to exhaust, and was only sampled";
     }
     solution_free(&image);
     return is_done;
@@ -253,7 +269,7 @@ bool solve_by_mapping(Command *command, const SolveRequest *request, Solution *s
     if (option_is_given(&command->options, OPTION_METHOD))
         return error_set(error, ERROR_USAGE,
                          "--via chooses its own way to solve the image, so leave out --method");
-    Chain chain = {.command = command, .request = *request, .keeps_lengths = true};
+    Chain chain = {.command = command, .request = *request, .keeps_lengths = true, .is_checked = true};
     chain.request.needs_every_move = false;
     const uint64_t node_limit = command->budget.node_limit;
     const bool is_over =
