@@ -105,6 +105,23 @@ move push(p in pieces, q in slide(sideways)(p) & empty) { shift p to q }
 """ + GAPS.replace("from northcott ", "") % ""
         self.assertEqual(self.flaw(text, *params(width=5, height=2))[0], "V4")
 
+    def test_a_strategy_must_not_let_the_winner_stall(self):
+        text = 'game "N" extends northcott\nstrategy loses when xor(gap in gaps: gap) == 0'
+        self.assertEqual(self.flaw(text, *params(width=5, height=2))[0], "S4")
+
+    def test_the_moves_that_were_played_give_the_image(self):
+        rules = """game "Digits"
+sides ann, bob
+var left: 0..9 = 9
+var digits: 0..999999999
+move say(n in 0..9) { left -= 1; digits = 10 * digits + n }
+target loss when left == 0
+"""
+        self.write("image.abg", rules)
+        path = self.write("source.abg", rules + "mapping m to image { move say(n) as say(9 - n) }")
+        answer = self.answer("verify", path, "--moves", "say(7) " * 7, "--nodes", 2000)
+        self.assertEqual((answer["proved"], answer["pairs"]), (True, 1 + 10 + 100))
+
     def test_a_sample_is_no_proof(self):
         answer = self.answer("verify", "bridg_it", "--nodes", 5000)
         self.assertEqual((answer["holds"], answer["proved"]), (True, False))

@@ -1,7 +1,6 @@
 /* Checks a file's own claims and mappings, and then those of their images, on which the mappings' use rests.
  */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "runtime/commands/proofs/inspection_view.h"
 #include "runtime/commands/proofs/verify.h"
@@ -10,7 +9,7 @@
 #include "runtime/mappings/homomorphism.h"
 #include "runtime/mappings/positional.h"
 #include "runtime/mappings/reducible.h"
-#include "runtime/mappings/reversible.h"
+#include "runtime/mappings/tracker.h"
 
 typedef struct {
     Command *command;
@@ -143,13 +142,19 @@ static bool check_strategy(Review *review, Referee *referee, const State *state,
         declared_check(referee, state, command_allowance(review->command), &item.inspection, error));
 }
 
-/* At the source's start, H0 asks for the image's own. */
-static bool find_image(Link *link, const State *state, State *image, Allowance allowance, Error *error) {
+/* Brings the tracker's line to the image of the source's position. At the source's start, H0 asks for the
+ * image's own. */
+static bool find_image(Tracker *tracker, const Line *source, Allowance allowance, Error *error) {
+    Link *link = &tracker->link;
+    const State *state = line_state(source);
     referee_start(link->source, link->source_scratch);
-    if (link->mapping->is_reversible || !state_equal(link->source->program, state, link->source_scratch))
-        return homomorphism_join(link, state, image, allowance, error);
-    referee_start(link->image, image);
-    return true;
+    if (!link->mapping->is_reversible && state_equal(link->source->program, state, link->source_scratch))
+        referee_start(link->image, tracker->joined);
+    else if (line_length(source) > 0)
+        return tracker_follow(tracker, source, NULL, allowance.whole, error);
+    else if (!homomorphism_join(link, state, tracker->joined, allowance, error))
+        return false;
+    return line_restart(tracker->line, tracker->joined, 0, error);
 }
 
 static bool check_link(Review *review, Link *link, const State *state, const State *image, Error *error) {
@@ -169,36 +174,34 @@ static bool check_link(Review *review, Link *link, const State *state, const Sta
     return conclude(review, &item, mapping_check(link, state, image, allowance, &item.inspection, error));
 }
 
-static bool check_game(Review *review, Referee *referee, const State *state, Error *error);
+static bool check_game(Review *review, const Line *line, Error *error);
 
-static bool check_mapping(Review *review, const Game *game, uint32_t index, const State *state,
-                          Error *error) {
-    Link link;
-    State *image = state_new(game->images[index]->program, 1);
+static bool check_mapping(Review *review, const Line *line, uint32_t index, Error *error) {
+    Tracker tracker;
     const size_t length = review->prefix.length;
-    bool is_done = link_open(&link, game, index, error) && (image || error_out_of_memory(error)) &&
-                   find_image(&link, state, image, command_allowance(review->command), error) &&
-                   check_link(review, &link, state, image, error);
+    bool is_done = tracker_open(&tracker, line_referee(line)->game, index, error) &&
+                   find_image(&tracker, line, command_allowance(review->command), error) &&
+                   check_link(review, &tracker.link, line_state(line), line_state(tracker.line), error);
     if (is_done && review->holds) {
-        text_format(&review->prefix, "%s+", link.mapping->name);
-        is_done = check_game(review, link.image, image, error);
+        text_format(&review->prefix, "%s+", tracker.link.mapping->name);
+        is_done = check_game(review, tracker.line, error);
         text_cut(&review->prefix, length);
     }
-    free(image);
-    link_close(&link);
+    tracker_close(&tracker);
     return is_done;
 }
 
 /* An image's winning sets say nothing of the source, so they are left to the image's own file. */
-static bool check_game(Review *review, Referee *referee, const State *state, Error *error) {
+static bool check_game(Review *review, const Line *line, Error *error) {
+    Referee *referee = line_referee(line);
     const Claims *claims = referee->program->claims;
     if (!claims)
         return true;
     bool is_done =
         (claims->form == SETS_UNCLAIMED || review->prefix.length || check_sets(review, referee, error)) &&
-        (!claims->has_strategy || check_strategy(review, referee, state, error));
+        (!claims->has_strategy || check_strategy(review, referee, line_state(line), error));
     for (uint32_t i = 0; is_done && i < claims->mapping_count; i++)
-        is_done = check_mapping(review, referee->game, i, state, error);
+        is_done = check_mapping(review, line, i, error);
     return is_done;
 }
 
@@ -210,7 +213,7 @@ bool verify_claims(Command *command, bool *holds, Error *error) {
             command->program->title);
     Review review = {.command = command, .claims = json_array(), .holds = true, .is_proved = true};
 
-    const bool is_done = check_game(&review, command->referee, line_state(command->line), error);
+    const bool is_done = check_game(&review, command->line, error);
     command_put(command, "claims", review.claims);
     command_put(command, "proved", json_boolean(is_done && review.is_proved));
     text_free(&review.prefix);
