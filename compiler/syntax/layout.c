@@ -82,11 +82,17 @@ bool layout_begins_declaration(const Token *token) {
     return (token_is_name(next) && !joins_values) || token_is_literal(next);
 }
 
-/* `let`, `var` and `forbid` may be the statements of a block that is not indented. */
+/* Some words of declarations also begin the statements of a block, or the clauses of a mapping. */
+static bool may_begin_inner_line(const Walk *walk, TokenKind kind) {
+    const bool is_mapping_word = kind == TOKEN_MOVE || kind == TOKEN_CONST || kind == TOKEN_FN;
+    return token_is_statement_word(kind) || (walk->first->kind == TOKEN_MAPPING && is_mapping_word);
+}
+
+/* A block need not be indented. */
 static bool is_cut(const Walk *walk, const Token *token, bool cuts_at_statements) {
     if (token->indent > walk->first->indent || !layout_begins_declaration(token))
         return false;
-    return cuts_at_statements || walk->depth == walk->flat_depth || !token_is_statement_word(token->kind);
+    return cuts_at_statements || walk->depth == walk->flat_depth || !may_begin_inner_line(walk, token->kind);
 }
 
 /* Returns whether the bracket fits, after noting the fault in the stretch if it does not. */

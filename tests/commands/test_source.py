@@ -157,6 +157,10 @@ class Format(CommandTest):
         self.assertEqual(self.output("fmt", path), TIDY)
         self.assertEqual(path.read_text(), UNTIDY)
 
+    def test_no_file_needs_its_indentation(self):
+        flat = [self.write(path.name, re.sub(r"(?m)^ +", "", path.read_text())) for path in EXAMPLES + LIBRARIES]
+        self.assertEqual(self.answer("fmt", *flat, "--write")["diagnostics"], [])
+
     def test_columns_that_line_up_are_kept(self):
         self.assertEqual(self.output("fmt", self.write("game.abg", LINED_UP)), LINED_UP)
 
