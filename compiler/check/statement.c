@@ -33,7 +33,12 @@ static void check_let(Checker *checker, const Node *node, Block *block) {
         value = term_local(checker, value->span, piece);
     }
     value = locate_pieces(checker, value);
-    if (value->type->tag == TYPE_ARRAY && checker->frame->allowed & USES(USE_EFFECT))
+    const bool has_effects = checker->frame->allowed & USES(USE_EFFECT);
+    if (value->type->tag == TYPE_UNITS && has_effects)
+        checker_report(checker, CODE_WRONG_TYPE, value->span,
+                       "a `let` cannot keep a domain of units where effects may change it")
+            ->help = "write `units(...)` where it is used";
+    if (value->type->tag == TYPE_ARRAY && has_effects)
         checker_report(checker, CODE_WRONG_TYPE, value->span,
                        "a `let` cannot keep a whole array where effects may change it")
             ->help = "index the array where it is used, or copy it to a list with `[i in DOMAIN: ARRAY[i]]`";

@@ -184,6 +184,10 @@ class Reports(LanguageTest):
         self.refused(STONES + "piece stone\nmove go { then turn(1) }\nstep turn(moved: 0..1) {}\nforbid moved == stone",
                      "E0407", "`turn.moved`")
 
+    def test_a_let_cannot_keep_units_that_effects_may_withdraw(self):
+        fleet = STONES + "piece ship units 2\nmove sink { let ships = units(my.ship); for u in ships { remove u } }"
+        self.refused(fleet, "cannot keep a domain of units")
+
     def test_a_move_is_written_without_spaces(self):
         for text in '"go on"', "phrase":
             with self.subTest(text):
