@@ -25,6 +25,13 @@ class EndlessSteps(CommandTest):
                 self.assertEqual(self.answer("solve", game, "--method", method, "--certificate", path)["line"], WAY)
                 self.assertTrue(self.answer("verify", game, "--certificate", path)["holds"])
 
+    def test_a_certificate_follows_steps_that_go_round_where_repetition_decides(self):
+        # Stopping loses, so Red holds the draw by walking for ever.
+        game = self.write("lost.abg", STROLL.replace("target win when my.man & d1\n", "repetition loss at 2\n"))
+        path = self.folder / "strategy.txt"
+        self.assertEqual(self.answer("solve", game, "--certificate", path, "--nodes", 10000)["value"], "draw")
+        self.assertTrue(self.answer("verify", game, "--certificate", path, "--nodes", 10000)["holds"])
+
     def test_the_alphabeta_agent_finds_the_way(self):
         found = self.answer("best", self.write("stroll.abg", STROLL), "--agent", "alphabeta", "--nodes", 200)
         self.assertEqual((found["line"], found["value"]), (WAY, "win"))

@@ -70,6 +70,22 @@ static bool keep_own_move(Checker *checker, Frame *frame, Error *error) {
     return true;
 }
 
+/* Steps add nothing to the history, so where they go round they can do so for ever. */
+static bool repeats_within_turn(const Checker *checker) {
+    const Line *line = checker->visit.line;
+    const Program *program = line_referee(line)->program;
+    if (!state_is_mid_turn(program, line_state(line)))
+        return false;
+    for (size_t steps = 1; steps < checker->depth; steps++) {
+        const State *earlier = line_state_before(line, line_length(line) - steps);
+        if (!state_is_mid_turn(program, earlier))
+            return false;
+        if (state_equal(program, earlier, line_state(line)))
+            return true;
+    }
+    return false;
+}
+
 /* Opens a frame for the line's position. It has no moves if nothing is left to check there. */
 static bool enter(Checker *checker, Error *error) {
     Line *line = checker->visit.line;
@@ -86,6 +102,10 @@ static bool enter(Checker *checker, Error *error) {
         return line_take_fault(line, error);
     if (outcome.result != RESULT_ONGOING) {
         checker->finding->flaw = claim_is_kept(checker->claim, outcome) ? FLAW_NONE : FLAW_OUTCOME;
+        return true;
+    }
+    if (history_decides(program) && repeats_within_turn(checker)) {
+        checker->finding->flaw = checker->claim.promise == PROMISE_WIN ? FLAW_ENDLESS : FLAW_NONE;
         return true;
     }
 
