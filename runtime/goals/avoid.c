@@ -198,7 +198,8 @@ static void audit_candidate(Siege *siege, Candidate *candidate, uint64_t start, 
     Inquiry *inquiry = &candidate->inquiry;
     const int order = siege->answer->present_order;
     for (uint64_t spell = FIRST_SPELL;
-         !inquiry->is_replayed && !inquiry->is_out_of_reach && inquiry_may_go_on(lambda); spell *= 2) {
+         !inquiry->is_replayed && !inquiry->is_out_of_reach && inquiry_may_go_on(lambda);
+         spell *= spell < effort ? 2 : 1) {
         const uint64_t left = effort_left(lambda, start, effort);
         if (!left || (!inquiry->is_obtained && inquiry->sure_floor > order))
             break;

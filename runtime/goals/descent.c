@@ -71,13 +71,20 @@ static Survey survey(Lambda *lambda, const Node *node) {
     return survey;
 }
 
-void descent_refute(Lambda *lambda, NodeId id, bool is_doubtful) {
+void descent_refute(Lambda *lambda, NodeId id, NodeId refuter, bool is_doubtful) {
     Node *node = &lambda->nodes[id];
     node->proof = ENDLESS;
     node->disproof = 0;
+    node->refuter = refuter;
     node->is_doubtful = is_doubtful;
+    node->is_too_deep = false;
     node->is_expanded &= !is_doubtful || node->is_attack;
     node->epoch = lambda->epoch;
+}
+
+void descent_give_up(Lambda *lambda, NodeId id) {
+    descent_refute(lambda, id, NO_NODE, true);
+    lambda->nodes[id].is_too_deep = true;
 }
 
 static void prove(Lambda *lambda, NodeId id, Spot spot, uint32_t best) {
@@ -193,7 +200,9 @@ static bool update(Lambda *lambda, NodeId id, Spot spot, Survey *edges) {
     if (!node->proof)
         prove(lambda, id, spot, edges->best);
     else if (!node->disproof)
-        descent_refute(lambda, id, edges->is_doubtful);
+        descent_refute(lambda, id,
+                       node->is_attack ? NO_NODE : lambda->edges[node->first_edge + edges->best].node,
+                       edges->is_doubtful);
     return node->proof && node->disproof;
 }
 
@@ -201,7 +210,7 @@ static void descend(Lambda *lambda, NodeId id, Spot spot, NodeId guide, Numbers 
     if (!lambda->nodes[id].proof || !lambda->nodes[id].disproof)
         return;
     if (spot.depth + 1 >= lambda->deepest) {
-        descent_refute(lambda, id, true);
+        descent_give_up(lambda, id);
         return;
     }
     /* Numbers that go round a cycle may never come under the limits, so an old node always goes deeper. */
@@ -224,6 +233,20 @@ static void descend(Lambda *lambda, NodeId id, Spot spot, NodeId guide, Numbers 
     lambda->nodes[id].is_on_path = false;
 }
 
+/* A replay may have withdrawn the lower order's proof on which a node's rests. Returns whether it has. */
+static bool reopen_if_unfounded(Lambda *lambda, NodeId id) {
+    Node *node = &lambda->nodes[id];
+    if (node->proof || !node->is_attack)
+        return false;
+    const Edge best = graph_best(lambda, id);
+    if (best.move != EDGE_LOWER || !best.node)
+        return false;
+    if (!lambda->nodes[best.node].proof && !reopen_if_unfounded(lambda, best.node))
+        return false;
+    node->proof = node->disproof = 1;
+    return true;
+}
+
 Answer descent_solve(Lambda *lambda, NodeId id, Spot spot, NodeId guide) {
     if (!id)
         return ANSWER_UNKNOWN;
@@ -231,8 +254,10 @@ Answer descent_solve(Lambda *lambda, NodeId id, Spot spot, NodeId guide) {
     const Numbers known = numbers_of(lambda, id, &is_doubtful);
     if (!known.disproof)
         return ANSWER_NO;
-    if (lambda_may_go_on(lambda))
-        descend(lambda, id, spot, guide, (Numbers){ENDLESS, ENDLESS});
+    do {
+        if (lambda_may_go_on(lambda))
+            descend(lambda, id, spot, guide, (Numbers){ENDLESS, ENDLESS});
+    } while (reopen_if_unfounded(lambda, id));
     const Node *node = &lambda->nodes[id];
     if (referee_has_fault(lambda->referee) || (node->proof && node->disproof))
         return ANSWER_UNKNOWN;

@@ -162,7 +162,7 @@ void expand_replies(Lambda *lambda, NodeId id, Spot spot) {
     }
     lambda->moves.count = first;
     if (is_refuted)
-        descent_refute(lambda, id, false);
+        descent_refute(lambda, id, NO_NODE, false);
     else
         sort_edges(lambda, node, 0);
 }
@@ -180,5 +180,5 @@ void expand_node(Lambda *lambda, NodeId id, Spot spot, NodeId guide) {
     else if (node->aim.order)
         graph_add_edge(lambda, id, (Edge){.move = EDGE_NULL, .proof = 1, .disproof = 1});
     else
-        descent_refute(lambda, id, false);
+        descent_refute(lambda, id, NO_NODE, false);
 }

@@ -41,6 +41,7 @@ typedef struct {
     uint32_t first_edge, edge_count;
     uint32_t best;  /* the edge that proves it, or the longest reply */
     NodeId threat;  /* the proof after a null move, once there is one */
+    NodeId refuter; /* the node after the reply that makes a doubtful disproof */
     uint32_t zone;  /* of its proof */
     uint32_t epoch; /* in which a doubtful disproof was made */
     float bulk;     /* a guess at the nodes that replaying its proof would take */
@@ -49,6 +50,8 @@ typedef struct {
     bool is_attack : 1, is_expanded : 1, is_on_path : 1;
     bool is_assumed : 1;  /* to fail, by a line that came back to it */
     bool is_doubtful : 1; /* its disproof leans on that, or on the limit of depth */
+    bool is_too_deep : 1; /* it was given up at that limit */
+    bool is_listed : 1;   /* by the check of a disproof */
     bool is_replayed : 1; /* its proof holds against every reply */
     bool has_ko : 1;      /* in its proof a reply is banned by ko */
 } Node;
@@ -210,8 +213,20 @@ NodeId guide_after(const Lambda *lambda, NodeId id, NodeId guide, Move move);
 /* Searches a node until it is settled or the spell ends. A proof holds within its zones. */
 Answer descent_solve(Lambda *lambda, NodeId id, Spot spot, NodeId guide);
 
-/* Marks a node as disproved. */
-void descent_refute(Lambda *lambda, NodeId id, bool is_doubtful);
+/* Marks a node as disproved. `refuter` is the node after the reply that does it, or NO_NODE. */
+void descent_refute(Lambda *lambda, NodeId id, NodeId refuter, bool is_doubtful);
+
+/* Takes a node at the limit of depth to be disproved, doubtfully. */
+void descent_give_up(Lambda *lambda, NodeId id);
+
+/* disproof.c */
+
+/* What a disproof rests on, from the best: only nodes that are disproved; one that was given up; one that was
+ * taken to fail while on the path, and has not. */
+typedef enum { FOOTING_FIRM, FOOTING_TOO_DEEP, FOOTING_OPEN } Footing;
+
+/* Returns that for a disproved node, while no node is on the path. */
+Footing disproof_footing(Lambda *lambda, NodeId id);
 
 /* replay.c */
 

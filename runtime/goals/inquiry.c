@@ -1,6 +1,6 @@
 #include "runtime/goals/inquiry.h"
 
-enum { ORDERS_AHEAD = 2, DIRECT_ORDER = 2 };
+enum { ORDERS_AHEAD = 2, DIRECT_ORDER = 2, MOST_RESTARTS = 8 };
 
 static Aim aim_at(const Lambda *lambda, const Inquiry *inquiry, int order, uint8_t mode) {
     mode |= inquiry->mode;
@@ -60,10 +60,24 @@ static void adopt(const Lambda *lambda, Inquiry *inquiry, NodeId id) {
     inquiry->sure_floor = inquiry->sure_floor < inquiry->order ? inquiry->sure_floor : inquiry->order;
 }
 
+/* Where a disproof rests on an open node, the doubtful disproofs are taken back and the search goes on. */
+static Answer ask_firmly(Lambda *lambda, Inquiry *inquiry, Aim aim, NodeId *id) {
+    for (;; inquiry->restarts++, lambda->epoch++) {
+        const Answer answer = ask(lambda, inquiry, aim, inquiry->is_replayed, id);
+        if (answer != ANSWER_NO || !(aim.mode & MODE_ALL_ATTACKS) || aim.mode & MODE_DIRECT)
+            return answer;
+        const Footing footing = disproof_footing(lambda, *id);
+        if (footing != FOOTING_OPEN || inquiry->restarts == MOST_RESTARTS) {
+            inquiry->has_gap |= footing != FOOTING_FIRM;
+            return answer;
+        }
+    }
+}
+
 static Answer try_order(Lambda *lambda, Inquiry *inquiry, int order, uint8_t mode) {
     const Aim aim = aim_at(lambda, inquiry, order, mode);
     NodeId id;
-    const Answer answer = ask(lambda, inquiry, aim, inquiry->is_replayed, &id);
+    const Answer answer = ask_firmly(lambda, inquiry, aim, &id);
     if (answer == ANSWER_YES)
         adopt(lambda, inquiry, id);
     if (mode & MODE_DIRECT)

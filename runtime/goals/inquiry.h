@@ -13,6 +13,8 @@ typedef struct {
     NodeId guide;   /* or NO_NODE */
     int floor;      /* the orders below it fail, as far as the hints go */
     int sure_floor; /* the orders below it fail, whatever attack is tried */
+    bool has_gap;   /* but a disproof of one of them could not be confirmed */
+    int restarts;   /* of searches whose disproof rested on an open node */
 
     bool is_obtained, is_replayed;
     int order;    /* at which it is obtained; FULL_WIDTH for none */

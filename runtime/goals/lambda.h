@@ -42,6 +42,8 @@ typedef struct {
     bool is_proved; /* obtained against every reply; or out of reach at any order and without threats too */
     int order;      /* of the proof; without one, the highest known to fail; or NO_ORDER */
     bool is_exact;  /* the orders below the proof's, or up to this one, fail with every attack tried */
+    bool has_gap; /* without a proof: lines too long to follow, or a cycle left open, keep it from being exact
+                   */
     uint32_t plies; /* enough for the proof */
     MoveList moves; /* that work; none if the goal holds already */
     bool has_every_move;

@@ -185,8 +185,8 @@ static void find_every_move(Quest *quest) {
         if (inquiry.is_obtained)
             add_move(lambda, &answer->moves, move);
         answer->is_proved &= !inquiry.is_obtained || inquiry.is_replayed;
-        answer->has_every_move &=
-            inquiry.is_obtained || inquiry.is_out_of_reach || inquiry.sure_floor > order;
+        answer->has_every_move &= inquiry.is_obtained || inquiry.is_out_of_reach ||
+                                  (inquiry.sure_floor > order && !inquiry.has_gap);
     }
     lambda->moves.count = first;
 }
@@ -208,7 +208,8 @@ static void report_proof(Quest *quest) {
     answer->result = OBTAIN_OBTAINED;
     answer->is_proved = chosen.is_replayed;
     answer->order = quest->root.order == FULL_WIDTH ? NO_ORDER : quest->root.order;
-    answer->is_exact = quest->root.sure_floor >= quest->root.order;
+    answer->is_exact =
+        quest->root.sure_floor >= quest->root.order && (!quest->root.has_gap || !quest->root.order);
     answer->plies = lambda->nodes[chosen.proof].plies + (chosen.move != NO_MOVE);
     if (answer->line.count)
         add_move(lambda, &answer->moves, answer->line.moves[0]);
@@ -232,7 +233,9 @@ bool lambda_obtain(Lambda *lambda, ObtainRequest request, Obtainment *answer, Er
         answer->result = is_settled ? OBTAIN_FAILED : OBTAIN_UNKNOWN;
         answer->is_proved = quest.root.is_out_of_reach;
         answer->order = quest.root.floor - 1;
-        answer->is_exact = answer->is_proved || quest.root.sure_floor == quest.root.floor;
+        answer->has_gap = quest.root.has_gap;
+        answer->is_exact =
+            answer->is_proved || (quest.root.sure_floor == quest.root.floor && !quest.root.has_gap);
         answer->depends_on_ko = is_settled && !request.is_hasty && lambda->has_met_ko &&
                                 lift_bans(&quest, MODE_ATTACKER_RETAKES, 0, quest.limit).is_obtained;
     }

@@ -3,6 +3,8 @@
 #include "runtime/game/state.h"
 #include "runtime/goals/graph.h"
 
+enum { REPLY_AND_THREAT = 2 }; /* plies */
+
 static bool is_doubtful(const Lambda *lambda, NodeId id) {
     return lambda->nodes[id].is_on_path || lambda->nodes[id].is_doubtful;
 }
@@ -67,8 +69,11 @@ static Answer replay_defence(Lambda *lambda, NodeId id, Spot spot) {
         answer = ANSWER_NO;
     for (size_t i = first; i < end && answer == ANSWER_YES; i++) {
         const Move reply = lambda->moves.moves[i];
-        if (threat != NO_MOVE && loses_at_once(lambda, aim, spot, reply, threat))
+        if (threat != NO_MOVE && loses_at_once(lambda, aim, spot, reply, threat)) {
+            if (lambda->nodes[id].plies < REPLY_AND_THREAT)
+                lambda->nodes[id].plies = REPLY_AND_THREAT;
             continue;
+        }
         answer = replay_move(lambda, id, spot, reply, &child);
         if (answer == ANSWER_YES)
             take_in(lambda, id, child);
@@ -77,7 +82,7 @@ static Answer replay_defence(Lambda *lambda, NodeId id, Spot spot) {
     if (referee_has_fault(lambda->referee))
         return ANSWER_UNKNOWN;
     if (answer == ANSWER_NO)
-        descent_refute(lambda, id, is_doubtful(lambda, child));
+        descent_refute(lambda, id, child, is_doubtful(lambda, child));
     return answer;
 }
 
@@ -90,7 +95,7 @@ Answer replay_solve(Lambda *lambda, NodeId id, Spot spot, NodeId guide) {
         if (!lambda_may_go_on(lambda))
             return ANSWER_UNKNOWN;
         if (spot.depth + 2 >= lambda->deepest) {
-            descent_refute(lambda, id, true);
+            descent_give_up(lambda, id);
             return ANSWER_NO;
         }
         const bool is_attack = node->is_attack;

@@ -48,7 +48,9 @@ static void describe(const GoalCall *call, const Obtainment *answer, Text *text)
     text_add(text, answer->result == OBTAIN_FAILED ? "failed" : "unknown");
     if (answer->order != NO_ORDER)
         text_format(text, "; no win up to order %d%s", answer->order,
-                    answer->is_exact ? "" : " by the moves of the hint `tries`");
+                    answer->is_exact  ? ""
+                    : answer->has_gap ? " on the lines that the search could follow to their end"
+                                      : " by the moves of the hint `tries`");
     text_add_char(text, '\n');
 }
 
