@@ -35,6 +35,12 @@ target win for hider when not (my.token & b1)
 
 
 class Best(CommandTest):
+    def test_a_margin_too_wide_to_weigh_is_not_stated(self):
+        source = 'game "Prize"\nsides one, two\nvar is_won: bool\nmove take { is_won = true }\n'
+        for score, reason in (7, "proved to win by 7"), (5_000_000_000, "proved to win"):
+            game = self.write("prize.abg", f"{source}target score {score} when is_won\n")
+            self.assertEqual(self.answer("best", game, "--agent", "alphabeta", "--nodes", 1000)["reason"], reason)
+
     def best(self, agent, game, *options, nodes=3000):
         return self.answer("best", game, "--agent", agent, "--nodes", nodes, *REPEATABLE, *options)
 

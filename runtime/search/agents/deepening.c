@@ -51,7 +51,7 @@ static void give_reason(const Program *program, int side, const Forecast *foreca
     const bool is_decided = forecast->outcome.result == RESULT_WIN;
     choice->is_proved = can_prove(program) && (is_decided || forecast->is_whole);
     choice->outcome = is_decided ? forecast->outcome : (Outcome){.result = RESULT_DRAW};
-    if (!forecast->is_whole)
+    if (!forecast->is_whole || forecast->outcome.margin == LOOKAHEAD_MARGIN)
         choice->outcome.margin = 0;
     const char *certainty = choice->is_proved ? "proved" : "expected";
     if (is_decided) {

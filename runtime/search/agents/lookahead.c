@@ -124,7 +124,8 @@ static int64_t final_value(Outcome outcome, int mover, size_t ply) {
     if (outcome.result == RESULT_DRAW)
         return 0;
     const int64_t value =
-        WON + (outcome.margin < INT32_MAX ? outcome.margin : INT32_MAX) * PLY_RANGE - (int64_t)ply;
+        WON + (outcome.margin < LOOKAHEAD_MARGIN ? outcome.margin : LOOKAHEAD_MARGIN) * PLY_RANGE -
+        (int64_t)ply;
     return outcome.winner == mover ? value : -value;
 }
 

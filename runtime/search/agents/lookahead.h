@@ -7,6 +7,9 @@
 
 enum { LOOKAHEAD_DEPTH = 100 /* the most turns */, LOOKAHEAD_PLIES = 160 /* the most moves */ };
 
+/* Wider margins count as this one. */
+enum { LOOKAHEAD_MARGIN = INT32_MAX };
+
 /* What a search found, for the side that made it. */
 typedef struct {
     Move line[LOOKAHEAD_PLIES];
