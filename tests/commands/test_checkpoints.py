@@ -102,6 +102,14 @@ class Checkpoints(CommandTest):
                 self.assertIn(f"{name} is damaged", complaint)
                 shutil.rmtree(copy)
 
+    def test_a_fault_after_resuming_names_the_checkpoint_too(self):
+        game = self.write("climb.abg", 'game "Climb"\nsides one, two\nvar height: 0..900\nmove climb { height += 1 }\n'
+                          "target loss when stuck\n")
+        call = ["solve", game, "--method", "pns", "--checkpoint", self.folder / "saved"]
+        self.assertNotIn("resumed", self.refusal(*call))
+        self.output(*call, "--nodes", 50, status=3)
+        self.assertRegex(self.refusal(*call), r"(?s)climb.abg:4.*resumed from \S+saved")
+
     def test_a_full_disk_is_an_error_and_spares_the_last_checkpoint(self):
         def limit():
             resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))

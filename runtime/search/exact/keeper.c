@@ -81,6 +81,7 @@ bool keeper_begin(Keeper *keeper, Prover *prover, const SolveRequest *request, E
         const size_t records = file.left / sizeof(Transposition);
         transpositions_expect(&prover->table, records < record.bucket_count ? records : record.bucket_count);
         take_table(&file, prover);
+        keeper->is_resumed = true;
     }
     if (!checkpoint_finish(&file))
         return false;
@@ -106,6 +107,11 @@ bool keeper_end(Prover *prover, bool is_done, Error *error) {
     Keeper *keeper = prover->keeper;
     if (!keeper)
         return is_done;
+    /* The search believes its table, so what looks like a fault of the rules may come from there. */
+    if (!is_done && keeper->is_resumed && error->kind == ERROR_INPUT)
+        error_append(error,
+                     "\nthe search was resumed from %s; if the rules are sound, that checkpoint is not",
+                     keeper->checkpoint->folder);
     const bool is_sound = prover->budget->stop != STOP_MEMORY && (is_done || error->kind == ERROR_BUDGET);
     if (keeper->failure.kind == ERROR_NONE && (!is_sound || save(prover)))
         return is_done;

@@ -9,6 +9,7 @@ struct Keeper {
     Checkpoint *checkpoint; /* NULL if nothing is kept */
     uint64_t earlier_nodes; /* of the runs before */
     uint64_t next_look;     /* the clock is read when the budget has counted so many nodes */
+    bool is_resumed;
     Error failure;
 };
 
