@@ -108,7 +108,7 @@ class Checkpoints(CommandTest):
         call = ["solve", game, "--method", "pns", "--checkpoint", self.folder / "saved"]
         self.assertNotIn("resumed", self.refusal(*call))
         self.output(*call, "--nodes", 50, status=3)
-        self.assertRegex(self.refusal(*call), r"(?s)climb.abg:4.*resumed from \S+saved")
+        self.assertRegex(self.refusal(*call), r"resumed from \S+saved: climb.abg:4")
 
     def test_a_full_disk_is_an_error_and_spares_the_last_checkpoint(self):
         def limit():

@@ -109,9 +109,7 @@ bool keeper_end(Prover *prover, bool is_done, Error *error) {
         return is_done;
     /* The search believes its table, so what looks like a fault of the rules may come from there. */
     if (!is_done && keeper->is_resumed && error->kind == ERROR_INPUT)
-        error_append(error,
-                     "\nthe search was resumed from %s; if the rules are sound, that checkpoint is not",
-                     keeper->checkpoint->folder);
+        error_prefix(error, "in the search resumed from %s: ", keeper->checkpoint->folder);
     const bool is_sound = prover->budget->stop != STOP_MEMORY && (is_done || error->kind == ERROR_BUDGET);
     if (keeper->failure.kind == ERROR_NONE && (!is_sound || save(prover)))
         return is_done;
