@@ -49,6 +49,7 @@ typedef struct {
     Decision *every_decision; /* on these hang the generator's state and what has been remembered */
     Decision *failure;
     jmp_buf too_long;
+    bool is_overworked; /* it was given up for its work, and not for memory */
 } Tracer;
 
 typedef enum { EXIT_END, EXIT_BREAK, EXIT_RETURN } Exit;
@@ -194,14 +195,19 @@ static void give_up(void *context) {
     longjmp(tracer->too_long, 1);
 }
 
+static void refuse_work(Tracer *tracer) {
+    tracer->is_overworked = true;
+    give_up(tracer);
+}
+
 static void pay(Tracer *tracer, uint32_t toll) {
     if (toll && !toll_pay(tracer->machine, toll))
-        give_up(tracer);
+        refuse_work(tracer);
 }
 
 static void enter(Tracer *tracer, Scope *scope) {
     if (++tracer->nesting > MAX_NESTING)
-        give_up(tracer);
+        refuse_work(tracer);
     scope->outer = tracer->scope;
     tracer->scope = scope;
 }
@@ -441,7 +447,11 @@ bool support_find(Support *support, SupportSubject subject, const Program *progr
     if (is_found)
         return true;
     support_free(support);
-    return error_set(error, ERROR_BUDGET, "the rules do too much work here for it to be traced");
+    if (tracer.is_overworked)
+        return error_set(error, ERROR_BUDGET, "the rules do too much work here for it to be traced");
+    return error_set(error, ERROR_BUDGET,
+                     "memory ran out while the rules were traced (a trace takes at most %zu MB)",
+                     (size_t)MEMORY_LIMIT >> 20);
 }
 
 void support_add(Support *support, const Support *other, const Program *program) {
